@@ -1,0 +1,188 @@
+package dev.embeddedbroker.internal.cluster;
+
+import dev.embeddedbroker.ErrorCode;
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.config.Configs;
+import dev.embeddedbroker.internal.config.Settings;
+import dev.embeddedbroker.internal.log.Batch;
+import dev.embeddedbroker.internal.protocol.Ids;
+import dev.embeddedbroker.internal.protocol.Refusal;
+import dev.embeddedbroker.internal.time.BrokerTime;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes and topics, and the one way to append to a partition. */
+public final class Cluster {
+  private final String id = Ids.randomUuid().toString();
+  private final List<ClusterNode> nodes;
+  private final Configs configs;
+  private final BrokerTime time;
+  private final Map<String, ClusterTopic> byName = new LinkedHashMap<>();
+  private final Map<Uuid, ClusterTopic> byId = new HashMap<>();
+  private final List<ClusterListener> listeners = new ArrayList<>();
+  private int nextFirstReplica;
+  private long appends;
+
+  public Cluster(List<ClusterNode> nodes, Configs configs, BrokerTime time) {
+    this.nodes = List.copyOf(nodes);
+    this.configs = configs;
+    this.time = time;
+  }
+
+  public void addListener(ClusterListener listener) {
+    listeners.add(listener);
+  }
+
+  public String id() {
+    return id;
+  }
+
+  public List<ClusterNode> nodes() {
+    return nodes;
+  }
+
+  public List<ClusterNode> runningNodes() {
+    return nodes.stream().filter(ClusterNode::isRunning).toList();
+  }
+
+  public @Nullable ClusterNode node(int nodeId) {
+    return nodeId >= 0 && nodeId < nodes.size() ? nodes.get(nodeId) : null;
+  }
+
+  public boolean isRunning(int nodeId) {
+    ClusterNode node = node(nodeId);
+    return node != null && node.isRunning();
+  }
+
+  public Collection<ClusterTopic> topics() {
+    return Collections.unmodifiableCollection(byName.values());
+  }
+
+  public @Nullable ClusterTopic topic(String name) {
+    return byName.get(name);
+  }
+
+  public @Nullable ClusterTopic topic(Uuid topicId) {
+    return byId.get(topicId);
+  }
+
+  public @Nullable Partition partition(String topicName, int index) {
+    ClusterTopic topic = byName.get(topicName);
+    return topic == null ? null : topic.partition(index);
+  }
+
+  public @Nullable Partition partition(PartitionId partitionId) {
+    return partition(partitionId.topic(), partitionId.partition());
+  }
+
+  /** Creates a topic on first use, shaped by the broker's configs. */
+  public ClusterTopic autoCreateTopic(String name) {
+    Settings broker = configs.broker();
+    InternalTopic internal = InternalTopic.named(name);
+    return internal == null
+        ? createTopic(
+            name,
+            place(broker.getInt("num.partitions"), broker.getInt("default.replication.factor")),
+            Map.of())
+        : createTopic(
+            name,
+            place(internal.partitions(broker), internal.replicationFactor(broker)),
+            internal.config(broker));
+  }
+
+  /** Creates a topic with one partition for each list of replicas. */
+  public ClusterTopic createTopic(
+      String name, List<List<Integer>> replicas, Map<String, String> config) {
+    TopicNames.check(name);
+    if (byName.containsKey(name)) {
+      throw new Refusal(ErrorCode.TOPIC_ALREADY_EXISTS, "Topic '" + name + "' already exists.");
+    }
+    ClusterTopic topic = new ClusterTopic(name, Ids.randomUuid(), configs.topic(name));
+    configs.setTopicOverrides(name, config);
+    grow(topic, replicas);
+    byName.put(name, topic);
+    byId.put(topic.id(), topic);
+    listeners.forEach(listener -> listener.topicCreated(topic));
+    return topic;
+  }
+
+  public void addPartitions(ClusterTopic topic, List<List<Integer>> replicas) {
+    grow(topic, replicas);
+    listeners.forEach(listener -> listener.partitionsAdded(topic));
+  }
+
+  public void deleteTopic(ClusterTopic topic) {
+    byName.remove(topic.name());
+    byId.remove(topic.id());
+    configs.setTopicOverrides(topic.name(), Map.of());
+    listeners.forEach(listener -> listener.topicDeleted(topic));
+  }
+
+  /** Chooses replicas for new partitions, so that leaders are spread over the nodes. */
+  public List<List<Integer>> place(int partitions, int replicationFactor) {
+    if (replicationFactor > nodes.size()) {
+      throw new Refusal(
+          ErrorCode.INVALID_REPLICATION_FACTOR,
+          "A replication factor of "
+              + replicationFactor
+              + " needs more than "
+              + nodes.size()
+              + " node(s).");
+    }
+    List<List<Integer>> placement = new ArrayList<>();
+    for (int partition = 0; partition < partitions; partition++) {
+      List<Integer> replicas = new ArrayList<>();
+      for (int replica = 0; replica < replicationFactor; replica++) {
+        replicas.add((nextFirstReplica + replica) % nodes.size());
+      }
+      nextFirstReplica = (nextFirstReplica + 1) % nodes.size();
+      placement.add(replicas);
+    }
+    return placement;
+  }
+
+  /**
+   * The partition of an internal topic that holds a key's state. The topic is made on first use.
+   */
+  public Partition homeOf(InternalTopic internal, String key) {
+    ClusterTopic topic = byName.get(internal.topicName());
+    List<Partition> partitions =
+        (topic != null ? topic : autoCreateTopic(internal.topicName())).partitions();
+    int hash = key.hashCode();
+    return partitions.get((hash == Integer.MIN_VALUE ? 0 : Math.abs(hash)) % partitions.size());
+  }
+
+  /** Refuses a request for the key that has come to a node other than its coordinator. */
+  public void requireCoordinator(InternalTopic internal, String key, int nodeId) {
+    if (homeOf(internal, key).leader() != nodeId) {
+      throw new Refusal(ErrorCode.NOT_COORDINATOR);
+    }
+  }
+
+  /** Wraps the bytes of a batch that arrives now. */
+  public Batch arriving(byte[] bytes) {
+    return new Batch(bytes, appends++, time.offset());
+  }
+
+  /** Gives the batch its offsets, stores it, and tells the listeners. */
+  public void append(Partition partition, Batch batch) {
+    partition.log().append(batch, partition.leaderEpoch());
+    for (ClusterListener listener : listeners) {
+      listener.appended(partition, batch);
+    }
+  }
+
+  private void grow(ClusterTopic topic, List<List<Integer>> placement) {
+    for (List<Integer> replicas : placement) {
+      List<Integer> running = replicas.stream().filter(this::isRunning).toList();
+      topic.add(new Partition(topic, topic.partitions().size(), replicas, running));
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.embeddedbroker.internal.cluster;
+
+import dev.embeddedbroker.internal.log.Batch;
+
+/** News of the cluster, for the rooms above it. Each call comes after the change. */
+public interface ClusterListener {
+  default void topicCreated(ClusterTopic topic) {}
+
+  default void topicDeleted(ClusterTopic topic) {}
+
+  default void partitionsAdded(ClusterTopic topic) {}
+
+  /** The partition has another leader, or none, or the same under a new epoch. */
+  default void leaderChanged(Partition partition) {}
+
+  default void appended(Partition partition, Batch batch) {}
+}

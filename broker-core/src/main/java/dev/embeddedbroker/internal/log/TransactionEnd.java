@@ -1,0 +1,7 @@
+package dev.embeddedbroker.internal.log;
+
+/** How a transaction ends. */
+public enum TransactionEnd {
+  COMMIT,
+  ABORT
+}

@@ -1,0 +1,64 @@
+package dev.embeddedbroker.internal.protocol;
+
+import java.net.InetAddress;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The client's end of one connection. */
+public final class Peer {
+  public static final String ANONYMOUS = "User:ANONYMOUS";
+
+  private final int nodeId;
+  private final InetAddress address;
+  private final Set<Runnable> closeListeners = new LinkedHashSet<>();
+  private String principal = ANONYMOUS;
+  private boolean open = true;
+  private boolean cutOff;
+
+  public Peer(int nodeId, InetAddress address) {
+    this.nodeId = nodeId;
+    this.address = address;
+  }
+
+  /** The node that the client is connected to. */
+  public int nodeId() {
+    return nodeId;
+  }
+
+  public InetAddress address() {
+    return address;
+  }
+
+  public String principal() {
+    return principal;
+  }
+
+  public void authenticatedAs(String principal) {
+    this.principal = principal;
+  }
+
+  /** Whether the client can still reach us here: it is connected, and no fault cuts it off. */
+  public boolean isInTouch() {
+    return open && !cutOff;
+  }
+
+  public void setCutOff(boolean cutOff) {
+    this.cutOff = cutOff;
+  }
+
+  public void whenClosed(Runnable listener) {
+    if (open) {
+      closeListeners.add(listener);
+    } else {
+      listener.run();
+    }
+  }
+
+  public void closed() {
+    open = false;
+    List<Runnable> listeners = List.copyOf(closeListeners);
+    closeListeners.clear();
+    listeners.forEach(Runnable::run);
+  }
+}
