@@ -1,0 +1,77 @@
+package dev.embeddedbroker;
+
+import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import java.util.Map;
+
+/**
+ * A running Kafka broker. It is safe to use from any thread, and everything it returns is an
+ * immutable copy.
+ *
+ * <pre>{@code
+ * try (Broker broker = Broker.builder().topic("orders", 3).start()) {
+ *   runTheApplication(broker.bootstrapServers());
+ *   broker.topic("orders").awaitRecords(1);
+ * }
+ * }</pre>
+ *
+ * <p>This interface and the handles that it gives out are not for users to implement: later
+ * releases add methods to them.
+ */
+public interface Broker extends AutoCloseable {
+  /** Returns a builder for one node on a free loopback port, with no topics. */
+  static Builder builder() {
+    return new BrokerBuilder();
+  }
+
+  /** Returns the value for a client's {@code bootstrap.servers}. */
+  String bootstrapServers();
+
+  /** Returns every property that a client needs to connect, security included. */
+  Map<String, Object> clientConfig();
+
+  /** Returns a handle on a topic, which need not exist yet. */
+  Topic topic(String name);
+
+  /** Returns a handle on a group, which need not exist yet. */
+  Group group(String id);
+
+  /**
+   * Stops the broker and frees its ports, thread and memory. Calling it again does nothing.
+   *
+   * @throws IllegalStateException if the broker met a bug of its own while it ran
+   */
+  @Override
+  void close();
+
+  /** Describes a broker. One builder can start any number of them. */
+  interface Builder {
+    /** Declares a topic, which exists by the time that a client can connect. */
+    Builder topic(String name, int partitions);
+
+    /** Declares a topic with topic configs of its own, such as {@code cleanup.policy}. */
+    Builder topic(String name, int partitions, Map<String, ?> config);
+
+    /**
+     * Sets a broker config under Kafka's name. One that Kafka knows but that means nothing here,
+     * such as {@code num.io.threads}, is accepted.
+     */
+    Builder config(String name, Object value);
+
+    /** Sets the number of nodes. Their ids count from 0. The default is 1. */
+    Builder nodes(int count);
+
+    /** Sets the port of node 0; further nodes take the ports after it. The default is any free. */
+    Builder port(int port);
+
+    /** Switches off the differences from Kafka that exist only to save waiting. */
+    Builder kafkaDefaults();
+
+    /**
+     * Starts a broker. Clients can connect when this returns.
+     *
+     * @throws IllegalArgumentException if a config or a topic is not valid
+     * @throws java.io.UncheckedIOException if a port cannot be bound
+     */
+    Broker start();
+  }
+}

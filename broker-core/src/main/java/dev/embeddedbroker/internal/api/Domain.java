@@ -1,0 +1,21 @@
+package dev.embeddedbroker.internal.api;
+
+import dev.embeddedbroker.internal.cluster.Cluster;
+import dev.embeddedbroker.internal.cluster.Features;
+import dev.embeddedbroker.internal.config.Configs;
+import dev.embeddedbroker.internal.fetch.Fetches;
+import dev.embeddedbroker.internal.group.Groups;
+import dev.embeddedbroker.internal.security.Access;
+import dev.embeddedbroker.internal.time.BrokerTime;
+import dev.embeddedbroker.internal.txn.ProducerIds;
+
+/** The parts that handlers work on. */
+public record Domain(
+    BrokerTime time,
+    Configs configs,
+    Cluster cluster,
+    Features features,
+    Access access,
+    Fetches fetches,
+    Groups groups,
+    ProducerIds producerIds) {}

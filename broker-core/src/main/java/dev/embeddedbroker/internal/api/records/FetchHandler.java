@@ -1,0 +1,78 @@
+package dev.embeddedbroker.internal.api.records;
+
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.api.Call;
+import dev.embeddedbroker.internal.api.Domain;
+import dev.embeddedbroker.internal.api.Handler;
+import dev.embeddedbroker.internal.api.Reply;
+import dev.embeddedbroker.internal.api.Subject;
+import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import dev.embeddedbroker.internal.fetch.Cursor;
+import dev.embeddedbroker.internal.fetch.Fetch;
+import dev.embeddedbroker.internal.fetch.Fetches;
+import dev.embeddedbroker.internal.protocol.Caller;
+import dev.embeddedbroker.internal.protocol.Refusal;
+import dev.embeddedbroker.internal.security.Access;
+import dev.embeddedbroker.internal.security.Operation;
+import dev.embeddedbroker.internal.security.Resource;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.common.message.FetchRequestData;
+import org.apache.kafka.common.message.FetchResponseData;
+
+/** Fetch, with sessions (KIP-227) and topic ids from version 13. */
+public final class FetchHandler implements Handler<FetchRequestData, FetchResponseData> {
+  private final Fetches fetches;
+  private final Access access;
+  private final boolean yields;
+
+  public FetchHandler(Domain domain) {
+    this.fetches = domain.fetches();
+    this.access = domain.access();
+    this.yields = !domain.configs().kafkaDefaults();
+  }
+
+  @Override
+  public FetchRequestData newRequest() {
+    return new FetchRequestData();
+  }
+
+  @Override
+  public Reply<FetchResponseData> handle(FetchRequestData request, Caller caller) {
+    Reply<FetchResponseData> reply = Reply.parked();
+    Fetch fetch =
+        fetches.start(
+            request,
+            caller,
+            topic -> access.allows(caller, Operation.READ, Resource.TOPIC, topic),
+            reply::complete);
+    if (yields) {
+      reply.onQueued(next -> yieldTo(next, fetch));
+    }
+    return reply.onAbandon(fetch::abandon);
+  }
+
+  @Override
+  public Subject subject(FetchRequestData request, Caller caller) {
+    List<PartitionId> partitions = new ArrayList<>();
+    for (Cursor.Key key : fetches.keysOf(request, caller)) {
+      ClusterTopic topic = fetches.topicOf(key);
+      partitions.add(new PartitionId(topic == null ? key.topic() : topic.name(), key.partition()));
+    }
+    return Subject.NONE.withPartitions(partitions);
+  }
+
+  @Override
+  public Reply<FetchResponseData> refuse(FetchRequestData request, Caller caller, Refusal refusal) {
+    return Reply.now(new FetchResponseData().setErrorCode(refusal.code()));
+  }
+
+  // Otherwise a consumer's close, and its offset look-ups, wait out fetch.max.wait.ms.
+  private static void yieldTo(Call<?, ?> next, Fetch parked) {
+    if (!(next.request() instanceof FetchRequestData nextFetch)) {
+      parked.answerIfEmpty();
+    } else if (Fetches.onlyClosesSession(nextFetch)) {
+      parked.answerNow();
+    }
+  }
+}

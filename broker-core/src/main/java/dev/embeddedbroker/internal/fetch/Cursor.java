@@ -1,0 +1,45 @@
+package dev.embeddedbroker.internal.fetch;
+
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.message.FetchRequestData;
+import org.apache.kafka.common.message.FetchResponseData;
+
+/** One partition that a client fetches: where from, and what it was last told. */
+public final class Cursor {
+  final Key key;
+  long offset;
+  int maxBytes;
+  int leaderEpoch;
+  int lastFetchedEpoch;
+  private long toldHighWatermark = -1;
+  private long toldStartOffset = -1;
+
+  Cursor(Key key) {
+    this.key = key;
+  }
+
+  void moveTo(FetchRequestData.FetchPartition wanted) {
+    offset = wanted.fetchOffset();
+    maxBytes = wanted.partitionMaxBytes();
+    leaderEpoch = wanted.currentLeaderEpoch();
+    lastFetchedEpoch = wanted.lastFetchedEpoch();
+  }
+
+  /** Notes what the client is told, and returns whether an incremental response must carry it. */
+  boolean tell(FetchResponseData.PartitionData read) {
+    boolean failed = read.errorCode() != 0;
+    boolean news =
+        failed
+            || read.records().sizeInBytes() > 0
+            || read.divergingEpoch().epoch() >= 0
+            || read.highWatermark() != toldHighWatermark
+            || read.logStartOffset() != toldStartOffset;
+    // After an error the client must hear that the partition is well again.
+    toldHighWatermark = failed ? -1 : read.highWatermark();
+    toldStartOffset = read.logStartOffset();
+    return news;
+  }
+
+  /** A partition as the request names it: by topic name, or from version 13 by topic id. */
+  public record Key(String topic, Uuid topicId, int partition) {}
+}

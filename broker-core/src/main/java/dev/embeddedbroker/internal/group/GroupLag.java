@@ -1,0 +1,35 @@
+package dev.embeddedbroker.internal.group;
+
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.cluster.Partition;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** How far a group is behind. */
+public final class GroupLag {
+  private GroupLag() {}
+
+  /** The committed records past the group's commit, on each partition that it reads. */
+  public static SortedMap<PartitionId, Long> byPartition(Groups groups, String groupId) {
+    Set<PartitionId> partitions = new HashSet<>(groups.offsets().of(groupId).keySet());
+    GroupState group = groups.find(groupId);
+    if (group != null) {
+      group.members().forEach(member -> partitions.addAll(member.assignment()));
+    }
+    SortedMap<PartitionId, Long> lag = new TreeMap<>();
+    for (PartitionId id : partitions) {
+      Partition partition = groups.cluster().partition(id);
+      if (partition != null) {
+        CommittedOffset committed = groups.offsets().find(groupId, id);
+        lag.put(id, partition.log().countCommittedFrom(committed == null ? 0 : committed.offset()));
+      }
+    }
+    return lag;
+  }
+
+  public static long total(Groups groups, String groupId) {
+    return byPartition(groups, groupId).values().stream().mapToLong(Long::longValue).sum();
+  }
+}

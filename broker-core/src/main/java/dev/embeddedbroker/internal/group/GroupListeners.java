@@ -1,0 +1,48 @@
+package dev.embeddedbroker.internal.group;
+
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.RebalanceCause;
+import dev.embeddedbroker.internal.value.MemberValue;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Passes each piece of news to every listener. */
+public final class GroupListeners implements GroupListener {
+  private final List<GroupListener> listeners = new ArrayList<>();
+
+  public void add(GroupListener listener) {
+    listeners.add(listener);
+  }
+
+  @Override
+  public void rebalanceTriggered(
+      GroupState group, RebalanceCause cause, @Nullable MemberValue member) {
+    listeners.forEach(listener -> listener.rebalanceTriggered(group, cause, member));
+  }
+
+  @Override
+  public void memberRejoined(GroupState group, String memberId) {
+    listeners.forEach(listener -> listener.memberRejoined(group, memberId));
+  }
+
+  @Override
+  public void ownershipChanged(GroupState group, MemberValue member) {
+    listeners.forEach(listener -> listener.ownershipChanged(group, member));
+  }
+
+  @Override
+  public void rebalanceFinished(GroupState group, int generation) {
+    listeners.forEach(listener -> listener.rebalanceFinished(group, generation));
+  }
+
+  @Override
+  public void offsetCommitted(String groupId, PartitionId partition, CommittedOffset offset) {
+    listeners.forEach(listener -> listener.offsetCommitted(groupId, partition, offset));
+  }
+
+  @Override
+  public void groupDeleted(String groupId) {
+    listeners.forEach(listener -> listener.groupDeleted(groupId));
+  }
+}

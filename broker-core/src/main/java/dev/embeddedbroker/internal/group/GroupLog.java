@@ -1,0 +1,51 @@
+package dev.embeddedbroker.internal.group;
+
+import dev.embeddedbroker.internal.cluster.Cluster;
+import dev.embeddedbroker.internal.cluster.InternalTopic;
+import dev.embeddedbroker.internal.log.Batch;
+import dev.embeddedbroker.internal.log.Batches;
+import dev.embeddedbroker.internal.protocol.Encoding;
+import dev.embeddedbroker.internal.time.BrokerTime;
+import java.util.List;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.record.internal.SimpleRecord;
+
+/** Writes the state of groups to {@code __consumer_offsets}, in Kafka's formats. */
+public final class GroupLog {
+  private final Cluster cluster;
+  private final BrokerTime time;
+
+  public GroupLog(Cluster cluster, BrokerTime time) {
+    this.cluster = cluster;
+    this.time = time;
+  }
+
+  /** A record from one of Kafka's coordinator key and value classes. */
+  public SimpleRecord entry(ApiMessage key, ApiMessage value, int valueVersion) {
+    return new SimpleRecord(
+        time.now(),
+        keyBytes(key),
+        Encoding.prefixed((short) valueVersion, value, (short) valueVersion));
+  }
+
+  public SimpleRecord tombstone(ApiMessage key) {
+    return new SimpleRecord(time.now(), keyBytes(key), null);
+  }
+
+  public void write(String groupId, List<SimpleRecord> records) {
+    if (!records.isEmpty()) {
+      append(groupId, Batches.plain(records));
+    }
+  }
+
+  void append(String groupId, byte[] batch) {
+    // Stamped by the broker's own clock, so there is no producer's clock to correct for.
+    Batch arriving = cluster.arriving(batch);
+    cluster.append(
+        cluster.homeOf(InternalTopic.OFFSETS, groupId), new Batch(batch, arriving.arrival(), 0));
+  }
+
+  private static byte[] keyBytes(ApiMessage key) {
+    return Encoding.prefixed(key.apiKey(), key, (short) 0);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.embeddedbroker.internal.group;
+
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import dev.embeddedbroker.internal.value.MemberValue;
+import java.util.Collection;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** What groups of every protocol have in common. A method that refuses throws a Refusal. */
+public interface GroupState {
+  String id();
+
+  /** The group's type as ListGroups names it: classic, consumer, share or streams. */
+  String type();
+
+  String protocolType();
+
+  /** The state as ListGroups names it, such as {@code PreparingRebalance}. */
+  String stateName();
+
+  List<MemberValue> members();
+
+  boolean isEmpty();
+
+  /** Whether no rebalance is under way and every member has been given its assignment. */
+  boolean isStable();
+
+  /** Refuses a commit from one who is not, or is no longer, entitled to it. */
+  void checkCommit(Committer committer, Collection<PartitionId> partitions);
+
+  /** Refuses an OffsetFetch that names a member or epoch that is out of date. */
+  default void checkOffsetFetch(@Nullable String memberId, int memberEpoch) {}
+
+  /** Refuses an OffsetDelete if the group cannot tell which offsets are in use. */
+  default void checkOffsetDelete() {}
+
+  boolean isSubscribedTo(String topic);
+
+  /**
+   * The time from which the retention of an offset runs, or none while it is kept for good.
+   *
+   * @param committedAt when the offset was committed, on the broker's clock
+   */
+  default OptionalLong offsetAgesFrom(String topic, long committedAt) {
+    return isSubscribedTo(topic) ? OptionalLong.empty() : OptionalLong.of(committedAt);
+  }
+
+  /** A topic was created, was deleted or gained partitions. */
+  default void topicChanged(ClusterTopic topic) {}
+
+  /** The group's partition of {@code __consumer_offsets} has another leader, or none. */
+  default void coordinatorChanged() {}
+
+  /** Starts a rebalance that no member asked for. */
+  void forceRebalance();
+
+  /** Removes a member, which learns of it with its next request. Returns whether it was there. */
+  boolean evict(String memberId);
+
+  /** {@link Groups#isRebalanceHeld} has turned false, so a rebalance that was ready may finish. */
+  void rebalanceReleased();
+
+  /** The group is gone: cancel its timers and write its tombstones. */
+  void deleted();
+}

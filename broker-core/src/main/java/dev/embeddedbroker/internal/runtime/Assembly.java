@@ -1,0 +1,82 @@
+package dev.embeddedbroker.internal.runtime;
+
+import dev.embeddedbroker.internal.api.ApiTable;
+import dev.embeddedbroker.internal.api.Domain;
+import dev.embeddedbroker.internal.api.RequestDecoder;
+import dev.embeddedbroker.internal.api.Stage;
+import dev.embeddedbroker.internal.cluster.Cluster;
+import dev.embeddedbroker.internal.cluster.ClusterNode;
+import dev.embeddedbroker.internal.cluster.Features;
+import dev.embeddedbroker.internal.config.Configs;
+import dev.embeddedbroker.internal.fetch.Fetches;
+import dev.embeddedbroker.internal.group.Groups;
+import dev.embeddedbroker.internal.net.BrokerThread;
+import dev.embeddedbroker.internal.net.Listener;
+import dev.embeddedbroker.internal.net.Service;
+import dev.embeddedbroker.internal.security.Access;
+import dev.embeddedbroker.internal.time.BrokerTime;
+import dev.embeddedbroker.internal.txn.ProducerIds;
+import java.nio.channels.ServerSocketChannel;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Builds the parts of a broker and wires the news that travels up between them. */
+final class Assembly {
+  final Domain domain;
+  final Service service;
+  final Map<Integer, Listener> listeners = new HashMap<>();
+
+  Assembly(BrokerSpec spec, List<ServerSocketChannel> sockets, BrokerThread thread, Loop loop) {
+    BrokerTime time = new LoopTime(thread, loop).brokerTime();
+    Configs configs = new Configs(spec.config(), spec.nodes(), spec.kafkaDefaults());
+    Cluster cluster = new Cluster(nodes(spec, sockets), configs, time);
+
+    Fetches fetches = new Fetches(cluster, configs.broker(), time);
+    cluster.addListener(fetches);
+
+    Groups groups = new Groups(cluster, configs, time);
+    cluster.addListener(groups.offsets());
+    cluster.addListener(groups);
+
+    domain =
+        new Domain(
+            time,
+            configs,
+            cluster,
+            new Features(),
+            Access.UNRESTRICTED,
+            fetches,
+            groups,
+            new ProducerIds());
+
+    // Built from the handler outwards: the stage that is added last sees a request first.
+    Stage stages = Stage.HANDLER;
+    service =
+        new Service(
+            configs.broker(),
+            new RequestDecoder(new ApiTable(domain)),
+            stages,
+            loop::keepBug,
+            loop::changed);
+
+    int replicas = configs.broker().getInt("default.replication.factor");
+    for (BrokerSpec.DeclaredTopic topic : spec.topics()) {
+      cluster.createTopic(
+          topic.name(), cluster.place(topic.partitions(), replicas), topic.config());
+    }
+    for (int id = 0; id < sockets.size(); id++) {
+      listeners.put(id, new Listener(thread, sockets.get(id), id, service));
+    }
+  }
+
+  private static List<ClusterNode> nodes(BrokerSpec spec, List<ServerSocketChannel> sockets) {
+    List<ClusterNode> nodes = new ArrayList<>();
+    for (ServerSocketChannel socket : sockets) {
+      nodes.add(
+          new ClusterNode(nodes.size(), spec.advertisedHost(), socket.socket().getLocalPort()));
+    }
+    return nodes;
+  }
+}

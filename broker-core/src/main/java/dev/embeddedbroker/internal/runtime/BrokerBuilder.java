@@ -1,0 +1,112 @@
+package dev.embeddedbroker.internal.runtime;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.cluster.TopicNames;
+import dev.embeddedbroker.internal.protocol.Refusal;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Collects and checks a broker's description, on the caller's thread. */
+public final class BrokerBuilder implements Broker.Builder {
+  private static final int HIGHEST_PORT = 65_535;
+
+  private final Map<String, BrokerSpec.DeclaredTopic> topics = new LinkedHashMap<>();
+  private final Map<String, String> config = new LinkedHashMap<>();
+  private int nodes = 1;
+  private String host = "127.0.0.1";
+  private String advertisedHost = host;
+  private int port;
+  private boolean kafkaDefaults;
+
+  @Override
+  public BrokerBuilder topic(String name, int partitions) {
+    return topic(name, partitions, Map.of());
+  }
+
+  @Override
+  public BrokerBuilder topic(String name, int partitions, Map<String, ?> topicConfig) {
+    try {
+      TopicNames.check(Objects.requireNonNull(name, "The name of a topic"));
+    } catch (Refusal refusal) {
+      throw new IllegalArgumentException(refusal.getMessage());
+    }
+    if (partitions < 1) {
+      throw new IllegalArgumentException(
+          "Topic \"" + name + "\" needs at least 1 partition, not " + partitions);
+    }
+    Map<String, String> values = new LinkedHashMap<>();
+    topicConfig.forEach((key, value) -> values.put(key, text(key, value)));
+    if (topics.putIfAbsent(name, new BrokerSpec.DeclaredTopic(name, partitions, values)) != null) {
+      throw new IllegalArgumentException("Topic \"" + name + "\" is declared twice");
+    }
+    return this;
+  }
+
+  @Override
+  public BrokerBuilder config(String name, Object value) {
+    config.put(Objects.requireNonNull(name, "The name of a config"), text(name, value));
+    return this;
+  }
+
+  @Override
+  public BrokerBuilder nodes(int count) {
+    if (count < 1) {
+      throw new IllegalArgumentException("A broker needs at least 1 node, not " + count);
+    }
+    nodes = count;
+    return this;
+  }
+
+  @Override
+  public BrokerBuilder port(int firstPort) {
+    if (firstPort < 0 || firstPort > HIGHEST_PORT) {
+      throw new IllegalArgumentException(
+          "A port is from 0 to " + HIGHEST_PORT + ", not " + firstPort);
+    }
+    port = firstPort;
+    return this;
+  }
+
+  /** For the stand-alone broker, which may serve other machines. */
+  public BrokerBuilder host(String bound, String advertised) {
+    host = bound;
+    advertisedHost = advertised;
+    return this;
+  }
+
+  @Override
+  public BrokerBuilder kafkaDefaults() {
+    kafkaDefaults = true;
+    return this;
+  }
+
+  @Override
+  public Broker start() {
+    if (port > 0 && port + nodes - 1 > HIGHEST_PORT) {
+      throw new IllegalArgumentException(nodes + " nodes do not fit in the ports from " + port);
+    }
+    return new RunningBroker(
+        new BrokerSpec(
+            List.copyOf(topics.values()),
+            Map.copyOf(config),
+            nodes,
+            host,
+            advertisedHost,
+            port,
+            kafkaDefaults));
+  }
+
+  private static String text(String name, @Nullable Object value) {
+    if (value == null) {
+      throw new IllegalArgumentException("Config \"" + name + "\" has no value");
+    }
+    return value instanceof Collection<?> items
+        ? items.stream().map(String::valueOf).collect(Collectors.joining(","))
+        : value.toString();
+  }
+}

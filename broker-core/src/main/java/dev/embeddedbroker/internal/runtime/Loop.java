@@ -1,0 +1,228 @@
+package dev.embeddedbroker.internal.runtime;
+
+import dev.embeddedbroker.internal.net.BrokerThread;
+import dev.embeddedbroker.internal.net.Sockets;
+import dev.embeddedbroker.internal.protocol.Refusal;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The way from a user's thread to the broker's: calls, waits, and the bugs that it met. */
+final class Loop implements Runnable {
+  private static final long STOP_TIMEOUT_MILLIS = 10_000;
+
+  private final BrokerSpec spec;
+  private final List<ServerSocketChannel> sockets;
+  private final Thread thread;
+  private final CompletableFuture<Running> running = new CompletableFuture<>();
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private final AtomicReference<@Nullable Throwable> firstBug = new AtomicReference<>();
+  private final List<CountDownLatch> watchers = new ArrayList<>();
+
+  Loop(BrokerSpec spec, List<ServerSocketChannel> sockets) {
+    this.spec = spec;
+    this.sockets = sockets;
+    thread =
+        new Thread(
+            this,
+            "embedded-broker-".concat(Integer.toString(sockets.get(0).socket().getLocalPort())));
+    thread.setDaemon(true);
+  }
+
+  /** Returns at once: Netty and the parts load behind the bound ports, while the client does. */
+  void start() {
+    thread.start();
+  }
+
+  @Override
+  public void run() {
+    try {
+      BrokerThread eventLoop = new BrokerThread();
+      eventLoop.execute(() -> assemble(eventLoop));
+      eventLoop.run();
+    } catch (RuntimeException | Error bug) {
+      keepBug(bug);
+      running.completeExceptionally(bug);
+    } finally {
+      sockets.forEach(Sockets::close);
+      closed.set(true);
+      changed();
+    }
+  }
+
+  /** Reads the broker's state on its thread. What the query throws is thrown here. */
+  <T extends @Nullable Object> T call(Function<Assembly, T> query) {
+    Running broker = join(running);
+    CompletableFuture<T> result = new CompletableFuture<>();
+    try {
+      requireOpen();
+      broker.thread.execute(
+          () -> {
+            try {
+              result.complete(query.apply(broker.parts));
+            } catch (RuntimeException | Error e) {
+              result.completeExceptionally(e);
+            }
+          });
+    } catch (RejectedExecutionException e) {
+      throw new IllegalStateException("The broker is closed", e);
+    }
+    return join(result);
+  }
+
+  /** Changes the broker's state on its thread, and wakes those who wait on it. */
+  void change(Consumer<Assembly> change) {
+    call(
+        parts -> {
+          change.accept(parts);
+          changed();
+          return true;
+        });
+  }
+
+  /**
+   * Waits until the probe gives a value. It runs on the broker's thread, again after each change.
+   *
+   * @param explanation says what the broker saw instead, for the AssertionError of a time-out
+   */
+  <T> T await(
+      Duration timeout,
+      Function<Assembly, Optional<T>> probe,
+      Function<Assembly, String> explanation) {
+    return await(timeout, probe, Function.identity(), explanation);
+  }
+
+  /**
+   * As above, with a second step that runs on the caller's thread, so it may hold a user's code.
+   */
+  <S, T> T await(
+      Duration timeout,
+      Function<Assembly, S> snapshot,
+      Function<S, Optional<T>> judge,
+      Function<Assembly, String> explanation) {
+    long start = System.nanoTime();
+    long allowed = TimeUnit.NANOSECONDS.convert(timeout);
+    while (true) {
+      boolean lastLook = System.nanoTime() - start >= allowed;
+      CountDownLatch change = new CountDownLatch(1);
+      Optional<T> found =
+          judge.apply(
+              call(
+                  parts -> {
+                    watchers.add(change);
+                    return snapshot.apply(parts);
+                  }));
+      if (found.isPresent()) {
+        return found.get();
+      }
+      if (lastLook) {
+        throw new AssertionError(call(explanation), firstBug.get());
+      }
+      try {
+        change.await(allowed - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new AssertionError("Interrupted while waiting. " + call(explanation), e);
+      }
+    }
+  }
+
+  /** Called on the broker's thread after anything that may have changed its state. */
+  void changed() {
+    if (!watchers.isEmpty()) {
+      watchers.forEach(CountDownLatch::countDown);
+      watchers.clear();
+    }
+  }
+
+  void keepBug(Throwable bug) {
+    firstBug.compareAndSet(null, bug);
+  }
+
+  boolean isClosed() {
+    return closed.get();
+  }
+
+  void close() {
+    if (closed.compareAndSet(false, true)) {
+      running.thenAccept(broker -> broker.thread.stop());
+    }
+    awaitThread();
+    Throwable bug = firstBug.getAndSet(null);
+    if (bug != null) {
+      throw new IllegalStateException("The embedded broker met a bug of its own: " + bug, bug);
+    }
+  }
+
+  private void assemble(BrokerThread eventLoop) {
+    try {
+      running.complete(new Running(eventLoop, new Assembly(spec, sockets, eventLoop, this)));
+    } catch (RuntimeException | Error bug) {
+      keepBug(bug);
+      running.completeExceptionally(bug);
+      eventLoop.stop();
+    }
+  }
+
+  // A test that was interrupted must still get its ports back.
+  private void awaitThread() {
+    boolean interrupted = Thread.interrupted();
+    try {
+      thread.join(STOP_TIMEOUT_MILLIS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+      return;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+    if (thread.isAlive()) {
+      throw new IllegalStateException(
+          "The broker did not stop; its thread is at " + Arrays.toString(thread.getStackTrace()));
+    }
+  }
+
+  private void requireOpen() {
+    if (closed.get()) {
+      throw new IllegalStateException("The broker is closed", firstBug.get());
+    }
+  }
+
+  private static <T extends @Nullable Object> T join(CompletableFuture<T> future) {
+    try {
+      return future.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Refusal refusal) {
+        throw new IllegalArgumentException(refusal.messageOrStock(), e);
+      }
+      if (e.getCause() instanceof RuntimeException cause) {
+        // The user needs the line of their own call, not that of the broker's thread.
+        throw withCallerStack(cause);
+      }
+      throw e;
+    }
+  }
+
+  private static RuntimeException withCallerStack(RuntimeException thrown) {
+    if (thrown instanceof IllegalArgumentException || thrown instanceof IllegalStateException) {
+      thrown.fillInStackTrace();
+    }
+    return thrown;
+  }
+
+  private record Running(BrokerThread thread, Assembly parts) {}
+}

@@ -1,0 +1,77 @@
+package dev.embeddedbroker.internal.runtime;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.Group;
+import dev.embeddedbroker.Topic;
+import dev.embeddedbroker.internal.net.Sockets;
+import java.nio.channels.ServerSocketChannel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** The embedded {@link Broker}. */
+final class RunningBroker implements Broker {
+  private final Loop loop;
+  private final String bootstrapServers;
+
+  RunningBroker(BrokerSpec spec) {
+    List<ServerSocketChannel> sockets = bind(spec);
+    String host = spec.advertisedHost();
+    // A builder, because the first string concatenation in a JVM costs tens of milliseconds.
+    StringBuilder servers = new StringBuilder();
+    for (ServerSocketChannel socket : sockets) {
+      servers.append(servers.isEmpty() ? "" : ",");
+      servers
+          .append(host.contains(":") ? "[" + host + "]" : host)
+          .append(':')
+          .append(socket.socket().getLocalPort());
+    }
+    bootstrapServers = servers.toString();
+    loop = new Loop(spec, sockets);
+    loop.start();
+  }
+
+  @Override
+  public String bootstrapServers() {
+    return bootstrapServers;
+  }
+
+  @Override
+  public Map<String, Object> clientConfig() {
+    return Map.of("bootstrap.servers", bootstrapServers);
+  }
+
+  @Override
+  public Topic topic(String name) {
+    return new TopicHandle(loop, Objects.requireNonNull(name, "The name of a topic"));
+  }
+
+  @Override
+  public Group group(String id) {
+    return new GroupHandle(loop, Objects.requireNonNull(id, "The id of a group"));
+  }
+
+  @Override
+  public void close() {
+    loop.close();
+  }
+
+  @Override
+  public String toString() {
+    return "Embedded broker at " + bootstrapServers;
+  }
+
+  private static List<ServerSocketChannel> bind(BrokerSpec spec) {
+    List<ServerSocketChannel> sockets = new ArrayList<>();
+    try {
+      for (int id = 0; id < spec.nodes(); id++) {
+        sockets.add(Sockets.bind(spec.host(), spec.port() == 0 ? 0 : spec.port() + id));
+      }
+      return List.copyOf(sockets);
+    } catch (RuntimeException e) {
+      sockets.forEach(Sockets::close);
+      throw e;
+    }
+  }
+}

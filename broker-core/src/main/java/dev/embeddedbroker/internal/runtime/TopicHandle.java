@@ -1,0 +1,129 @@
+package dev.embeddedbroker.internal.runtime;
+
+import dev.embeddedbroker.StoredRecord;
+import dev.embeddedbroker.Topic;
+import dev.embeddedbroker.internal.cluster.Cluster;
+import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.log.PartitionLog;
+import dev.embeddedbroker.internal.value.Deadlines;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The embedded {@link Topic}. */
+final class TopicHandle implements Topic {
+  private final Loop loop;
+  private final String name;
+
+  TopicHandle(Loop loop, String name) {
+    this.loop = loop;
+    this.name = name;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public boolean exists() {
+    return partitionCount() > 0;
+  }
+
+  @Override
+  public int partitionCount() {
+    return loop.call(parts -> partitions(parts).size());
+  }
+
+  @Override
+  public Map<Integer, Long> endOffsets() {
+    return loop.call(this::endOffsets);
+  }
+
+  @Override
+  public List<StoredRecord> records() {
+    return loop.call(this::committed).decode();
+  }
+
+  @Override
+  public List<StoredRecord> awaitRecords(int count, Duration timeout) {
+    if (count < 0) {
+      throw new IllegalArgumentException("Cannot wait for " + count + " records");
+    }
+    return loop.await(
+            timeout,
+            parts ->
+                committedCount(parts) >= count ? Optional.of(committed(parts)) : Optional.empty(),
+            parts ->
+                "Topic \""
+                    + name
+                    + "\" did not get "
+                    + count
+                    + " record(s) within "
+                    + Deadlines.inWords(timeout)
+                    + ": "
+                    + describe(parts))
+        .decode();
+  }
+
+  @Override
+  public void addPartitions(int count) {
+    if (count < 1) {
+      throw new IllegalArgumentException("Cannot add " + count + " partitions");
+    }
+    loop.change(
+        parts -> {
+          Cluster cluster = parts.domain.cluster();
+          ClusterTopic topic = cluster.topic(name);
+          if (topic == null) {
+            throw new IllegalStateException("Topic \"" + name + "\" does not exist");
+          }
+          cluster.addPartitions(
+              topic, cluster.place(count, topic.partitions().get(0).replicas().size()));
+        });
+  }
+
+  @Override
+  public String toString() {
+    return "Topic " + name;
+  }
+
+  private List<Partition> partitions(Assembly parts) {
+    ClusterTopic topic = parts.domain.cluster().topic(name);
+    return topic == null ? List.of() : topic.partitions();
+  }
+
+  private Map<Integer, Long> endOffsets(Assembly parts) {
+    Map<Integer, Long> ends = new TreeMap<>();
+    partitions(parts)
+        .forEach(partition -> ends.put(partition.index(), partition.log().endOffset()));
+    return Collections.unmodifiableMap(ends);
+  }
+
+  private TopicSnapshot committed(Assembly parts) {
+    return new TopicSnapshot(parts.domain.cluster().topic(name), PartitionLog::isCommittedData);
+  }
+
+  private long committedCount(Assembly parts) {
+    return partitions(parts).stream()
+        .mapToLong(partition -> partition.log().countCommittedFrom(0))
+        .sum();
+  }
+
+  private String describe(Assembly parts) {
+    if (partitions(parts).isEmpty()) {
+      return "it does not exist. The topics are "
+          + parts.domain.cluster().topics().stream().map(ClusterTopic::name).toList()
+          + ".";
+    }
+    return "it has "
+        + committedCount(parts)
+        + ", and its partitions end at "
+        + endOffsets(parts)
+        + ".";
+  }
+}

@@ -1,0 +1,22 @@
+package dev.embeddedbroker.internal.value;
+
+import dev.embeddedbroker.Member;
+import dev.embeddedbroker.PartitionId;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** An immutable {@link Member}. */
+public record MemberValue(
+    String memberId, String clientId, Optional<String> instanceId, Set<PartitionId> assignment)
+    implements Member {
+  public MemberValue {
+    assignment = Collections.unmodifiableSet(new TreeSet<>(assignment));
+  }
+
+  @Override
+  public String toString() {
+    return instanceId.orElse(clientId) + " " + assignment;
+  }
+}
