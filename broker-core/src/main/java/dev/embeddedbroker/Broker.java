@@ -1,6 +1,7 @@
 package dev.embeddedbroker;
 
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -34,6 +35,13 @@ public interface Broker extends AutoCloseable {
 
   /** Returns a handle on a group, which need not exist yet. */
   Group group(String id);
+
+  /**
+   * Returns the latest requests, some thousands of them, in order of arrival. Fetches and
+   * heartbeats push out no other request, and no healthy request pushes out one that met an error
+   * or a fault. Embedded only.
+   */
+  List<RecordedRequest> requests();
 
   /**
    * Stops the broker and frees its ports, thread and memory. Calling it again does nothing.

@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.internal.api.ApiTable;
 import dev.embeddedbroker.internal.api.Domain;
+import dev.embeddedbroker.internal.api.JournalStage;
 import dev.embeddedbroker.internal.api.RequestDecoder;
 import dev.embeddedbroker.internal.api.Stage;
 import dev.embeddedbroker.internal.cluster.Cluster;
@@ -26,6 +27,7 @@ import java.util.Map;
 final class Assembly {
   final Domain domain;
   final Service service;
+  final JournalStage journal;
   final Map<Integer, Listener> listeners = new HashMap<>();
 
   Assembly(BrokerSpec spec, List<ServerSocketChannel> sockets, BrokerThread thread, Loop loop) {
@@ -53,6 +55,8 @@ final class Assembly {
 
     // Built from the handler outwards: the stage that is added last sees a request first.
     Stage stages = Stage.HANDLER;
+    journal = new JournalStage(time, stages);
+    stages = journal;
     service =
         new Service(
             configs.broker(),

@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.Group;
+import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.net.Sockets;
 import java.nio.channels.ServerSocketChannel;
@@ -50,6 +51,11 @@ final class RunningBroker implements Broker {
   @Override
   public Group group(String id) {
     return new GroupHandle(loop, Objects.requireNonNull(id, "The id of a group"));
+  }
+
+  @Override
+  public List<RecordedRequest> requests() {
+    return loop.call(parts -> parts.journal.requests());
   }
 
   @Override

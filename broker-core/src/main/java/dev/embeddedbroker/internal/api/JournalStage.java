@@ -1,0 +1,83 @@
+package dev.embeddedbroker.internal.api;
+
+import dev.embeddedbroker.RecordedRequest;
+import dev.embeddedbroker.internal.journal.Entry;
+import dev.embeddedbroker.internal.journal.Journal;
+import dev.embeddedbroker.internal.journal.RequestValue;
+import dev.embeddedbroker.internal.protocol.Caller;
+import dev.embeddedbroker.internal.protocol.ErrorScanner;
+import dev.embeddedbroker.internal.time.BrokerTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.protocol.ApiMessage;
+
+/** Writes each request and its end to the journal, and tells the listeners. */
+public final class JournalStage implements Stage {
+  private final Journal journal = new Journal();
+  private final ErrorScanner scanner = new ErrorScanner();
+  private final Map<Call<?, ?>, Entry> open = new HashMap<>();
+  private final List<CallListener> listeners = new ArrayList<>();
+  private final BrokerTime time;
+  private final Stage next;
+
+  public JournalStage(BrokerTime time, Stage next) {
+    this.time = time;
+    this.next = next;
+  }
+
+  public void addListener(CallListener listener) {
+    listeners.add(listener);
+  }
+
+  public List<RecordedRequest> requests() {
+    return journal.requests();
+  }
+
+  public void clear() {
+    journal.clear();
+    listeners.forEach(CallListener::journalCleared);
+  }
+
+  @Override
+  public Reply<?> serve(Call<?, ?> call) {
+    Caller caller = call.caller();
+    Subject subject = call.subject();
+    Entry entry =
+        journal.arrived(
+            new RequestValue.Arrival(
+                call.api(),
+                caller.version(),
+                caller.clientId(),
+                caller.nodeId(),
+                time.now(),
+                subject.topics(),
+                subject.partitions(),
+                subject.groups(),
+                subject.transactionalIds()));
+    open.put(call, entry);
+    Reply<?> reply = next.serve(call);
+    reply.whenSettled(outcome -> ended(call, entry, outcome));
+    return reply;
+  }
+
+  public void faultHit(Call<?, ?> call, String fault) {
+    Entry entry = open.get(call);
+    if (entry != null) {
+      journal.faultHit(entry, fault);
+      listeners.forEach(listener -> listener.faultHit(call, fault));
+    }
+  }
+
+  private void ended(Call<?, ?> call, Entry entry, Outcome outcome) {
+    open.remove(call);
+    ApiMessage response = outcome.response();
+    if (response != null) {
+      journal.answered(entry, scanner.errorsIn(response));
+    }
+    for (CallListener listener : listeners) {
+      listener.served(call, outcome);
+    }
+  }
+}
