@@ -3,9 +3,19 @@ package dev.embeddedbroker.internal.api;
 import static dev.embeddedbroker.internal.protocol.Versions.versions;
 
 import dev.embeddedbroker.Api;
+import dev.embeddedbroker.internal.api.classic.DescribeGroupsHandler;
+import dev.embeddedbroker.internal.api.classic.HeartbeatHandler;
+import dev.embeddedbroker.internal.api.classic.JoinGroupHandler;
+import dev.embeddedbroker.internal.api.classic.LeaveGroupHandler;
+import dev.embeddedbroker.internal.api.classic.SyncGroupHandler;
 import dev.embeddedbroker.internal.api.cluster.ApiVersionsHandler;
 import dev.embeddedbroker.internal.api.cluster.FindCoordinatorHandler;
 import dev.embeddedbroker.internal.api.cluster.MetadataHandler;
+import dev.embeddedbroker.internal.api.groups.DeleteGroupsHandler;
+import dev.embeddedbroker.internal.api.groups.ListGroupsHandler;
+import dev.embeddedbroker.internal.api.offsets.OffsetCommitHandler;
+import dev.embeddedbroker.internal.api.offsets.OffsetDeleteHandler;
+import dev.embeddedbroker.internal.api.offsets.OffsetFetchHandler;
 import dev.embeddedbroker.internal.api.records.FetchHandler;
 import dev.embeddedbroker.internal.api.records.ListOffsetsHandler;
 import dev.embeddedbroker.internal.api.records.ProduceHandler;
@@ -25,6 +35,7 @@ public final class ApiTable {
   public ApiTable(Domain domain) {
     cluster(domain);
     records(domain);
+    groups(domain);
     transactions(domain);
   }
 
@@ -38,6 +49,19 @@ public final class ApiTable {
     api(Api.PRODUCE, versions(3, 13).flexibleFrom(9), () -> new ProduceHandler(d));
     api(Api.FETCH, versions(4, 18).flexibleFrom(12), () -> new FetchHandler(d));
     api(Api.LIST_OFFSETS, versions(1, 11).flexibleFrom(6), () -> new ListOffsetsHandler(d));
+  }
+
+  private void groups(Domain d) {
+    api(Api.JOIN_GROUP, versions(0, 9).flexibleFrom(6), () -> new JoinGroupHandler(d));
+    api(Api.SYNC_GROUP, versions(0, 5).flexibleFrom(4), () -> new SyncGroupHandler(d));
+    api(Api.HEARTBEAT, versions(0, 4).flexibleFrom(4), () -> new HeartbeatHandler(d));
+    api(Api.LEAVE_GROUP, versions(0, 5).flexibleFrom(4), () -> new LeaveGroupHandler(d));
+    api(Api.DESCRIBE_GROUPS, versions(0, 6).flexibleFrom(5), () -> new DescribeGroupsHandler(d));
+    api(Api.LIST_GROUPS, versions(0, 5).flexibleFrom(3), () -> new ListGroupsHandler(d));
+    api(Api.DELETE_GROUPS, versions(0, 3).flexibleFrom(2), () -> new DeleteGroupsHandler(d));
+    api(Api.OFFSET_COMMIT, versions(2, 10).flexibleFrom(8), () -> new OffsetCommitHandler(d));
+    api(Api.OFFSET_FETCH, versions(1, 10).flexibleFrom(6), () -> new OffsetFetchHandler(d));
+    api(Api.OFFSET_DELETE, versions(0, 0), () -> new OffsetDeleteHandler(d));
   }
 
   private void transactions(Domain d) {

@@ -47,6 +47,11 @@ public interface GroupState {
     return isSubscribedTo(topic) ? OptionalLong.empty() : OptionalLong.of(committedAt);
   }
 
+  /** Whether the group goes once it is empty and has no offsets. A share group never does. */
+  default boolean expires() {
+    return true;
+  }
+
   /** A topic was created, was deleted or gained partitions. */
   default void topicChanged(ClusterTopic topic) {}
 

@@ -11,6 +11,7 @@ import dev.embeddedbroker.internal.cluster.Features;
 import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.fetch.Fetches;
 import dev.embeddedbroker.internal.group.Groups;
+import dev.embeddedbroker.internal.group.OffsetExpiry;
 import dev.embeddedbroker.internal.net.BrokerThread;
 import dev.embeddedbroker.internal.net.Listener;
 import dev.embeddedbroker.internal.net.Service;
@@ -41,6 +42,7 @@ final class Assembly {
     Groups groups = new Groups(cluster, configs, time);
     cluster.addListener(groups.offsets());
     cluster.addListener(groups);
+    groups.listeners().add(new OffsetExpiry(groups));
 
     domain =
         new Domain(
