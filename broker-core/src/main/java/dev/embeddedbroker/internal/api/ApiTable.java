@@ -19,7 +19,14 @@ import dev.embeddedbroker.internal.api.offsets.OffsetFetchHandler;
 import dev.embeddedbroker.internal.api.records.FetchHandler;
 import dev.embeddedbroker.internal.api.records.ListOffsetsHandler;
 import dev.embeddedbroker.internal.api.records.ProduceHandler;
+import dev.embeddedbroker.internal.api.txn.AddOffsetsToTxnHandler;
+import dev.embeddedbroker.internal.api.txn.AddPartitionsToTxnHandler;
+import dev.embeddedbroker.internal.api.txn.DescribeProducersHandler;
+import dev.embeddedbroker.internal.api.txn.DescribeTransactionsHandler;
+import dev.embeddedbroker.internal.api.txn.EndTxnHandler;
 import dev.embeddedbroker.internal.api.txn.InitProducerIdHandler;
+import dev.embeddedbroker.internal.api.txn.ListTransactionsHandler;
+import dev.embeddedbroker.internal.api.txn.WriteTxnMarkersHandler;
 import dev.embeddedbroker.internal.protocol.Versions;
 import java.util.Collection;
 import java.util.Collections;
@@ -66,6 +73,28 @@ public final class ApiTable {
 
   private void transactions(Domain d) {
     api(Api.INIT_PRODUCER_ID, versions(0, 5).flexibleFrom(2), () -> new InitProducerIdHandler(d));
+    api(
+        Api.ADD_PARTITIONS_TO_TXN,
+        versions(0, 5).flexibleFrom(3),
+        () -> new AddPartitionsToTxnHandler(d));
+    api(
+        Api.ADD_OFFSETS_TO_TXN,
+        versions(0, 4).flexibleFrom(3),
+        () -> new AddOffsetsToTxnHandler(d));
+    api(Api.END_TXN, versions(0, 5).flexibleFrom(3), () -> new EndTxnHandler(d));
+    api(Api.WRITE_TXN_MARKERS, versions(1, 2).flexibleFrom(1), () -> new WriteTxnMarkersHandler(d));
+    api(
+        Api.DESCRIBE_PRODUCERS,
+        versions(0, 0).flexibleFrom(0),
+        () -> new DescribeProducersHandler(d));
+    api(
+        Api.DESCRIBE_TRANSACTIONS,
+        versions(0, 0).flexibleFrom(0),
+        () -> new DescribeTransactionsHandler(d));
+    api(
+        Api.LIST_TRANSACTIONS,
+        versions(0, 2).flexibleFrom(0),
+        () -> new ListTransactionsHandler(d));
   }
 
   /** The rows in the order of their keys. */

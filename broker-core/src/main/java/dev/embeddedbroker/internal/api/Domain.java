@@ -7,7 +7,7 @@ import dev.embeddedbroker.internal.fetch.Fetches;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.time.BrokerTime;
-import dev.embeddedbroker.internal.txn.ProducerIds;
+import dev.embeddedbroker.internal.txn.Transactions;
 
 /** The parts that handlers work on. */
 public record Domain(
@@ -18,4 +18,4 @@ public record Domain(
     Access access,
     Fetches fetches,
     Groups groups,
-    ProducerIds producerIds) {}
+    Transactions transactions) {}

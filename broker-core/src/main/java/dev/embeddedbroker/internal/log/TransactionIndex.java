@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 
@@ -13,20 +14,23 @@ import java.util.TreeMap;
 public final class TransactionIndex {
   // In order of first offset, so the first entry holds the last stable offset.
   private final Map<Long, Long> firstOffsetOfOpen = new LinkedHashMap<>();
-  private final List<Aborted> aborted = new ArrayList<>();
+  private final NavigableMap<Long, Aborted> abortedByMarker = new TreeMap<>();
   private final Map<Long, TreeMap<Long, Aborted>> abortedByProducer = new HashMap<>();
 
   void appended(Batch batch) {
     if (batch.isControl()) {
       Long firstOffset = firstOffsetOfOpen.remove(batch.producerId());
       if (firstOffset != null && Batches.endOf(batch) == TransactionEnd.ABORT) {
-        Aborted entry = new Aborted(batch.producerId(), firstOffset, batch.baseOffset());
-        aborted.add(entry);
+        long marker = batch.baseOffset();
+        Aborted entry =
+            new Aborted(
+                batch.producerId(), firstOffset, marker, firstOpenOffset().orElse(marker + 1));
+        abortedByMarker.put(marker, entry);
         abortedByProducer
             .computeIfAbsent(entry.producerId, id -> new TreeMap<>())
             .put(firstOffset, entry);
       }
-    } else if (batch.isTransactional()) {
+    } else if (batch.isTransactional() && batch.producerId() >= 0) {
       firstOffsetOfOpen.putIfAbsent(batch.producerId(), batch.baseOffset());
     }
   }
@@ -56,9 +60,42 @@ public final class TransactionIndex {
 
   /** The aborted transactions that overlap the offsets from {@code from} up to {@code until}. */
   public List<Aborted> abortedWithin(long from, long until) {
-    return aborted.stream().filter(a -> a.markerOffset >= from && a.firstOffset < until).toList();
+    List<Aborted> within = new ArrayList<>();
+    for (Aborted entry : abortedByMarker.tailMap(from, true).values()) {
+      if (entry.firstOffset < until) {
+        within.add(entry);
+      }
+      if (entry.stableOffset >= until) {
+        break;
+      }
+    }
+    return within;
   }
 
-  /** The span of one aborted transaction. */
-  public record Aborted(long producerId, long firstOffset, long markerOffset) {}
+  /** Forgets the aborted transactions that ended before the offset, once the log has. */
+  public void forgetBefore(long offset) {
+    for (long marker : List.copyOf(abortedByMarker.headMap(offset).keySet())) {
+      forgetEndedAt(marker);
+    }
+  }
+
+  /** Forgets the aborted transaction, if any, whose marker the log has dropped. */
+  public void forgetEndedAt(long markerOffset) {
+    Aborted entry = abortedByMarker.remove(markerOffset);
+    if (entry != null) {
+      abortedByProducer.computeIfPresent(
+          entry.producerId,
+          (id, own) -> {
+            own.remove(entry.firstOffset);
+            return own.isEmpty() ? null : own;
+          });
+    }
+  }
+
+  /**
+   * The span of one aborted transaction.
+   *
+   * @param stableOffset no transaction that ended later began before this offset
+   */
+  public record Aborted(long producerId, long firstOffset, long markerOffset, long stableOffset) {}
 }

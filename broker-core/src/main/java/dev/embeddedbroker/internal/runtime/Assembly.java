@@ -17,7 +17,8 @@ import dev.embeddedbroker.internal.net.Listener;
 import dev.embeddedbroker.internal.net.Service;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.time.BrokerTime;
-import dev.embeddedbroker.internal.txn.ProducerIds;
+import dev.embeddedbroker.internal.txn.ProducerExpiry;
+import dev.embeddedbroker.internal.txn.Transactions;
 import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,16 +45,12 @@ final class Assembly {
     cluster.addListener(groups);
     groups.listeners().add(new OffsetExpiry(groups));
 
+    Features features = new Features();
+    Transactions transactions = new Transactions(cluster, configs, features, time);
+    cluster.addListener(new ProducerExpiry(configs.broker(), time));
     domain =
         new Domain(
-            time,
-            configs,
-            cluster,
-            new Features(),
-            Access.UNRESTRICTED,
-            fetches,
-            groups,
-            new ProducerIds());
+            time, configs, cluster, features, Access.UNRESTRICTED, fetches, groups, transactions);
 
     // Built from the handler outwards: the stage that is added last sees a request first.
     Stage stages = Stage.HANDLER;

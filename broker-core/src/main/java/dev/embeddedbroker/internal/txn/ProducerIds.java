@@ -1,10 +1,10 @@
 package dev.embeddedbroker.internal.txn;
 
 /** Hands out producer ids, each once. */
-public final class ProducerIds {
+final class ProducerIds {
   private long next;
 
-  public long next() {
-    return next++;
+  ProducerEpoch next() {
+    return new ProducerEpoch(next++, (short) 0);
   }
 }

@@ -4,23 +4,25 @@ import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
+import dev.embeddedbroker.internal.api.Subject;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Operation;
 import dev.embeddedbroker.internal.security.Resource;
-import dev.embeddedbroker.internal.txn.ProducerIds;
+import dev.embeddedbroker.internal.txn.ProducerEpoch;
+import dev.embeddedbroker.internal.txn.Transactions;
 import org.apache.kafka.common.message.InitProducerIdRequestData;
 import org.apache.kafka.common.message.InitProducerIdResponseData;
 
-/** InitProducerId for idempotent producers (KIP-98). */
+/** InitProducerId, for idempotent and transactional producers (KIP-98, KIP-360). */
 public final class InitProducerIdHandler
     implements Handler<InitProducerIdRequestData, InitProducerIdResponseData> {
-  private final ProducerIds producerIds;
+  private final Transactions transactions;
   private final Access access;
 
   public InitProducerIdHandler(Domain domain) {
-    this.producerIds = domain.producerIds();
+    this.transactions = domain.transactions();
     this.access = domain.access();
   }
 
@@ -32,19 +34,41 @@ public final class InitProducerIdHandler
   @Override
   public Reply<InitProducerIdResponseData> handle(
       InitProducerIdRequestData request, Caller caller) {
-    if (!access.allowsOnSome(caller, Operation.WRITE, Resource.TOPIC)) {
+    String id = request.transactionalId();
+    if (id != null) {
+      access.require(caller, Operation.WRITE, Resource.TRANSACTIONAL_ID, id);
+    } else if (!access.allowsOnSome(caller, Operation.WRITE, Resource.TOPIC)) {
       access.requireOnCluster(caller, Operation.IDEMPOTENT_WRITE);
     }
-    if (request.transactionalId() != null) {
+    if ((request.producerId() == -1) != (request.producerEpoch() == -1)) {
       throw new Refusal(ErrorCode.INVALID_REQUEST);
     }
-    return Reply.now(new InitProducerIdResponseData().setProducerId(producerIds.next()));
+    ProducerEpoch claimed =
+        request.producerId() == -1
+            ? null
+            : new ProducerEpoch(request.producerId(), request.producerEpoch());
+    return Reply.now(
+        response(
+            id == null
+                ? transactions.newProducer()
+                : transactions.initialize(
+                    id, claimed, request.transactionTimeoutMs(), caller.nodeId())));
+  }
+
+  @Override
+  public Subject subject(InitProducerIdRequestData request, Caller caller) {
+    return Subject.NONE.withTransactionalId(request.transactionalId());
   }
 
   @Override
   public Reply<InitProducerIdResponseData> refuse(
       InitProducerIdRequestData request, Caller caller, Refusal refusal) {
-    return Reply.now(
-        new InitProducerIdResponseData().setErrorCode(refusal.code()).setProducerEpoch((short) -1));
+    return Reply.now(response(ProducerEpoch.NONE).setErrorCode(Fencing.code(refusal, caller, 4)));
+  }
+
+  private static InitProducerIdResponseData response(ProducerEpoch producer) {
+    return new InitProducerIdResponseData()
+        .setProducerId(producer.id())
+        .setProducerEpoch(producer.epoch());
   }
 }
