@@ -4,6 +4,11 @@
 <!-- Layout is Spotless's job. These rules catch what a formatter cannot. -->
 <module name="Checker">
   <module name="FileLength"><property name="max" value="500"/></module>
+  <!-- Real Kafka announces no change, so the handles on it must pause between questions. -->
+  <module name="SuppressionSingleFilter">
+    <property name="files" value="remote[\\/]Polling\.java"/>
+    <property name="message" value="not on a sleep"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="EmptyCatchBlock"/>

@@ -1,0 +1,100 @@
+package dev.embeddedbroker.junit;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
+import dev.embeddedbroker.junit.internal.inject.InjectionPoint;
+import dev.embeddedbroker.junit.internal.inject.Injector;
+import dev.embeddedbroker.junit.internal.targets.Declaration;
+import dev.embeddedbroker.junit.internal.targets.Tenant;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+
+/**
+ * What the annotation and the registered extension share: when a broker starts and where it is
+ * injected. JUnit's stores end everything, so there is no callback for that.
+ */
+abstract class BrokerCallbacks implements BeforeAllCallback, BeforeEachCallback, ParameterResolver {
+  /** The declaration that applies to a test or class, if this extension has one for it. */
+  abstract Optional<Site> site(ExtensionContext context);
+
+  /** Whether this extension's broker is the one that fields and parameters get. */
+  abstract boolean injects(ExtensionContext context);
+
+  /** Opens the broker that {@code owner} will close. */
+  Broker open(Declaration declaration, ExtensionContext owner) {
+    return Stores.target(owner).open(declaration, new Tenant(owner.getUniqueId()));
+  }
+
+  @Override
+  public void beforeAll(ExtensionContext context) {
+    site(context)
+        .ifPresent(
+            site -> {
+              if (site.scope() == Scope.CLASS) {
+                broker(context, "The class");
+              }
+              if (injects(context)) {
+                injector(context).injectStaticFields(context.getRequiredTestClass());
+              }
+            });
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    broker(context, "The test");
+    if (injects(context)) {
+      context.getRequiredTestInstances().getAllInstances().forEach(injector(context)::injectFields);
+    }
+  }
+
+  @Override
+  public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+    return InjectionPoint.of(parameter).isOurs() && injects(context);
+  }
+
+  @Override
+  public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    return injector(context).valueFor(InjectionPoint.of(parameter));
+  }
+
+  /** The one way to a broker from every callback: the first to ask starts it. */
+  final Broker broker(ExtensionContext context, String asker) {
+    Site site =
+        site(context)
+            .orElseThrow(
+                () -> new ExtensionConfigurationException(asker + " has no @EmbeddedBroker"));
+    if (site.scope() == Scope.TEST && context.getTestMethod().isEmpty()) {
+      throw new ExtensionConfigurationException(
+          asker
+              + " outlives a test, but "
+              + site.name()
+              + " gives each test a broker of its own."
+              + " Use an instance field or a parameter of a test or @BeforeEach method, or set the scope to CLASS.");
+    }
+    ExtensionContext owner = site.scope() == Scope.CLASS ? site.context() : context;
+    return Stores.lease(owner, this)
+        .get(
+            Broker.class,
+            () -> {
+              try {
+                return open(site.declaration().get(), owner);
+              } catch (IllegalArgumentException e) {
+                throw new ExtensionConfigurationException(site.name() + ": " + e.getMessage(), e);
+              }
+            });
+  }
+
+  private Injector injector(ExtensionContext context) {
+    return new Injector(asker -> broker(context, asker), ending -> Stores.endWith(context, ending));
+  }
+
+  /** A declaration, what errors call it, and the context in which it was made. */
+  record Site(
+      String name, Supplier<Declaration> declaration, Scope scope, ExtensionContext context) {}
+}

@@ -1,0 +1,60 @@
+package dev.embeddedbroker.junit;
+
+import dev.embeddedbroker.Broker;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Inherited;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/**
+ * Gives tests a Kafka broker. It goes on a test class, a base class, a test method or another
+ * annotation; the one nearest to a test applies, whole.
+ *
+ * <pre>{@code
+ * @EmbeddedBroker(topics = "orders", partitions = 3)
+ * class BillingTest {
+ *   @Test
+ *   void billsEachOrder(Broker broker, Producer<String, String> producer) { ... }
+ * }
+ * }</pre>
+ *
+ * <p>Parameters and unset fields of type {@link Broker} are injected. So are parameters of type
+ * {@code Admin}, {@code Producer<K, V>} and {@code Consumer<K, V>}; see {@link InjectClient}.
+ *
+ * <p>The configuration parameter {@code embeddedbroker.target} runs the same tests on real Kafka:
+ * its value is {@code embedded}, {@code testcontainers} or {@code host:port}.
+ */
+@Documented
+@Inherited
+@Retention(RetentionPolicy.RUNTIME)
+@java.lang.annotation.Target({ElementType.TYPE, ElementType.METHOD})
+@ExtendWith(AnnotationExtension.class)
+public @interface EmbeddedBroker {
+  /** The topics that exist from the start, each as {@code name} or {@code name:partitions}. */
+  String[] topics() default {};
+
+  /** The number of partitions of each declared topic that gives none of its own. */
+  int partitions() default 1;
+
+  /** Broker configs under Kafka's names, each as {@code name=value}. */
+  String[] config() default {};
+
+  /** The number of nodes. */
+  int nodes() default 1;
+
+  /** Whether to switch off the differences from Kafka that exist only to save waiting. */
+  boolean kafkaDefaults() default false;
+
+  /** How long a broker lives. */
+  Scope scope() default Scope.TEST;
+
+  /** How long a broker lives. */
+  enum Scope {
+    /** Each test, and each invocation of a parameterized one, has a fresh broker. */
+    TEST,
+    /** The tests of a class and of its nested classes share one broker. */
+    CLASS
+  }
+}

@@ -1,0 +1,170 @@
+package dev.embeddedbroker.junit;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
+import dev.embeddedbroker.junit.internal.targets.ConfigText;
+import dev.embeddedbroker.junit.internal.targets.Declaration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * The {@code @RegisterExtension} form of {@link EmbeddedBroker}, for what an annotation cannot say:
+ * computed values, topic configs, a fixed port, or two brokers in one test.
+ *
+ * <pre>{@code
+ * @RegisterExtension
+ * static final EmbeddedBrokerExtension kafka =
+ *     EmbeddedBrokerExtension.builder()
+ *         .topic("prices", 3, Map.of("cleanup.policy", "compact"))
+ *         .build();
+ * }</pre>
+ *
+ * <p>It injects fields and parameters as the annotation does, unless an annotation or another
+ * registered extension applies to the test too. Then {@link #broker()} says which is meant.
+ */
+public final class EmbeddedBrokerExtension extends BrokerCallbacks {
+  private final Declaration declaration;
+  private final Scope scope;
+  private final List<Running> running = new CopyOnWriteArrayList<>();
+
+  private EmbeddedBrokerExtension(Declaration declaration, Scope scope) {
+    this.declaration = declaration;
+    this.scope = scope;
+  }
+
+  /** Returns a builder for one node with no topics, fresh for each test. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Returns the broker of the running test or class.
+   *
+   * @throws IllegalStateException if there is none, or if tests run in parallel with a broker each
+   *     and this thread runs none of them
+   */
+  public Broker broker() {
+    List<Running> now = List.copyOf(running);
+    if (now.isEmpty()) {
+      throw new IllegalStateException(
+          "No broker is running. The extension must be in a @RegisterExtension field, and its broker lives "
+              + (scope == Scope.TEST
+                  ? "from @BeforeEach to @AfterEach."
+                  : "from @BeforeAll to @AfterAll."));
+    }
+    return now.stream()
+        .filter(each -> now.size() == 1 || each.thread() == Thread.currentThread())
+        .reduce((first, last) -> last)
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "Several tests are running with a broker each, and this thread runs none of them."
+                        + " Call broker() on the test's own thread, or take a Broker parameter."))
+        .broker();
+  }
+
+  @Override
+  Optional<Site> site(ExtensionContext context) {
+    Optional<ExtensionContext> home = Stores.register(context, this);
+    if (scope == Scope.CLASS && home.isEmpty()) {
+      throw new ExtensionConfigurationException(
+          "An EmbeddedBrokerExtension with the scope CLASS must be in a static field");
+    }
+    return Optional.of(
+        new Site(
+            "EmbeddedBrokerExtension in " + context.getRequiredTestClass().getSimpleName(),
+            () -> declaration,
+            scope,
+            home.orElse(context)));
+  }
+
+  @Override
+  boolean injects(ExtensionContext context) {
+    Stores.register(context, this);
+    return AnnotationExtension.nearest(context).isEmpty()
+        && Stores.firstRegistered(context) == this;
+  }
+
+  @Override
+  Broker open(Declaration declared, ExtensionContext owner) {
+    Running opened = new Running(super.open(declared, owner), Thread.currentThread());
+    running.add(opened);
+    Stores.endWith(owner, () -> running.remove(opened));
+    return opened.broker();
+  }
+
+  private record Running(Broker broker, Thread thread) {}
+
+  /** Describes the broker. Its methods mean what those of {@link Broker.Builder} do. */
+  public static final class Builder {
+    private final List<Declaration.DeclaredTopic> topics = new ArrayList<>();
+    private final Map<String, String> config = new LinkedHashMap<>();
+    private int nodes = 1;
+    private int port;
+    private boolean kafkaDefaults;
+    private Scope scope = Scope.TEST;
+
+    private Builder() {}
+
+    /** Declares a topic. */
+    public Builder topic(String name, int partitions) {
+      return topic(name, partitions, Map.of());
+    }
+
+    /** Declares a topic with topic configs of its own. */
+    public Builder topic(String name, int partitions, Map<String, ?> topicConfig) {
+      Map<String, String> values = new LinkedHashMap<>();
+      topicConfig.forEach((key, value) -> values.put(key, ConfigText.of(key, value)));
+      topics.add(new Declaration.DeclaredTopic(name, partitions, values));
+      return this;
+    }
+
+    /** Sets a broker config under Kafka's name. */
+    public Builder config(String name, Object value) {
+      config.put(name, ConfigText.of(name, value));
+      return this;
+    }
+
+    /** Sets the number of nodes. */
+    public Builder nodes(int count) {
+      nodes = count;
+      return this;
+    }
+
+    /** Sets the port of node 0. On a real target the tests are then skipped. */
+    public Builder port(int firstPort) {
+      port = firstPort;
+      return this;
+    }
+
+    /** Switches off the differences from Kafka that exist only to save waiting. */
+    public Builder kafkaDefaults() {
+      kafkaDefaults = true;
+      return this;
+    }
+
+    /** Sets how long a broker lives. The default is {@link Scope#TEST}. */
+    public Builder scope(Scope lifetime) {
+      scope = Objects.requireNonNull(lifetime, "The scope");
+      return this;
+    }
+
+    /**
+     * Returns the extension. It starts nothing until JUnit calls it.
+     *
+     * @throws IllegalArgumentException if a topic, the node count or the port is not valid
+     */
+    public EmbeddedBrokerExtension build() {
+      Declaration declaration = new Declaration(topics, config, nodes, port, kafkaDefaults);
+      declaration.toBuilder();
+      return new EmbeddedBrokerExtension(declaration, scope);
+    }
+  }
+}

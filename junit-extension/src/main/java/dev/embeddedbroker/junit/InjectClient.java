@@ -1,0 +1,39 @@
+package dev.embeddedbroker.junit;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+
+/**
+ * Asks for a Kafka client in a field, or adjusts one that a parameter asks for. The type is {@code
+ * Admin}, {@code Producer<K, V>} or {@code Consumer<K, V>}. The client is closed when the test
+ * ends, or with the class if it is static or a parameter of a constructor or {@code @BeforeAll}.
+ *
+ * <pre>{@code
+ * @Test
+ * void reads(
+ *     @InjectClient(config = "group.id=billing", valueSerde = OrderDeserializer.class)
+ *     Consumer<String, Order> consumer) { ... }
+ * }</pre>
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@java.lang.annotation.Target({
+  ElementType.FIELD,
+  ElementType.PARAMETER,
+  ElementType.ANNOTATION_TYPE
+})
+public @interface InjectClient {
+  /** Client configs, each as {@code name=value}. They override every default. */
+  String[] config() default {};
+
+  /**
+   * The {@code Serializer}, {@code Deserializer} or {@code Serde} for keys. By default it is
+   * Kafka's own for the type argument.
+   */
+  Class<?> keySerde() default void.class;
+
+  /** As {@link #keySerde()}, for values. */
+  Class<?> valueSerde() default void.class;
+}

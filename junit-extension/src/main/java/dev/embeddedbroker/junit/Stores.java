@@ -1,0 +1,92 @@
+package dev.embeddedbroker.junit;
+
+import dev.embeddedbroker.junit.internal.targets.Target;
+import dev.embeddedbroker.junit.internal.targets.TargetSettings;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.ExtensionContext.Store;
+
+/**
+ * All that we keep in JUnit's stores, in the spellings that JUnit 5.10 to 6 share. A store closes
+ * its values last in, first out, so clients end before their broker.
+ */
+@SuppressWarnings("deprecation")
+final class Stores {
+  private static final Namespace NAMESPACE = Namespace.create(Stores.class);
+
+  private Stores() {}
+
+  /** The target of this run of tests. */
+  static Target target(ExtensionContext context) {
+    ExtensionContext root = context.getRoot();
+    return root.getStore(NAMESPACE)
+        .getOrComputeIfAbsent(Target.class, key -> new Lease(), Lease.class)
+        .get(
+            Target.class,
+            () ->
+                Target.chosenBy(
+                    new TargetSettings(root::getConfigurationParameter, System::getenv)));
+  }
+
+  /** The place of an extension's broker in the context that will close it. */
+  static Lease lease(ExtensionContext owner, BrokerCallbacks extension) {
+    // Look-ups fall through to parents, so the key names the owner.
+    return owner
+        .getStore(NAMESPACE)
+        .getOrComputeIfAbsent(
+            List.of(owner.getUniqueId(), extension), key -> new Lease(), Lease.class);
+  }
+
+  static void endWith(ExtensionContext context, AutoCloseable ending) {
+    Lease lease = new Lease();
+    lease.get(AutoCloseable.class, () -> ending);
+    context.getStore(NAMESPACE).put(lease, lease);
+  }
+
+  /** Notes a registered extension, and returns the outermost class that it has been called for. */
+  static Optional<ExtensionContext> register(
+      ExtensionContext context, EmbeddedBrokerExtension extension) {
+    Store store = context.getStore(NAMESPACE);
+    store.getOrComputeIfAbsent(EmbeddedBrokerExtension.class, key -> extension);
+    // Wrapped, because a context is itself closeable and the store would close it.
+    Home home =
+        context.getTestMethod().isPresent()
+            ? store.get(extension, Home.class)
+            : store.getOrComputeIfAbsent(extension, key -> new Home(context), Home.class);
+    return Optional.ofNullable(home).map(Home::context);
+  }
+
+  static @Nullable Object firstRegistered(ExtensionContext context) {
+    return context.getStore(NAMESPACE).get(EmbeddedBrokerExtension.class);
+  }
+
+  private record Home(ExtensionContext context) {}
+
+  /**
+   * A resource that is opened once, on first use, and closed with its store. It is opened outside
+   * the store, which would throw a failure to open a second time when it closes.
+   */
+  static final class Lease implements Store.CloseableResource, AutoCloseable {
+    private @Nullable AutoCloseable resource;
+
+    synchronized <T extends AutoCloseable> T get(Class<T> type, Supplier<T> opener) {
+      if (resource == null) {
+        resource = opener.get();
+      }
+      return type.cast(resource);
+    }
+
+    @Override
+    public synchronized void close() throws Exception {
+      AutoCloseable open = resource;
+      resource = null;
+      if (open != null) {
+        open.close();
+      }
+    }
+  }
+}

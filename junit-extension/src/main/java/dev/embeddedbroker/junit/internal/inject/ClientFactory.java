@@ -1,0 +1,93 @@
+package dev.embeddedbroker.junit.internal.inject;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.junit.internal.remote.RemoteBroker;
+import dev.embeddedbroker.junit.internal.targets.ConfigText;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.KafkaException;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+
+/** Makes the client for one field or parameter, with the user's own kafka-clients. */
+final class ClientFactory {
+  /** A test may leave a client that can never finish, and must end all the same. */
+  private static final Duration CLOSING = Duration.ofSeconds(5);
+
+  private final Broker broker;
+  private final InjectionPoint point;
+  private final java.util.function.Consumer<AutoCloseable> endings;
+
+  ClientFactory(
+      Broker broker, InjectionPoint point, java.util.function.Consumer<AutoCloseable> endings) {
+    this.broker = broker;
+    this.point = point;
+    this.endings = endings;
+  }
+
+  Object create() {
+    try {
+      Map<String, String> own =
+          point.request().map(request -> ConfigText.parse(request.config())).orElse(Map.of());
+      Map<String, Object> config = new HashMap<>(broker.clientConfig());
+      config.putAll(own);
+      if (Admin.class.isAssignableFrom(point.type())) {
+        return admin(config);
+      }
+      SerdeChoice serdes = new SerdeChoice(point, own);
+      return Producer.class.isAssignableFrom(point.type())
+          ? producer(config, serdes)
+          : consumer(config, serdes);
+    } catch (IllegalArgumentException | KafkaException e) {
+      String cause = e.getCause() == null ? "" : ": " + e.getCause().getMessage();
+      throw new ExtensionConfigurationException(point.name() + ": " + e.getMessage() + cause, e);
+    }
+  }
+
+  private Admin admin(Map<String, Object> config) {
+    Admin admin = Admin.create(config);
+    endings.accept(() -> admin.close(CLOSING));
+    return admin;
+  }
+
+  private Producer<?, ?> producer(Map<String, Object> config, SerdeChoice serdes) {
+    config.putIfAbsent("linger.ms", "0");
+    Producer<?, ?> producer =
+        new KafkaProducer<>(
+            config,
+            serdes.serializer(SerdeChoice.Part.KEY, config),
+            serdes.serializer(SerdeChoice.Part.VALUE, config));
+    endings.accept(() -> producer.close(CLOSING));
+    return producer;
+  }
+
+  @SuppressWarnings("deprecation") // The successor of close(Duration) came with kafka-clients 4.1.
+  private Consumer<?, ?> consumer(Map<String, Object> config, SerdeChoice serdes) {
+    if (!config.containsKey("group.id")) {
+      String group = "test-" + UUID.randomUUID();
+      config.put("group.id", group);
+      if (broker instanceof RemoteBroker remote) {
+        remote.creations().addGroup(group);
+      }
+    }
+    config.putIfAbsent("auto.offset.reset", "earliest");
+    config.putIfAbsent("fetch.max.wait.ms", "20");
+    // Under the consumer protocol the broker sets the interval, and the client refuses one.
+    if (!"consumer".equalsIgnoreCase(String.valueOf(config.get("group.protocol")))) {
+      config.putIfAbsent("heartbeat.interval.ms", "100");
+    }
+    Consumer<?, ?> consumer =
+        new KafkaConsumer<>(
+            config,
+            serdes.deserializer(SerdeChoice.Part.KEY, config),
+            serdes.deserializer(SerdeChoice.Part.VALUE, config));
+    endings.accept(() -> consumer.close(CLOSING));
+    return consumer;
+  }
+}

@@ -1,0 +1,151 @@
+package dev.embeddedbroker.junit.internal.remote;
+
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.StoredRecord;
+import dev.embeddedbroker.Topic;
+import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.value.HeaderValue;
+import dev.embeddedbroker.internal.value.RecordValue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** A {@link Topic} on real Kafka. */
+final class RemoteTopic implements Topic {
+  private final RemoteBroker broker;
+  private final String name;
+
+  RemoteTopic(RemoteBroker broker, String name) {
+    this.broker = broker;
+    this.name = name;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public boolean exists() {
+    return partitionCount() > 0;
+  }
+
+  @Override
+  public int partitionCount() {
+    return broker.cluster().partitions(name).size();
+  }
+
+  @Override
+  public Map<Integer, Long> endOffsets() {
+    RemoteCluster cluster = broker.cluster();
+    Map<Integer, Long> ends = new TreeMap<>();
+    cluster
+        .endOffsets(cluster.partitions(name))
+        .forEach((partition, end) -> ends.put(partition.partition(), end));
+    return Collections.unmodifiableMap(ends);
+  }
+
+  @Override
+  public List<StoredRecord> records() {
+    return read(committed());
+  }
+
+  @Override
+  public List<StoredRecord> awaitRecords(int count, Duration timeout) {
+    if (count < 0) {
+      throw new IllegalArgumentException("Cannot wait for " + count + " records");
+    }
+    return Polling.await(
+        timeout,
+        () ->
+            Optional.of(committed())
+                .filter(now -> now.offsetCount() >= count)
+                .map(this::read)
+                .filter(records -> records.size() >= count),
+        () ->
+            "Topic \""
+                + name
+                + "\" did not get "
+                + count
+                + " record(s) within "
+                + Deadlines.inWords(timeout)
+                + ": "
+                + describe());
+  }
+
+  @Override
+  public void addPartitions(int count) {
+    if (count < 1) {
+      throw new IllegalArgumentException("Cannot add " + count + " partitions");
+    }
+    int before = partitionCount();
+    if (before == 0) {
+      throw new IllegalStateException("Topic \"" + name + "\" does not exist");
+    }
+    RemoteCluster cluster = broker.cluster();
+    cluster.get(
+        cluster
+            .admin()
+            .createPartitions(Map.of(name, NewPartitions.increaseTo(before + count)))
+            .all());
+    cluster.awaitPartitions(name, before + count);
+  }
+
+  @Override
+  public String toString() {
+    return "Topic " + name;
+  }
+
+  private CommittedRecords committed() {
+    RemoteCluster cluster = broker.cluster();
+    return new CommittedRecords(cluster, cluster.partitions(name), Map.of());
+  }
+
+  /** Kafka keeps no order across partitions; timestamps come nearest to that of arrival. */
+  private List<StoredRecord> read(CommittedRecords committed) {
+    record Timed(long time, StoredRecord record) {}
+    List<Timed> records = new ArrayList<>();
+    Map<Integer, Long> latest = new HashMap<>();
+    committed.forEach(
+        record ->
+            records.add(
+                new Timed(
+                    latest.merge(record.partition(), record.timestamp(), Math::max),
+                    stored(record))));
+    return records.stream()
+        .sorted(
+            Comparator.comparingLong(Timed::time)
+                .thenComparingInt(timed -> timed.record().partition()))
+        .map(Timed::record)
+        .toList();
+  }
+
+  private StoredRecord stored(ConsumerRecord<byte[], byte[]> record) {
+    List<HeaderValue> headers =
+        Arrays.stream(record.headers().toArray())
+            .map(header -> new HeaderValue(header.key(), header.value()))
+            .toList();
+    return new RecordValue(
+        new PartitionId(name, record.partition()),
+        record.offset(),
+        record.timestamp(),
+        record.key(),
+        record.value(),
+        headers);
+  }
+
+  private String describe() {
+    return exists()
+        ? "it has " + records().size() + ", and its partitions end at " + endOffsets() + "."
+        : "it does not exist. The topics are " + broker.cluster().topicNames() + ".";
+  }
+}

@@ -1,0 +1,23 @@
+package dev.embeddedbroker.junit.internal.remote;
+
+import org.opentest4j.TestAbortedException;
+
+/** Ends a test that its target cannot run: as skipped, or in strict mode as failed. */
+public record Skips(String target, boolean strict) {
+  /** For {@code throw skips.embeddedOnly("Broker.faults()")}. */
+  public RuntimeException embeddedOnly(String control) {
+    return skip(control + " needs the embedded broker, but the target is " + target);
+  }
+
+  public RuntimeException cannotGive(String need, String reason) {
+    return skip(
+        "The test needs " + need + ", which the target " + target + " cannot give: " + reason);
+  }
+
+  private RuntimeException skip(String reason) {
+    return strict
+        ? new UnsupportedOperationException(
+            reason + ". This fails because embeddedbroker.strict is true.")
+        : new TestAbortedException(reason);
+  }
+}

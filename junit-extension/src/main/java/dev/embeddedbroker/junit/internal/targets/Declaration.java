@@ -1,0 +1,68 @@
+package dev.embeddedbroker.junit.internal.targets;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.junit.EmbeddedBroker;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The broker that a test asks for, on whichever target. Equal declarations ask for the same.
+ *
+ * @param port the port of node 0, or 0 for any
+ */
+public record Declaration(
+    List<DeclaredTopic> topics,
+    Map<String, String> config,
+    int nodes,
+    int port,
+    boolean kafkaDefaults) {
+  public Declaration {
+    topics = List.copyOf(topics);
+    config = Map.copyOf(config);
+  }
+
+  public static Declaration of(EmbeddedBroker annotation) {
+    if (annotation.partitions() < 1) {
+      throw new IllegalArgumentException(
+          "A topic needs at least 1 partition, not " + annotation.partitions());
+    }
+    return new Declaration(
+        Arrays.stream(annotation.topics())
+            .map(text -> topic(text, annotation.partitions()))
+            .toList(),
+        ConfigText.parse(annotation.config()),
+        annotation.nodes(),
+        0,
+        annotation.kafkaDefaults());
+  }
+
+  /** A builder of the embedded broker, which checks topics, nodes and port as it takes them. */
+  public Broker.Builder toBuilder() {
+    Broker.Builder builder = Broker.builder().nodes(nodes).port(port);
+    topics.forEach(topic -> builder.topic(topic.name(), topic.partitions(), topic.config()));
+    config.forEach(builder::config);
+    return kafkaDefaults ? builder.kafkaDefaults() : builder;
+  }
+
+  private static DeclaredTopic topic(String text, int partitions) {
+    int colon = text.indexOf(':');
+    if (colon < 0) {
+      return new DeclaredTopic(text, partitions, Map.of());
+    }
+    try {
+      return new DeclaredTopic(
+          text.substring(0, colon), Integer.parseInt(text.substring(colon + 1).strip()), Map.of());
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException(
+          "Topic \"" + text + "\" is not of the form name or name:partitions", e);
+    }
+  }
+
+  /** A topic that exists from the start. */
+  public record DeclaredTopic(String name, int partitions, Map<String, String> config) {
+    public DeclaredTopic {
+      config = Map.copyOf(config);
+    }
+  }
+}
