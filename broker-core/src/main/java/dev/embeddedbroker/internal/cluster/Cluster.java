@@ -173,7 +173,7 @@ public final class Cluster {
 
   /** Gives the batch its offsets, stores it, and tells the listeners. */
   public void append(Partition partition, Batch batch) {
-    partition.log().append(batch, partition.leaderEpoch());
+    partition.log().append(batch, partition.leaderEpoch(), time.now());
     for (ClusterListener listener : listeners) {
       listener.appended(partition, batch);
     }

@@ -1,18 +1,19 @@
 package dev.embeddedbroker.internal.log;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The batches of one partition, in offset order. */
 public final class PartitionLog {
-  private final List<Batch> batches = new ArrayList<>();
+  private final BatchIndex batches = new BatchIndex();
   private final ProducerStates producers = new ProducerStates();
   private final TransactionIndex transactions = new TransactionIndex();
+  private final LeaderEpochs epochs = new LeaderEpochs();
   private long startOffset;
   private long endOffset;
-  private long sizeInBytes;
+  private @Nullable Hidden hidden;
 
+  /** The first offset that can be read. It may lie inside the first batch. */
   public long startOffset() {
     return startOffset;
   }
@@ -27,7 +28,16 @@ public final class PartitionLog {
   }
 
   public long sizeInBytes() {
-    return sizeInBytes;
+    return batches.bytesFrom(0);
+  }
+
+  /**
+   * The size of the batches from the one that holds {@code from} to the last before {@code until}.
+   */
+  public long bytesBetween(long from, long until) {
+    return from >= until
+        ? 0
+        : batches.bytesFrom(batches.indexOf(from)) - batches.bytesFrom(batches.indexOf(until));
   }
 
   public ProducerStates producers() {
@@ -38,28 +48,24 @@ public final class PartitionLog {
     return transactions;
   }
 
-  public void append(Batch batch, int leaderEpoch) {
-    batch.stamp(endOffset, leaderEpoch);
+  /** The history of epochs, up to the partition's present one, which may have no record yet. */
+  public LeaderEpochs epochs(int leaderEpoch) {
+    epochs.begin(leaderEpoch, endOffset);
+    return epochs;
+  }
+
+  public void append(Batch batch, int leaderEpoch, long now) {
+    epochs.begin(leaderEpoch, endOffset);
+    batch.stamp(endOffset, leaderEpoch, now);
     batches.add(batch);
     endOffset = batch.lastOffset() + 1;
-    sizeInBytes += batch.size();
     producers.appended(batch);
     transactions.appended(batch);
   }
 
   /** A view, good until the log next changes, from the batch that holds or follows the offset. */
   public List<Batch> batchesFrom(long offset) {
-    int low = 0;
-    int high = batches.size();
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (batches.get(middle).lastOffset() < offset) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return Collections.unmodifiableList(batches.subList(low, batches.size()));
+    return batches.from(batches.indexOf(offset));
   }
 
   /** Whether the batch holds a user's records that no open or aborted transaction hides. */
@@ -70,19 +76,46 @@ public final class PartitionLog {
   /** Counts the records of {@link #isCommittedData} batches from the offset on. */
   public long countCommittedFrom(long offset) {
     long from = Math.max(offset, startOffset);
-    long count = 0;
-    for (Batch batch : batchesFrom(from)) {
-      if (!isCommittedData(batch)) {
-        continue;
-      }
-      if (batch.baseOffset() >= from) {
-        count += batch.recordCount();
-      } else {
-        for (var record : batch.decoded()) {
-          count += record.offset() >= from ? 1 : 0;
-        }
-      }
-    }
-    return count;
+    int index = batches.indexOf(from);
+    long stable = transactions.firstOpenOffset().orElse(endOffset);
+    long count = batches.committedFrom(index, stable, this::isCommittedData);
+    return index < batches.count() && isCommittedData(batches.get(index))
+        ? count - batches.get(index).countBefore(from)
+        : count;
   }
+
+  /** Moves the start of the log up to the offset, which is at most its end. */
+  public void deleteBefore(long offset) {
+    if (offset > startOffset) {
+      startOffset = offset;
+      batches.removeFirst(batches.indexOf(offset));
+      epochs.forgetBefore(offset);
+      transactions.forgetBefore(offset);
+    }
+  }
+
+  /**
+   * Frees every record, and starts the log at its end. Unlike after {@link #deleteBefore}, a reader
+   * that is behind is not out of range: {@link #bridgeFrom} carries it forward.
+   */
+  public void hideRecords() {
+    if (startOffset < endOffset) {
+      long from = hidden != null && hidden.until == startOffset ? hidden.from : startOffset;
+      hidden = new Hidden(from, endOffset, epochs.at(endOffset - 1));
+      deleteBefore(endOffset);
+    }
+  }
+
+  /** An empty batch that leads from a hidden offset past the hidden ones; null for any other. */
+  public @Nullable Batch bridgeFrom(long offset) {
+    return hidden == null || offset < hidden.from || offset >= hidden.until
+        ? null
+        : new Batch(Batches.empty(offset, hidden.until, hidden.lastEpoch), -1, 0);
+  }
+
+  BatchIndex index() {
+    return batches;
+  }
+
+  private record Hidden(long from, long until, int lastEpoch) {}
 }

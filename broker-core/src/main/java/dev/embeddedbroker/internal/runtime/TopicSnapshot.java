@@ -37,22 +37,23 @@ final class TopicSnapshot {
     picked.sort(Comparator.comparingLong(each -> each.batch.arrival()));
     List<StoredRecord> records = new ArrayList<>();
     for (Picked each : picked) {
-      for (var record : each.batch.decoded()) {
-        if (record.offset() >= each.startOffset) {
-          List<HeaderValue> headers =
-              Arrays.stream(record.headers())
-                  .map(header -> new HeaderValue(header.key(), header.value()))
-                  .toList();
-          records.add(
-              new RecordValue(
-                  each.partition,
-                  record.offset(),
-                  record.timestamp(),
-                  copy(record.key()),
-                  copy(record.value()),
-                  headers));
-        }
-      }
+      each.batch.forEachRecord(
+          record -> {
+            if (record.offset() >= each.startOffset) {
+              List<HeaderValue> headers =
+                  Arrays.stream(record.headers())
+                      .map(header -> new HeaderValue(header.key(), header.value()))
+                      .toList();
+              records.add(
+                  new RecordValue(
+                      each.partition,
+                      record.offset(),
+                      record.timestamp(),
+                      copy(record.key()),
+                      copy(record.value()),
+                      headers));
+            }
+          });
     }
     return Collections.unmodifiableList(records);
   }

@@ -6,36 +6,46 @@ import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.api.Subject;
+import dev.embeddedbroker.internal.cluster.Appender;
 import dev.embeddedbroker.internal.cluster.Cluster;
+import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
-import dev.embeddedbroker.internal.config.Settings;
-import dev.embeddedbroker.internal.log.Batch;
-import dev.embeddedbroker.internal.log.BatchValidator;
-import dev.embeddedbroker.internal.log.ProducerStates;
+import dev.embeddedbroker.internal.log.ClientBatch;
+import dev.embeddedbroker.internal.log.RejectedRecords;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Operation;
 import dev.embeddedbroker.internal.security.Resource;
-import dev.embeddedbroker.internal.time.BrokerTime;
+import dev.embeddedbroker.internal.txn.ProducerEpoch;
+import dev.embeddedbroker.internal.txn.Transactions;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Map;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.ProduceRequestData;
+import org.apache.kafka.common.message.ProduceRequestData.PartitionProduceData;
+import org.apache.kafka.common.message.ProduceRequestData.TopicProduceData;
 import org.apache.kafka.common.message.ProduceResponseData;
-import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.message.ProduceResponseData.PartitionProduceResponse;
+import org.apache.kafka.common.message.ProduceResponseData.TopicProduceResponse;
 
-/** Produce, with idempotence (KIP-98) and topic ids from version 13. */
+/** Produce, with idempotence (KIP-98), leader hints from version 10 and topic ids from 13. */
 public final class ProduceHandler implements Handler<ProduceRequestData, ProduceResponseData> {
+  private static final String MAY_WRITE_INTERNAL_TOPICS = "__admin_client";
+
   private final Cluster cluster;
-  private final BrokerTime time;
   private final Access access;
+  private final Appender appender;
+  private final Transactions transactions;
 
   public ProduceHandler(Domain domain) {
     this.cluster = domain.cluster();
-    this.time = domain.time();
     this.access = domain.access();
+    this.transactions = domain.transactions();
+    this.appender = new Appender(cluster, domain.time());
   }
 
   @Override
@@ -45,28 +55,38 @@ public final class ProduceHandler implements Handler<ProduceRequestData, Produce
 
   @Override
   public Reply<ProduceResponseData> handle(ProduceRequestData request, Caller caller) {
-    return reply(
-        request,
-        (topic, data) -> {
+    Map<Target, PartitionProduceData> writes = writes(request);
+    if (writes.values().stream()
+        .anyMatch(data -> ClientBatch.beginsTransactional(data.records()))) {
+      if (request.transactionalId() == null) {
+        throw new Refusal(ErrorCode.TRANSACTIONAL_ID_AUTHORIZATION_FAILED);
+      }
+      access.require(caller, Operation.WRITE, Resource.TRANSACTIONAL_ID, request.transactionalId());
+    }
+    ProduceResponseData response = new ProduceResponseData();
+    writes.forEach(
+        (target, data) -> {
           try {
-            return append(target(topic, data.index(), caller), data, request.acks(), caller);
+            Partition partition = resolve(target, caller);
+            PartitionProduceResponse result =
+                add(response, target, append(partition, data, request, caller));
+            if (result.errorCode() == ErrorCode.NOT_LEADER_OR_FOLLOWER.code()
+                && caller.version() >= 10) {
+              hintAtLeader(partition, result, response);
+            }
           } catch (Refusal refusal) {
-            return failed(refusal);
+            add(response, target, failed(refusal));
           }
         });
+    return reply(request, response);
   }
 
   @Override
   public Subject subject(ProduceRequestData request, Caller caller) {
     List<PartitionId> partitions = new ArrayList<>();
-    for (ProduceRequestData.TopicProduceData topic : request.topicData()) {
-      ClusterTopic byId = cluster.topic(topic.topicId());
-      topic
-          .partitionData()
-          .forEach(
-              data ->
-                  partitions.add(
-                      new PartitionId(byId == null ? topic.name() : byId.name(), data.index())));
+    for (Target target : writes(request).keySet()) {
+      ClusterTopic byId = cluster.topic(target.topicId);
+      partitions.add(new PartitionId(byId == null ? target.topic : byId.name(), target.index));
     }
     return Subject.NONE.withPartitions(partitions).withTransactionalId(request.transactionalId());
   }
@@ -74,89 +94,126 @@ public final class ProduceHandler implements Handler<ProduceRequestData, Produce
   @Override
   public Reply<ProduceResponseData> refuse(
       ProduceRequestData request, Caller caller, Refusal refusal) {
-    return reply(request, (topic, data) -> failed(refusal));
+    ProduceResponseData response = new ProduceResponseData();
+    writes(request).keySet().forEach(target -> add(response, target, failed(refusal)));
+    return reply(request, response);
   }
 
-  private Partition target(ProduceRequestData.TopicProduceData wanted, int index, Caller caller) {
-    ClusterTopic topic =
-        caller.version() >= 13 ? cluster.topic(wanted.topicId()) : cluster.topic(wanted.name());
-    if (topic == null && caller.version() >= 13) {
+  /** Of two entries for one partition, only the last counts. */
+  private static Map<Target, PartitionProduceData> writes(ProduceRequestData request) {
+    Map<Target, PartitionProduceData> writes = new LinkedHashMap<>();
+    for (TopicProduceData topic : request.topicData()) {
+      for (PartitionProduceData data : topic.partitionData()) {
+        writes.put(new Target(topic.name(), topic.topicId(), data.index()), data);
+      }
+    }
+    return writes;
+  }
+
+  private Partition resolve(Target target, Caller caller) {
+    boolean byId = caller.version() >= 13;
+    ClusterTopic topic = byId ? cluster.topic(target.topicId) : cluster.topic(target.topic);
+    if (topic == null && byId) {
       throw new Refusal(ErrorCode.UNKNOWN_TOPIC_ID);
     }
     access.require(
-        caller, Operation.WRITE, Resource.TOPIC, topic == null ? wanted.name() : topic.name());
-    Partition partition = topic == null ? null : topic.partition(index);
+        caller, Operation.WRITE, Resource.TOPIC, topic == null ? target.topic : topic.name());
+    Partition partition = topic == null ? null : topic.partition(target.index);
     if (partition == null) {
       throw new Refusal(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
     }
     return partition;
   }
 
-  private ProduceResponseData.PartitionProduceResponse append(
-      Partition partition,
-      ProduceRequestData.PartitionProduceData data,
-      short acks,
-      Caller caller) {
-    if (!(data.records() instanceof MemoryRecords records)) {
-      throw new Refusal(ErrorCode.INVALID_RECORD);
+  private Appender.Result append(
+      Partition partition, PartitionProduceData data, ProduceRequestData request, Caller caller) {
+    ClientBatch batch = ClientBatch.of(data.records(), caller.version());
+    String transactionalId = request.transactionalId();
+    if (transactionalId != null
+        && batch.isTransactional()
+        && batch.producerId() >= 0
+        && partition.leader() == caller.nodeId()) {
+      transactions
+          .gate()
+          .admitRecords(
+              transactionalId,
+              new ProducerEpoch(batch.producerId(), batch.producerEpoch()),
+              batch.baseSequence(),
+              partition,
+              caller.version());
     }
-    if (acks < -1 || acks > 1) {
+    if (request.acks() < -1 || request.acks() > 1) {
       throw new Refusal(ErrorCode.INVALID_REQUIRED_ACKS);
     }
-    if (partition.topic().isInternal()) {
+    if (partition.topic().isInternal() && !caller.clientId().equals(MAY_WRITE_INTERNAL_TOPICS)) {
       throw new Refusal(ErrorCode.INVALID_TOPIC_EXCEPTION);
     }
-    if (partition.leader() != caller.nodeId()) {
-      throw new Refusal(ErrorCode.NOT_LEADER_OR_FOLLOWER);
-    }
-    Settings config = partition.topic().config();
-    Batch batch = cluster.arriving(BatchValidator.admit(records, config, time.now()));
-    var response =
-        new ProduceResponseData.PartitionProduceResponse()
-            .setLogStartOffset(partition.log().startOffset());
-    ProducerStates.Appended earlier = partition.log().producers().checkSequence(batch);
-    if (earlier != null) {
-      return response.setBaseOffset(earlier.baseOffset()).setLogAppendTimeMs(earlier.timestamp());
-    }
-    cluster.append(partition, batch);
-    boolean brokerTime = config.getString("message.timestamp.type").equals("LogAppendTime");
-    return response
-        .setBaseOffset(batch.baseOffset())
-        .setLogAppendTimeMs(brokerTime ? batch.maxTimestamp() : -1);
+    return appender.append(partition, batch, request.acks(), caller.nodeId());
   }
 
-  private static ProduceResponseData.PartitionProduceResponse failed(Refusal refusal) {
-    return new ProduceResponseData.PartitionProduceResponse()
-        .setErrorCode(refusal.code())
-        .setErrorMessage(refusal.getMessage())
-        .setBaseOffset(-1);
+  private void hintAtLeader(
+      Partition partition, PartitionProduceResponse result, ProduceResponseData response) {
+    result.currentLeader().setLeaderId(partition.leader()).setLeaderEpoch(partition.leaderEpoch());
+    ClusterNode leader = cluster.node(partition.leader());
+    if (leader != null && response.nodeEndpoints().find(leader.id()) == null) {
+      response
+          .nodeEndpoints()
+          .add(
+              new ProduceResponseData.NodeEndpoint()
+                  .setNodeId(leader.id())
+                  .setHost(leader.host())
+                  .setPort(leader.port()));
+    }
+  }
+
+  private static Appender.Result failed(Refusal refusal) {
+    return Appender.Failed.of(refusal.error(), refusal.getMessage());
+  }
+
+  private static PartitionProduceResponse add(
+      ProduceResponseData response, Target target, Appender.Result result) {
+    TopicProduceResponse topic = response.responses().find(target.topic, target.topicId);
+    if (topic == null) {
+      topic = new TopicProduceResponse().setName(target.topic).setTopicId(target.topicId);
+      response.responses().add(topic);
+    }
+    PartitionProduceResponse partition = new PartitionProduceResponse().setIndex(target.index);
+    topic.partitionResponses().add(partition);
+    if (result instanceof Appender.Stored stored) {
+      partition
+          .setBaseOffset(stored.baseOffset())
+          .setLogAppendTimeMs(stored.logAppendTime())
+          .setLogStartOffset(stored.logStartOffset());
+    } else if (result instanceof Appender.Failed failed) {
+      partition
+          .setErrorCode(failed.error().code())
+          .setErrorMessage(failed.message())
+          .setBaseOffset(-1)
+          .setLogStartOffset(failed.logStartOffset());
+      for (RejectedRecords.Culprit culprit : failed.culprits()) {
+        partition
+            .recordErrors()
+            .add(
+                new ProduceResponseData.BatchIndexAndErrorMessage()
+                    .setBatchIndex(culprit.index())
+                    .setBatchIndexErrorMessage(culprit.reason()));
+      }
+    }
+    return partition;
   }
 
   private static Reply<ProduceResponseData> reply(
-      ProduceRequestData request,
-      BiFunction<
-              ProduceRequestData.TopicProduceData,
-              ProduceRequestData.PartitionProduceData,
-              ProduceResponseData.PartitionProduceResponse>
-          produce) {
-    ProduceResponseData response = new ProduceResponseData();
-    boolean failed = false;
-    for (ProduceRequestData.TopicProduceData topic : request.topicData()) {
-      var results =
-          new ProduceResponseData.TopicProduceResponse()
-              .setName(topic.name())
-              .setTopicId(topic.topicId());
-      for (ProduceRequestData.PartitionProduceData data : topic.partitionData()) {
-        var result = produce.apply(topic, data).setIndex(data.index());
-        failed |= result.errorCode() != 0;
-        results.partitionResponses().add(result);
-      }
-      response.responses().add(results);
+      ProduceRequestData request, ProduceResponseData response) {
+    if (request.acks() != 0) {
+      return Reply.now(response);
     }
-    if (request.acks() == 0) {
-      // Closing the connection is the only way to tell this producer that something is wrong.
-      return failed ? Reply.hangUp() : Reply.none();
-    }
-    return Reply.now(response);
+    boolean failed =
+        response.responses().stream()
+            .flatMap(topic -> topic.partitionResponses().stream())
+            .anyMatch(partition -> partition.errorCode() != 0);
+    // Closing the connection is the only way to tell this producer that something is wrong.
+    return failed ? Reply.hangUp() : Reply.none();
   }
+
+  private record Target(String topic, Uuid topicId, int index) {}
 }
