@@ -11,6 +11,8 @@ import dev.embeddedbroker.internal.api.classic.SyncGroupHandler;
 import dev.embeddedbroker.internal.api.cluster.ApiVersionsHandler;
 import dev.embeddedbroker.internal.api.cluster.FindCoordinatorHandler;
 import dev.embeddedbroker.internal.api.cluster.MetadataHandler;
+import dev.embeddedbroker.internal.api.consumer.ConsumerGroupDescribeHandler;
+import dev.embeddedbroker.internal.api.consumer.ConsumerGroupHeartbeatHandler;
 import dev.embeddedbroker.internal.api.groups.DeleteGroupsHandler;
 import dev.embeddedbroker.internal.api.groups.ListGroupsHandler;
 import dev.embeddedbroker.internal.api.offsets.OffsetCommitHandler;
@@ -69,6 +71,14 @@ public final class ApiTable {
     api(Api.OFFSET_COMMIT, versions(2, 10).flexibleFrom(8), () -> new OffsetCommitHandler(d));
     api(Api.OFFSET_FETCH, versions(1, 10).flexibleFrom(6), () -> new OffsetFetchHandler(d));
     api(Api.OFFSET_DELETE, versions(0, 0), () -> new OffsetDeleteHandler(d));
+    api(
+        Api.CONSUMER_GROUP_HEARTBEAT,
+        versions(0, 1).flexibleFrom(0),
+        () -> new ConsumerGroupHeartbeatHandler(d));
+    api(
+        Api.CONSUMER_GROUP_DESCRIBE,
+        versions(0, 1).flexibleFrom(0),
+        () -> new ConsumerGroupDescribeHandler(d));
   }
 
   private void transactions(Domain d) {

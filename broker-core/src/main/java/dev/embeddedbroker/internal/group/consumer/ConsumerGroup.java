@@ -1,0 +1,193 @@
+package dev.embeddedbroker.internal.group.consumer;
+
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.RebalanceCause;
+import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import dev.embeddedbroker.internal.cluster.InternalTopic;
+import dev.embeddedbroker.internal.config.Settings;
+import dev.embeddedbroker.internal.group.Committer;
+import dev.embeddedbroker.internal.group.GroupState;
+import dev.embeddedbroker.internal.group.Groups;
+import dev.embeddedbroker.internal.group.epoch.PartitionKey;
+import dev.embeddedbroker.internal.group.epoch.TopicDescriber;
+import dev.embeddedbroker.internal.value.MemberValue;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group of the consumer protocol (KIP-848), in which the broker computes the assignment and moves
+ * each member to it on its own. This class holds the parts, which reach each other through it.
+ */
+public final class ConsumerGroup implements GroupState {
+  public static final String TYPE = "consumer";
+
+  final Groups groups;
+  final TopicDescriber topics;
+  final GroupRecords records;
+  final Roster roster;
+  final Subscriptions subscriptions;
+  final Assignors assignors;
+  final Rebalancer rebalancer = new Rebalancer(this);
+  final Membership membership = new Membership(this);
+  final Heartbeats heartbeats = new Heartbeats(this);
+
+  private final String id;
+
+  ConsumerGroup(Groups groups, String id) {
+    this.groups = groups;
+    this.id = id;
+    this.topics = new TopicDescriber(groups.cluster());
+    this.records = new GroupRecords(groups, id);
+    this.roster = new Roster(id);
+    this.subscriptions = new Subscriptions(groups, records);
+    this.assignors = new Assignors(groups.configs().broker());
+  }
+
+  public int epoch() {
+    return rebalancer.epoch();
+  }
+
+  public int targetEpoch() {
+    return rebalancer.targetEpoch();
+  }
+
+  public String assignor() {
+    return assignors.chosen();
+  }
+
+  public Collection<ConsumerMember> roster() {
+    return roster.all();
+  }
+
+  public Set<PartitionKey> targetOf(ConsumerMember member) {
+    return rebalancer.targetOf(member);
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public String type() {
+    return TYPE;
+  }
+
+  @Override
+  public String protocolType() {
+    return TYPE;
+  }
+
+  @Override
+  public String stateName() {
+    return rebalancer.stateName();
+  }
+
+  @Override
+  public List<MemberValue> members() {
+    return roster.all().stream().map(this::valueOf).toList();
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return roster.size() == 0;
+  }
+
+  @Override
+  public boolean isStable() {
+    return !isEmpty() && rebalancer.isSettled();
+  }
+
+  @Override
+  public void checkCommit(Committer committer, Collection<PartitionId> partitions) {
+    OffsetRules.checkCommit(this, committer, partitions);
+  }
+
+  @Override
+  public void checkOffsetFetch(@Nullable String memberId, int memberEpoch) {
+    OffsetRules.checkFetch(this, memberId, memberEpoch);
+  }
+
+  @Override
+  public boolean isSubscribedTo(String topic) {
+    return subscriptions.includes(topic);
+  }
+
+  @Override
+  public void topicChanged(ClusterTopic topic) {
+    boolean wasSubscribed = subscriptions.includes(topic.name());
+    boolean rematched = subscriptions.anyPatternMatches(topic.name()) && subscriptions.rematch();
+    if (wasSubscribed || subscriptions.includes(topic.name())) {
+      rebalancer.topicChanged(topic.id());
+    } else if (rematched) {
+      rebalancer.trigger(RebalanceCause.SUBSCRIPTION_CHANGED, null);
+    }
+    commit();
+  }
+
+  @Override
+  public void coordinatorChanged() {
+    membership.restartTimers(
+        groups.cluster().isRunning(groups.cluster().homeOf(InternalTopic.OFFSETS, id).leader()));
+  }
+
+  @Override
+  public void forceRebalance() {
+    if (!isEmpty()) {
+      rebalancer.trigger(RebalanceCause.FORCED, null);
+      rebalancer.assignIfDue();
+      commit();
+    }
+  }
+
+  @Override
+  public boolean evict(String memberId) {
+    ConsumerMember member = roster.find(memberId);
+    if (member != null) {
+      membership.remove(List.of(member), RebalanceCause.MEMBER_EVICTED);
+    }
+    return member != null;
+  }
+
+  @Override
+  public void rebalanceReleased() {
+    rebalancer.assignIfDue();
+    commit();
+  }
+
+  @Override
+  public void deleted() {
+    roster.all().forEach(member -> member.timers.cancelAll());
+    records.groupGone(roster.all(), subscriptions.regexes());
+    records.flush();
+  }
+
+  /** Ends an operation: writes its records, and tells of a rebalance that it has finished. */
+  void commit() {
+    records.flush();
+    rebalancer.finishIfDone();
+  }
+
+  Settings config() {
+    return groups.configs().group(id);
+  }
+
+  int maxSize() {
+    return groups.configs().broker().getInt("group.consumer.max.size");
+  }
+
+  MemberValue valueOf(ConsumerMember member) {
+    return valueOf(member.id(), member.profile, member.held());
+  }
+
+  MemberValue valueOf(String memberId, Profile profile, Set<PartitionKey> partitions) {
+    return new MemberValue(
+        memberId,
+        profile.clientId(),
+        Optional.ofNullable(profile.instanceId()),
+        topics.named(partitions));
+  }
+}
