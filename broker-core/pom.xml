@@ -12,6 +12,10 @@
   <artifactId>broker-core</artifactId>
   <name>Embedded Broker core</name>
 
+  <properties>
+    <module.name>dev.embeddedbroker</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -94,4 +98,121 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>..</directory>
+        <targetPath>META-INF/dev.embeddedbroker</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+        </includes>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <io.netty.leakDetection.level>paranoid</io.netty.leakDetection.level>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
+          <artifactSet>
+            <includes>
+              <include>org.apache.kafka:*</include>
+              <include>com.google.re2j:re2j</include>
+              <include>io.netty:netty-buffer</include>
+              <include>io.netty:netty-codec-base</include>
+              <include>io.netty:netty-common</include>
+              <include>io.netty:netty-handler</include>
+              <include>io.netty:netty-resolver</include>
+              <include>io.netty:netty-transport</include>
+              <include>io.netty:netty-transport-native-unix-common</include>
+            </includes>
+          </artifactSet>
+          <filters>
+            <!-- Their resources keep their names, and could shadow those of the user's own copies. -->
+            <filter>
+              <artifact>org.apache.kafka:*</artifact>
+              <includes>
+                <include>org/apache/kafka/**/*.class</include>
+              </includes>
+              <excludes>
+                <exclude>org/apache/kafka/shaded/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>io.netty:*</artifact>
+              <excludes>
+                <exclude>META-INF/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>com.google.re2j:*</artifact>
+              <excludes>
+                <exclude>META-INF/**</exclude>
+              </excludes>
+            </filter>
+          </filters>
+          <relocations>
+            <relocation>
+              <pattern>org.apache.kafka</pattern>
+              <shadedPattern>dev.embeddedbroker.internal.shaded.kafka</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>io.netty</pattern>
+              <shadedPattern>dev.embeddedbroker.internal.shaded.netty</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.google.re2j</pattern>
+              <shadedPattern>dev.embeddedbroker.internal.shaded.re2j</shadedPattern>
+            </relocation>
+          </relocations>
+        </configuration>
+        <executions>
+          <execution>
+            <id>library</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <minimizeJar>true</minimizeJar>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <library.jar>${project.build.directory}/${project.build.finalName}.jar</library.jar>
+          </systemPropertyVariables>
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
