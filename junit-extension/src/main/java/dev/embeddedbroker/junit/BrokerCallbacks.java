@@ -64,7 +64,7 @@ abstract class BrokerCallbacks implements BeforeAllCallback, BeforeEachCallback,
   }
 
   /** The one way to a broker from every callback: the first to ask starts it. */
-  final Broker broker(ExtensionContext context, String asker) {
+  Broker broker(ExtensionContext context, String asker) {
     Site site =
         site(context)
             .orElseThrow(

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.junit;
 
+import dev.embeddedbroker.junit.internal.Targets;
 import dev.embeddedbroker.junit.internal.targets.Target;
 import dev.embeddedbroker.junit.internal.targets.TargetSettings;
 import java.util.List;
@@ -28,7 +29,7 @@ final class Stores {
         .get(
             Target.class,
             () ->
-                Target.chosenBy(
+                Targets.chosenBy(
                     new TargetSettings(root::getConfigurationParameter, System::getenv)));
   }
 

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Map;
 
 /** The broker configs whose default here is not Kafka's. */
-final class Presets {
+public final class Presets {
   private Presets() {}
 
   /** Internal topics must fit the cluster, or no group or transaction could start. */
-  static Map<String, String> forNodes(int nodes) {
+  public static Map<String, String> forNodes(int nodes) {
     String replicas = Integer.toString(Math.min(3, nodes));
     String inSync = nodes >= 3 ? "2" : "1";
     return Map.of(
@@ -20,7 +20,7 @@ final class Presets {
         "share.coordinator.state.topic.min.isr", inSync);
   }
 
-  static Map<String, String> withoutWaiting() {
+  public static Map<String, String> withoutWaiting() {
     Map<String, String> presets = new HashMap<>();
     presets.put("group.initial.rebalance.delay.ms", "0");
     presets.put("group.streams.initial.rebalance.delay.ms", "0");

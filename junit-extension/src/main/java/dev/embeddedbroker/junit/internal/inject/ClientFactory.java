@@ -2,6 +2,7 @@ package dev.embeddedbroker.junit.internal.inject;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.internal.remote.RemoteBroker;
+import dev.embeddedbroker.junit.internal.remote.WatchedAdmin;
 import dev.embeddedbroker.junit.internal.targets.ConfigText;
 import java.time.Duration;
 import java.util.HashMap;
@@ -53,7 +54,12 @@ final class ClientFactory {
   private Admin admin(Map<String, Object> config) {
     Admin admin = Admin.create(config);
     endings.accept(() -> admin.close(CLOSING));
-    return admin;
+    // An override may point the client at another cluster, whose topics are not ours to delete.
+    return broker instanceof RemoteBroker remote
+            && point.type() == Admin.class
+            && broker.bootstrapServers().equals(config.get("bootstrap.servers"))
+        ? WatchedAdmin.of(admin, remote.creations())
+        : admin;
   }
 
   private Producer<?, ?> producer(Map<String, Object> config, SerdeChoice serdes) {

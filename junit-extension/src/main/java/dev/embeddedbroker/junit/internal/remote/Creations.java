@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
@@ -20,6 +21,7 @@ public final class Creations {
   private final RemoteCluster cluster;
   private final Set<String> topics = ConcurrentHashMap.newKeySet();
   private final Set<String> groups = ConcurrentHashMap.newKeySet();
+  private final List<Map.Entry<String, KafkaFuture<Void>>> attempts = new CopyOnWriteArrayList<>();
 
   public Creations(RemoteCluster cluster) {
     this.cluster = cluster;
@@ -27,6 +29,15 @@ public final class Creations {
 
   public void addGroup(String id) {
     groups.add(id);
+  }
+
+  void addTopic(String name) {
+    topics.add(name);
+  }
+
+  /** Only an answer of success shows that the topic is the test's own. */
+  void addTopicIfCreated(String name, KafkaFuture<Void> answer) {
+    attempts.add(Map.entry(name, answer));
   }
 
   /** Creates declared topics, and refuses one that is already there. */
@@ -70,6 +81,11 @@ public final class Creations {
 
   /** Deletes them, and waits until the topics' names are free. */
   public void delete() {
+    attempts.stream()
+        .filter(
+            attempt ->
+                attempt.getValue().isDone() && !attempt.getValue().isCompletedExceptionally())
+        .forEach(attempt -> topics.add(attempt.getKey()));
     try {
       if (!groups.isEmpty()) {
         cluster

@@ -1,11 +1,17 @@
 package dev.embeddedbroker.junit.internal.remote;
 
 import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
 import java.util.List;
 
 /** Calls the methods that kafka-clients has renamed between 2.8 and today. */
 final class Renamed {
   private Renamed() {}
+
+  static boolean has(Object receiver, String name) {
+    return Arrays.stream(receiver.getClass().getMethods())
+        .anyMatch(method -> method.getName().equals(name));
+  }
 
   /** Calls the first of these methods, none of which has parameters, that the receiver has. */
   static Object call(Object receiver, String... names) {

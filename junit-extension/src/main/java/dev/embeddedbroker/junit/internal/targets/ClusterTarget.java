@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Map;
 
 /** A cluster of the user's own. It may hold anything, so only what a test made is ever deleted. */
-final class ClusterTarget implements Target {
+public final class ClusterTarget implements Target {
   private final RemoteCluster cluster;
   private final List<Claim> claims = new ArrayList<>();
 
-  ClusterTarget(String bootstrapServers, Map<String, String> clientConfig, Skips skips) {
+  public ClusterTarget(String bootstrapServers, Map<String, String> clientConfig, Skips skips) {
     Map<String, Object> config = new HashMap<>(clientConfig);
     config.put("bootstrap.servers", bootstrapServers);
     cluster = new RemoteCluster(config, skips);

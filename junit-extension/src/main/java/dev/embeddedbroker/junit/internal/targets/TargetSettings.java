@@ -31,12 +31,12 @@ public final class TargetSettings {
     this.environment = environment;
   }
 
-  String target() {
+  public String target() {
     return get("target").orElse("embedded");
   }
 
   /** The target, which is to be a list of addresses. */
-  String bootstrapServers() {
+  public String bootstrapServers() {
     for (String address : target().split(",", -1)) {
       Matcher matcher = ADDRESS.matcher(address.strip());
       int port = matcher.matches() ? Integer.parseInt(matcher.group(1)) : 0;
@@ -51,7 +51,7 @@ public final class TargetSettings {
     return target();
   }
 
-  boolean strict() {
+  public boolean strict() {
     String value = get("strict").orElse("false");
     if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
       throw new ExtensionConfigurationException(
@@ -60,15 +60,15 @@ public final class TargetSettings {
     return Boolean.parseBoolean(value);
   }
 
-  Optional<String> image() {
+  public Optional<String> image() {
     return get("image");
   }
 
-  Map<String, String> clientConfig() {
+  public Map<String, String> clientConfig() {
     return file("client.properties");
   }
 
-  Map<String, String> containerConfig() {
+  public Map<String, String> containerConfig() {
     return file("container.properties");
   }
 
