@@ -28,6 +28,7 @@ import dev.embeddedbroker.internal.api.txn.DescribeTransactionsHandler;
 import dev.embeddedbroker.internal.api.txn.EndTxnHandler;
 import dev.embeddedbroker.internal.api.txn.InitProducerIdHandler;
 import dev.embeddedbroker.internal.api.txn.ListTransactionsHandler;
+import dev.embeddedbroker.internal.api.txn.TxnOffsetCommitHandler;
 import dev.embeddedbroker.internal.api.txn.WriteTxnMarkersHandler;
 import dev.embeddedbroker.internal.protocol.Versions;
 import java.util.Collection;
@@ -92,6 +93,7 @@ public final class ApiTable {
         versions(0, 4).flexibleFrom(3),
         () -> new AddOffsetsToTxnHandler(d));
     api(Api.END_TXN, versions(0, 5).flexibleFrom(3), () -> new EndTxnHandler(d));
+    api(Api.TXN_OFFSET_COMMIT, versions(0, 6).flexibleFrom(3), () -> new TxnOffsetCommitHandler(d));
     api(Api.WRITE_TXN_MARKERS, versions(1, 2).flexibleFrom(1), () -> new WriteTxnMarkersHandler(d));
     api(
         Api.DESCRIBE_PRODUCERS,

@@ -51,6 +51,10 @@ public final class TransactionGate {
   public void admitOffsets(String id, ProducerEpoch producer, String groupId, short version) {
     Partition home = cluster.homeOf(InternalTopic.OFFSETS, groupId);
     admit(id, producer, -1, home, Client.of(version, 4));
+    // With verification off, nothing above has looked at the producer.
+    if (producer.id() < 0 || producer.epoch() < 0) {
+      throw new Refusal(ErrorCode.INVALID_PRODUCER_ID_MAPPING);
+    }
     home.log().producers().checkEpoch(producer.id(), producer.epoch());
   }
 
