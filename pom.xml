@@ -204,6 +204,10 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+              <include>examples/*/src/*/java/**/*.java</include>
+            </includes>
             <googleJavaFormat>
               <version>1.28.0</version>
             </googleJavaFormat>
@@ -222,7 +226,13 @@
         <version>3.6.0</version>
         <configuration>
           <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
-          <includeTestSourceDirectory>true</includeTestSourceDirectory>
+          <sourceDirectories>
+            <sourceDirectory>src</sourceDirectory>
+            <sourceDirectory>examples</sourceDirectory>
+          </sourceDirectories>
+          <excludes>**/target/**</excludes>
+          <includeResources>false</includeResources>
+          <includeTestResources>false</includeTestResources>
         </configuration>
         <dependencies>
           <dependency>

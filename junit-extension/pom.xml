@@ -12,6 +12,10 @@
   <artifactId>junit-extension</artifactId>
   <name>Embedded Broker JUnit extension</name>
 
+  <properties>
+    <module.name>dev.embeddedbroker.junit</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.embeddedbroker</groupId>
@@ -41,4 +45,42 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <!-- Builds each example as a user would, against the installed jars. -->
+      <plugin>
+        <artifactId>maven-invoker-plugin</artifactId>
+        <configuration>
+          <projectsDirectory>../examples</projectsDirectory>
+          <cloneProjectsTo>${project.build.directory}/examples</cloneProjectsTo>
+          <goals>
+            <goal>test</goal>
+          </goals>
+          <mavenOpts>${argLine}</mavenOpts>
+          <properties>
+            <argLine>${argLine}</argLine>
+            <failIfNoTests>true</failIfNoTests>
+          </properties>
+          <skipInstallation>${skipTests}</skipInstallation>
+          <skipInvocation>${skipTests}</skipInvocation>
+          <streamLogsOnFailures>true</streamLogsOnFailures>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>install</goal>
+              <goal>run</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
