@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.api;
 import static dev.embeddedbroker.internal.protocol.Versions.versions;
 
 import dev.embeddedbroker.Api;
+import dev.embeddedbroker.internal.api.admin.DescribeClusterHandler;
 import dev.embeddedbroker.internal.api.classic.DescribeGroupsHandler;
 import dev.embeddedbroker.internal.api.classic.HeartbeatHandler;
 import dev.embeddedbroker.internal.api.classic.JoinGroupHandler;
@@ -11,6 +12,9 @@ import dev.embeddedbroker.internal.api.classic.SyncGroupHandler;
 import dev.embeddedbroker.internal.api.cluster.ApiVersionsHandler;
 import dev.embeddedbroker.internal.api.cluster.FindCoordinatorHandler;
 import dev.embeddedbroker.internal.api.cluster.MetadataHandler;
+import dev.embeddedbroker.internal.api.configs.AlterConfigsHandler;
+import dev.embeddedbroker.internal.api.configs.DescribeConfigsHandler;
+import dev.embeddedbroker.internal.api.configs.IncrementalAlterConfigsHandler;
 import dev.embeddedbroker.internal.api.consumer.ConsumerGroupDescribeHandler;
 import dev.embeddedbroker.internal.api.consumer.ConsumerGroupHeartbeatHandler;
 import dev.embeddedbroker.internal.api.groups.DeleteGroupsHandler;
@@ -21,6 +25,10 @@ import dev.embeddedbroker.internal.api.offsets.OffsetFetchHandler;
 import dev.embeddedbroker.internal.api.records.FetchHandler;
 import dev.embeddedbroker.internal.api.records.ListOffsetsHandler;
 import dev.embeddedbroker.internal.api.records.ProduceHandler;
+import dev.embeddedbroker.internal.api.topics.CreatePartitionsHandler;
+import dev.embeddedbroker.internal.api.topics.CreateTopicsHandler;
+import dev.embeddedbroker.internal.api.topics.DeleteTopicsHandler;
+import dev.embeddedbroker.internal.api.topics.DescribeTopicPartitionsHandler;
 import dev.embeddedbroker.internal.api.txn.AddOffsetsToTxnHandler;
 import dev.embeddedbroker.internal.api.txn.AddPartitionsToTxnHandler;
 import dev.embeddedbroker.internal.api.txn.DescribeProducersHandler;
@@ -44,6 +52,8 @@ public final class ApiTable {
 
   public ApiTable(Domain domain) {
     cluster(domain);
+    topics(domain);
+    configs(domain);
     records(domain);
     groups(domain);
     transactions(domain);
@@ -53,6 +63,29 @@ public final class ApiTable {
     api(Api.API_VERSIONS, versions(0, 5).flexibleFrom(3), () -> new ApiVersionsHandler(this, d));
     api(Api.METADATA, versions(0, 13).flexibleFrom(9), () -> new MetadataHandler(d));
     api(Api.FIND_COORDINATOR, versions(0, 6).flexibleFrom(3), () -> new FindCoordinatorHandler(d));
+    api(Api.DESCRIBE_CLUSTER, versions(0, 2).flexibleFrom(0), () -> new DescribeClusterHandler(d));
+  }
+
+  private void topics(Domain d) {
+    api(Api.CREATE_TOPICS, versions(2, 7).flexibleFrom(5), () -> new CreateTopicsHandler(d));
+    api(Api.DELETE_TOPICS, versions(1, 6).flexibleFrom(4), () -> new DeleteTopicsHandler(d));
+    api(
+        Api.CREATE_PARTITIONS,
+        versions(0, 3).flexibleFrom(2),
+        () -> new CreatePartitionsHandler(d));
+    api(
+        Api.DESCRIBE_TOPIC_PARTITIONS,
+        versions(0, 0).flexibleFrom(0),
+        () -> new DescribeTopicPartitionsHandler(d));
+  }
+
+  private void configs(Domain d) {
+    api(Api.DESCRIBE_CONFIGS, versions(1, 4).flexibleFrom(4), () -> new DescribeConfigsHandler(d));
+    api(Api.ALTER_CONFIGS, versions(0, 2).flexibleFrom(2), () -> new AlterConfigsHandler(d));
+    api(
+        Api.INCREMENTAL_ALTER_CONFIGS,
+        versions(0, 1).flexibleFrom(1),
+        () -> new IncrementalAlterConfigsHandler(d));
   }
 
   private void records(Domain d) {

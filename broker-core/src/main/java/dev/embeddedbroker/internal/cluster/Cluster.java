@@ -27,13 +27,15 @@ public final class Cluster {
   private final Map<String, ClusterTopic> byName = new LinkedHashMap<>();
   private final Map<Uuid, ClusterTopic> byId = new HashMap<>();
   private final List<ClusterListener> listeners = new ArrayList<>();
-  private int nextFirstReplica;
+  private final Map<String, String> byMetricName = new HashMap<>();
+  private final Placement placement;
   private long appends;
 
   public Cluster(List<ClusterNode> nodes, Configs configs, BrokerTime time) {
     this.nodes = List.copyOf(nodes);
     this.configs = configs;
     this.time = time;
+    this.placement = new Placement(this.nodes);
   }
 
   public void addListener(ClusterListener listener) {
@@ -100,15 +102,13 @@ public final class Cluster {
   /** Creates a topic with one partition for each list of replicas. */
   public ClusterTopic createTopic(
       String name, List<List<Integer>> replicas, Map<String, String> config) {
-    TopicNames.check(name);
-    if (byName.containsKey(name)) {
-      throw new Refusal(ErrorCode.TOPIC_ALREADY_EXISTS, "Topic '" + name + "' already exists.");
-    }
+    checkNewName(name);
     ClusterTopic topic = new ClusterTopic(name, Ids.randomUuid(), configs.topic(name));
     configs.setTopicOverrides(name, config);
     grow(topic, replicas);
     byName.put(name, topic);
     byId.put(topic.id(), topic);
+    byMetricName.put(TopicNames.metricName(name), name);
     listeners.forEach(listener -> listener.topicCreated(topic));
     return topic;
   }
@@ -121,31 +121,36 @@ public final class Cluster {
   public void deleteTopic(ClusterTopic topic) {
     byName.remove(topic.name());
     byId.remove(topic.id());
+    byMetricName.remove(TopicNames.metricName(topic.name()));
     configs.setTopicOverrides(topic.name(), Map.of());
     listeners.forEach(listener -> listener.topicDeleted(topic));
   }
 
   /** Chooses replicas for new partitions, so that leaders are spread over the nodes. */
   public List<List<Integer>> place(int partitions, int replicationFactor) {
-    if (replicationFactor > nodes.size()) {
-      throw new Refusal(
-          ErrorCode.INVALID_REPLICATION_FACTOR,
-          "A replication factor of "
-              + replicationFactor
-              + " needs more than "
-              + nodes.size()
-              + " node(s).");
-    }
-    List<List<Integer>> placement = new ArrayList<>();
-    for (int partition = 0; partition < partitions; partition++) {
-      List<Integer> replicas = new ArrayList<>();
-      for (int replica = 0; replica < replicationFactor; replica++) {
-        replicas.add((nextFirstReplica + replica) % nodes.size());
-      }
-      nextFirstReplica = (nextFirstReplica + 1) % nodes.size();
-      placement.add(replicas);
-    }
+    return placement.choose(partitions, replicationFactor);
+  }
+
+  public Placement placement() {
     return placement;
+  }
+
+  public List<Integer> offlineReplicas(Partition partition) {
+    return partition.replicas().stream().filter(replica -> !isRunning(replica)).toList();
+  }
+
+  /** Refuses a name that a new topic cannot have. */
+  public void checkNewName(String name) {
+    if (byName.containsKey(name)) {
+      throw new Refusal(ErrorCode.TOPIC_ALREADY_EXISTS, "Topic '" + name + "' already exists.");
+    }
+    TopicNames.check(name);
+    String twin = byMetricName.get(TopicNames.metricName(name));
+    if (twin != null) {
+      throw new Refusal(
+          ErrorCode.INVALID_TOPIC_EXCEPTION,
+          "Topic '" + name + "' collides with existing topic: " + twin);
+    }
   }
 
   /**
@@ -179,8 +184,8 @@ public final class Cluster {
     }
   }
 
-  private void grow(ClusterTopic topic, List<List<Integer>> placement) {
-    for (List<Integer> replicas : placement) {
+  private void grow(ClusterTopic topic, List<List<Integer>> partitions) {
+    for (List<Integer> replicas : partitions) {
       List<Integer> running = replicas.stream().filter(this::isRunning).toList();
       topic.add(new Partition(topic, topic.partitions().size(), replicas, running));
     }

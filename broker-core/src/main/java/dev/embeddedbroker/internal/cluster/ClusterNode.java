@@ -1,5 +1,7 @@
 package dev.embeddedbroker.internal.cluster;
 
+import java.util.Map;
+
 /** One listener with an id. All nodes share one state. */
 public final class ClusterNode {
   private final int id;
@@ -24,6 +26,29 @@ public final class ClusterNode {
 
   public int port() {
     return port;
+  }
+
+  /** The name of the node's one log directory. Nothing is written there. */
+  public String logDirectory() {
+    return "/embedded-broker/node-" + id;
+  }
+
+  /** The broker configs that tell this node from the others. */
+  public Map<String, String> identity() {
+    String listener = "PLAINTEXT://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    return Map.of(
+        "node.id",
+        Integer.toString(id),
+        "broker.id",
+        Integer.toString(id),
+        "process.roles",
+        "broker,controller",
+        "listeners",
+        listener,
+        "advertised.listeners",
+        listener,
+        "log.dirs",
+        logDirectory());
   }
 
   public boolean isRunning() {

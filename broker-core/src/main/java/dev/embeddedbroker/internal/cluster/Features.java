@@ -31,6 +31,10 @@ public final class Features {
     return levels.getOrDefault(name, 0);
   }
 
+  public boolean tracksEligibleLeaders() {
+    return level("eligible.leader.replicas.version") > 0;
+  }
+
   public void setLevel(String name, int level) {
     levels.put(name, level);
     epoch++;

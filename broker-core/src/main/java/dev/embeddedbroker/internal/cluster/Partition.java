@@ -14,7 +14,10 @@ public final class Partition {
   private final PartitionId id;
   private List<Integer> replicas;
   private List<Integer> inSyncReplicas;
+  private List<Integer> eligibleLeaders;
+  private @Nullable Reassignment reassignment;
   private int leader;
+  private int lastLeader;
   private int leaderEpoch;
   private @Nullable PartitionLog log;
 
@@ -23,7 +26,9 @@ public final class Partition {
     this.id = new PartitionId(topic.name(), index);
     this.replicas = List.copyOf(replicas);
     this.inSyncReplicas = List.copyOf(running);
+    this.eligibleLeaders = running.isEmpty() ? this.replicas : List.of();
     this.leader = running.isEmpty() ? NO_LEADER : running.get(0);
+    this.lastLeader = leader;
   }
 
   public ClusterTopic topic() {
@@ -46,6 +51,26 @@ public final class Partition {
     return inSyncReplicas;
   }
 
+  /** The replicas that have left the ISR but hold every committed record (KIP-966). */
+  public List<Integer> eligibleLeaders() {
+    return eligibleLeaders;
+  }
+
+  /** The last leader of a partition that has none now. */
+  public List<Integer> lastKnownLeader() {
+    return leader == NO_LEADER && lastLeader != NO_LEADER ? List.of(lastLeader) : List.of();
+  }
+
+  /** The move to other replicas that waits for a stopped node, if there is one. */
+  public @Nullable Reassignment reassignment() {
+    return reassignment;
+  }
+
+  /** The topic's min.insync.replicas, which Kafka caps at the number of replicas. */
+  public int minInSync() {
+    return Math.min(topic.config().getInt("min.insync.replicas"), replicas.size());
+  }
+
   public int leader() {
     return leader;
   }
@@ -62,6 +87,11 @@ public final class Partition {
     return log;
   }
 
+  /** Whether the log has been made yet. */
+  public boolean hasLog() {
+    return log != null;
+  }
+
   /** The error for a client that takes the node for the leader at that epoch (-1 for any). */
   public ErrorCode checkLeader(int nodeId, int clientEpoch) {
     if (!replicas.contains(nodeId)) {
@@ -74,4 +104,23 @@ public final class Partition {
     }
     return nodeId == leader ? ErrorCode.NONE : ErrorCode.NOT_LEADER_OR_FOLLOWER;
   }
+
+  void setReplicas(List<Integer> nodeIds, @Nullable Reassignment pending) {
+    replicas = List.copyOf(nodeIds);
+    reassignment = pending;
+  }
+
+  void setInSync(List<Integer> inSync, List<Integer> eligible) {
+    inSyncReplicas = List.copyOf(inSync);
+    eligibleLeaders = List.copyOf(eligible);
+  }
+
+  void beginEpoch(int newLeader) {
+    leader = newLeader;
+    lastLeader = newLeader == NO_LEADER ? lastLeader : newLeader;
+    leaderEpoch++;
+  }
+
+  /** While it lasts, the partition has both its old replicas and its new ones. */
+  public record Reassignment(List<Integer> adding, List<Integer> removing) {}
 }

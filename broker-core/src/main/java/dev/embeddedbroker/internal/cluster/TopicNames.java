@@ -5,7 +5,15 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 
 /** Kafka's rules for the name of a topic. */
 public final class TopicNames {
+  /** The log of Kafka's controllers, which is not a topic that clients can use. */
+  public static final String METADATA_LOG = "__cluster_metadata";
+
   private TopicNames() {}
+
+  /** Kafka's metrics write a dot as an underscore, so no two topics may share this name. */
+  public static String metricName(String name) {
+    return name.replace('.', '_');
+  }
 
   /** Refuses a name with Kafka's own explanation. */
   public static void check(String name) {

@@ -7,27 +7,22 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The configs of one kind of resource, read from a table beside this class when first needed. */
+/** The configs of one kind of resource, read from tables beside this class when first needed. */
 public final class Catalog {
   private final Map<String, ConfigKey> keys = new LinkedHashMap<>();
 
-  private Catalog(String... tables) {
-    for (String table : tables) {
-      for (String line : read(table).split("\n")) {
-        if (!line.startsWith("#")) {
-          add(Arrays.copyOf(line.split("\t"), 6));
-        }
-      }
-    }
-  }
+  private Catalog() {}
 
-  /** Kafka's broker configs, and our own limits. */
+  /** Kafka's broker configs, and our own. */
   public static Catalog broker() {
     return BrokerTable.CATALOG;
   }
@@ -38,6 +33,10 @@ public final class Catalog {
 
   public static Catalog group() {
     return GroupTable.CATALOG;
+  }
+
+  static Catalog clientMetrics() {
+    return ClientMetricsTable.CATALOG;
   }
 
   public @Nullable ConfigKey find(String name) {
@@ -52,17 +51,38 @@ public final class Catalog {
     return Collections.unmodifiableCollection(keys.values());
   }
 
-  private void add(String[] cells) {
-    String defaultValue = Objects.requireNonNullElse(cells[2], "");
+  private Catalog with(String table, ConfigKey.Flag... flagsOfAll) {
+    for (String line : read(table).split("\n")) {
+      if (!line.isEmpty() && !line.startsWith("#")) {
+        add(line.split("\t"), flagsOfAll);
+      }
+    }
+    return this;
+  }
+
+  private void add(String[] cells, ConfigKey.Flag... flagsOfAll) {
+    Set<ConfigKey.Flag> flags = new HashSet<>(Arrays.asList(flagsOfAll));
+    for (String flag : items(cell(cells, 4))) {
+      flags.add(ConfigKey.Flag.valueOf(flag.toUpperCase(Locale.ROOT)));
+    }
+    String defaultValue = cell(cells, 2);
     keys.put(
         cells[0],
         new ConfigKey(
             cells[0],
             ConfigType.valueOf(cells[1]),
             defaultValue.equals("<none>") ? null : defaultValue,
-            Objects.requireNonNullElse(cells[3], ""),
-            "internal".equals(cells[4]),
-            cells[5] == null ? List.of() : List.of(cells[5].split(","))));
+            cell(cells, 3),
+            Set.copyOf(flags),
+            items(cell(cells, 5))));
+  }
+
+  private static String cell(String[] cells, int index) {
+    return index < cells.length ? cells[index] : "";
+  }
+
+  private static List<String> items(String cell) {
+    return cell.isEmpty() ? List.of() : List.of(cell.split(","));
   }
 
   private static String read(String table) {
@@ -74,14 +94,19 @@ public final class Catalog {
   }
 
   private static final class BrokerTable {
-    static final Catalog CATALOG = new Catalog("broker.tsv");
+    static final Catalog CATALOG =
+        new Catalog().with("broker.tsv").with("embedded.tsv", ConfigKey.Flag.INTERNAL);
   }
 
   private static final class TopicTable {
-    static final Catalog CATALOG = new Catalog("topic.tsv");
+    static final Catalog CATALOG = new Catalog().with("topic.tsv");
   }
 
   private static final class GroupTable {
-    static final Catalog CATALOG = new Catalog("group.tsv");
+    static final Catalog CATALOG = new Catalog().with("group.tsv");
+  }
+
+  private static final class ClientMetricsTable {
+    static final Catalog CATALOG = new Catalog().with("client-metrics.tsv");
   }
 }

@@ -4,33 +4,59 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The broker configs whose default here is not Kafka's. */
+/** The broker configs whose value at the start is not simply Kafka's default or the user's. */
 public final class Presets {
+  private static final int HEARTBEAT_MILLIS = 100;
+  private static final List<String> PROTOCOLS =
+      List.of("group.consumer.", "group.share.", "group.streams.");
+
   private Presets() {}
 
-  /** Internal topics must fit the cluster, or no group or transaction could start. */
-  public static Map<String, String> forNodes(int nodes) {
-    String replicas = Integer.toString(Math.min(3, nodes));
-    String inSync = nodes >= 3 ? "2" : "1";
-    return Map.of(
-        "offsets.topic.replication.factor", replicas,
-        "transaction.state.log.replication.factor", replicas,
-        "transaction.state.log.min.isr", inSync,
-        "share.coordinator.state.topic.replication.factor", replicas,
-        "share.coordinator.state.topic.min.isr", inSync);
+  /** Returns the declared configs together with the presets. */
+  public static Map<String, String> applyTo(
+      Map<String, String> declared, int nodes, boolean kafkaDefaults) {
+    Map<String, String> values = new HashMap<>(declared);
+    fitInternalTopics(values, nodes);
+    if (!kafkaDefaults) {
+      saveWaiting(values);
+    }
+    return values;
   }
 
-  public static Map<String, String> withoutWaiting() {
-    Map<String, String> presets = new HashMap<>();
-    presets.put("group.initial.rebalance.delay.ms", "0");
-    presets.put("group.streams.initial.rebalance.delay.ms", "0");
-    presets.put("group.min.session.timeout.ms", "1");
-    for (String prefix : List.of("group.consumer.", "group.share.", "group.streams.")) {
-      presets.put(prefix + "assignment.interval.ms", "0");
-      presets.put(prefix + "min.session.timeout.ms", "1");
-      presets.put(prefix + "min.heartbeat.interval.ms", "1");
-      presets.put(prefix + "heartbeat.interval.ms", "100");
+  /** Internal topics must fit the cluster, or no group or transaction could start. */
+  private static void fitInternalTopics(Map<String, String> values, int nodes) {
+    fit(values, "offsets.topic.replication.factor", 3, nodes);
+    for (String prefix : List.of("transaction.state.log.", "share.coordinator.state.topic.")) {
+      int replicas = fit(values, prefix.concat("replication.factor"), 3, nodes);
+      fit(values, prefix.concat("min.isr"), replicas >= 3 ? 2 : 1, replicas);
     }
-    return presets;
+  }
+
+  private static int fit(Map<String, String> values, String name, int usual, int most) {
+    int value = Math.min(number(values, name, usual), most);
+    values.put(name, Integer.toString(value));
+    return value;
+  }
+
+  /** A preset gives way to a floor that the user has set. */
+  private static void saveWaiting(Map<String, String> values) {
+    values.putIfAbsent("group.initial.rebalance.delay.ms", "0");
+    values.putIfAbsent("group.streams.initial.rebalance.delay.ms", "0");
+    values.putIfAbsent("group.min.session.timeout.ms", "1");
+    for (String prefix : PROTOCOLS) {
+      values.putIfAbsent(prefix.concat("min.session.timeout.ms"), "1");
+      values.putIfAbsent(prefix.concat("min.heartbeat.interval.ms"), "1");
+      int heartbeat =
+          Math.max(HEARTBEAT_MILLIS, number(values, prefix.concat("min.heartbeat.interval.ms"), 1));
+      values.putIfAbsent(prefix.concat("heartbeat.interval.ms"), Integer.toString(heartbeat));
+      values.putIfAbsent(
+          prefix.concat("assignment.interval.ms"),
+          values.getOrDefault(prefix.concat("min.assignment.interval.ms"), "0"));
+    }
+  }
+
+  private static int number(Map<String, String> values, String name, int otherwise) {
+    String value = values.get(name);
+    return value == null ? otherwise : Integer.parseInt(value.trim());
   }
 }

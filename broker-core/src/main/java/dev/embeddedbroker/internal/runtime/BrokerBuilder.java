@@ -90,7 +90,7 @@ public final class BrokerBuilder implements Broker.Builder {
     if (port > 0 && port + nodes - 1 > HIGHEST_PORT) {
       throw new IllegalArgumentException(nodes + " nodes do not fit in the ports from " + port);
     }
-    return new RunningBroker(
+    BrokerSpec spec =
         new BrokerSpec(
             List.copyOf(topics.values()),
             Map.copyOf(config),
@@ -98,7 +98,9 @@ public final class BrokerBuilder implements Broker.Builder {
             host,
             advertisedHost,
             port,
-            kafkaDefaults));
+            kafkaDefaults);
+    SpecChecks.check(spec);
+    return new RunningBroker(spec);
   }
 
   private static String text(String name, @Nullable Object value) {

@@ -78,13 +78,9 @@ public final class ContainerTarget implements Target {
         throw skips.cannotGive(name, "a container's listeners, security and identity are fixed");
       }
     }
-    Map<String, String> config = new HashMap<>(Presets.forNodes(1));
-    if (!declaration.kafkaDefaults()) {
-      config.putAll(Presets.withoutWaiting());
-    }
-    config.putAll(baseConfig);
+    Map<String, String> config = new HashMap<>(baseConfig);
     config.putAll(declaration.config());
-    return config;
+    return Presets.applyTo(config, 1, declaration.kafkaDefaults());
   }
 
   private RunningContainer start(Map<String, String> config) {

@@ -1,0 +1,110 @@
+package dev.embeddedbroker.internal.config;
+
+import dev.embeddedbroker.ErrorCode;
+import dev.embeddedbroker.internal.protocol.Refusal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** What Kafka asks of broker configs. */
+final class BrokerRules {
+  private BrokerRules() {}
+
+  /** The rules that tie several configs together. */
+  static void checkTogether(Map<String, String> values) {
+    Layers layers = new Layers(List.of(new Layers.Layer(ConfigSource.START, values)));
+    Settings broker = layers::brokerValue;
+    GroupRules.checkDefaults(broker);
+    requireOrder(broker, "group.min.session.timeout.ms", "group.max.session.timeout.ms");
+    requireOrder(broker, "log.cleaner.min.compaction.lag.ms", "log.cleaner.max.compaction.lag.ms");
+    requireOrder(
+        broker, "transaction.state.log.min.isr", "transaction.state.log.replication.factor");
+    if ("0".equals(layers.inherited(Catalog.topic().get("retention.ms")).value())) {
+      throw ConfigValues.invalid(
+          "log.retention.ms must be unlimited (-1) or, greater than or equal to 1");
+    }
+    String roll = layers.inherited(Catalog.topic().get("segment.ms")).value();
+    if (roll != null && Long.parseLong(roll.trim()) < 1) {
+      throw ConfigValues.invalid("log.roll.ms must be greater than or equal to 1");
+    }
+  }
+
+  /** Kafka calls every fault in an alteration of broker configs an invalid request. */
+  static void checkAltered(String resource, Map<String, String> own, Map<String, String> atStart) {
+    try {
+      refuseAny(
+          own,
+          name -> Catalog.broker().find(name) != null && !has(name, ConfigKey.Flag.DYNAMIC),
+          "Cannot update these configs dynamically");
+      refuseAny(
+          own,
+          name -> has(name, ConfigKey.Flag.PER_LISTENER),
+          "These security configs can be dynamically updated only per-listener using the listener prefix");
+      own.forEach(BrokerRules::checkValue);
+      if (resource.equals(Configs.CLUSTER_DEFAULT)) {
+        refuseAny(
+            own,
+            BrokerRules::isPerNode,
+            "Cannot update these configs at default cluster level, broker id must be specified");
+      }
+      Map<String, String> merged = new HashMap<>(atStart);
+      merged.putAll(own);
+      checkTogether(merged);
+    } catch (Refusal refusal) {
+      throw new Refusal(ErrorCode.INVALID_REQUEST, refusal.getMessage());
+    }
+  }
+
+  static void checkValue(String name, String value) {
+    ConfigKey key = Catalog.broker().find(BrokerNames.base(name));
+    if (key != null) {
+      ConfigValues.check(key, value);
+    } else if (isReplicationThrottle(name)) {
+      ConfigValues.check(
+          new ConfigKey(name, ConfigType.LONG, null, "[0,...]", Set.of(), List.of()), value);
+    }
+  }
+
+  /** These may be altered, but Kafka's table of broker configs does not list them. */
+  static boolean isReplicationThrottle(String name) {
+    return name.equals("leader.replication.throttled.rate")
+        || name.equals("follower.replication.throttled.rate")
+        || name.equals("replica.alter.log.dirs.io.max.bytes.per.second");
+  }
+
+  private static boolean isPerNode(String name) {
+    return BrokerNames.hasListenerPrefix(name)
+        ? !Set.of("max.connections", "max.connection.creation.rate", "num.network.threads")
+            .contains(BrokerNames.base(name))
+        : has(name, ConfigKey.Flag.PER_NODE);
+  }
+
+  private static boolean has(String name, ConfigKey.Flag flag) {
+    ConfigKey key = Catalog.broker().find(name);
+    return key != null && key.is(flag);
+  }
+
+  private static void refuseAny(
+      Map<String, String> own, Predicate<String> forbidden, String reason) {
+    List<String> names = own.keySet().stream().filter(forbidden).toList();
+    if (!names.isEmpty()) {
+      throw ConfigValues.invalid(reason + ": " + names);
+    }
+  }
+
+  private static void requireOrder(Settings broker, String lower, String higher) {
+    if (broker.getLong(lower) > broker.getLong(higher)) {
+      throw ConfigValues.invalid(
+          lower
+              + " ("
+              + broker.getLong(lower)
+              + ") must not be greater than "
+              + higher
+              + " ("
+              + broker.getLong(higher)
+              + ")");
+    }
+  }
+}

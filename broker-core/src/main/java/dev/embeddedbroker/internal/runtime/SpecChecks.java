@@ -1,0 +1,39 @@
+package dev.embeddedbroker.internal.runtime;
+
+import dev.embeddedbroker.internal.cluster.TopicNames;
+import dev.embeddedbroker.internal.config.Configs;
+import dev.embeddedbroker.internal.config.DeclaredConfigs;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Finds on the caller's thread whatever in a description would fail later on the broker's. */
+final class SpecChecks {
+  private SpecChecks() {}
+
+  /** Reads no table of configs unless some config is declared, since that would slow the start. */
+  static void check(BrokerSpec spec) {
+    if (!spec.config().isEmpty()) {
+      DeclaredConfigs.checkBroker(spec.config(), spec.nodes(), spec.kafkaDefaults());
+    }
+    Map<String, String> byMetricName = new HashMap<>();
+    for (BrokerSpec.DeclaredTopic topic : spec.topics()) {
+      String name = topic.name();
+      if (name.equals(TopicNames.METADATA_LOG)) {
+        throw new IllegalArgumentException("Kafka reserves the name \"" + name + "\"");
+      }
+      String twin = byMetricName.put(TopicNames.metricName(name), name);
+      if (twin != null) {
+        throw new IllegalArgumentException(
+            "Topics \""
+                + twin
+                + "\" and \""
+                + name
+                + "\" collide: Kafka allows no two names that differ only in '.' and '_'");
+      }
+      if (!topic.config().isEmpty()) {
+        DeclaredConfigs.checkTopic(
+            name, topic.config(), new Configs(spec.config(), spec.nodes(), spec.kafkaDefaults()));
+      }
+    }
+  }
+}
