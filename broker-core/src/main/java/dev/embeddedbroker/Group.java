@@ -24,8 +24,8 @@ public interface Group {
 
   /**
    * Returns how many records the group has yet to commit, on the partitions that it is assigned or
-   * has committed on. Transaction markers and the records of aborted or open transactions do not
-   * count. A partition with no commit counts from its start.
+   * has committed on. Only what {@link Topic#records()} shows counts, so transaction markers and
+   * aborted records do not. A partition with no commit counts from its start.
    */
   long lag();
 

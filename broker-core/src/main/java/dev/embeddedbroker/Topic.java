@@ -23,8 +23,9 @@ public interface Topic {
   Map<Integer, Long> endOffsets();
 
   /**
-   * Returns the records, without those of aborted or open transactions, in order of arrival. On
-   * real Kafka that order holds within a partition only.
+   * Returns the records that a {@code read_committed} consumer can read now: none of an aborted
+   * transaction, and in each partition none from the start of an open one. They are in order of
+   * arrival; on real Kafka that order holds within a partition only.
    */
   List<StoredRecord> records();
 

@@ -68,9 +68,11 @@ public final class PartitionLog {
     return batches.from(batches.indexOf(offset));
   }
 
-  /** Whether the batch holds a user's records that no open or aborted transaction hides. */
+  /** Whether the batch holds records that a {@code read_committed} consumer would be given now. */
   public boolean isCommittedData(Batch batch) {
-    return !batch.isControl() && !transactions.isOpen(batch) && !transactions.isAborted(batch);
+    return !batch.isControl()
+        && batch.baseOffset() < transactions.firstOpenOffset().orElse(endOffset)
+        && !transactions.isAborted(batch);
   }
 
   /** Counts the records of {@link #isCommittedData} batches from the offset on. */
