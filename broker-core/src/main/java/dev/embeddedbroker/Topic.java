@@ -43,4 +43,15 @@ public interface Topic {
    * @throws IllegalStateException if the topic does not exist
    */
   void addPartitions(int count);
+
+  /**
+   * Compacts every partition now, leaving the last record of each key. Records from the start of an
+   * open transaction on, and those younger than {@code min.compaction.lag.ms}, are left alone. As
+   * in Kafka, a tombstone survives the first compaction that meets it, and goes in one that comes
+   * at least {@code delete.retention.ms} later. Embedded only.
+   *
+   * @throws IllegalStateException if the topic does not exist, or its {@code cleanup.policy} does
+   *     not include {@code compact}
+   */
+  void compact();
 }

@@ -22,8 +22,10 @@ import dev.embeddedbroker.internal.api.groups.ListGroupsHandler;
 import dev.embeddedbroker.internal.api.offsets.OffsetCommitHandler;
 import dev.embeddedbroker.internal.api.offsets.OffsetDeleteHandler;
 import dev.embeddedbroker.internal.api.offsets.OffsetFetchHandler;
+import dev.embeddedbroker.internal.api.records.DeleteRecordsHandler;
 import dev.embeddedbroker.internal.api.records.FetchHandler;
 import dev.embeddedbroker.internal.api.records.ListOffsetsHandler;
+import dev.embeddedbroker.internal.api.records.OffsetForLeaderEpochHandler;
 import dev.embeddedbroker.internal.api.records.ProduceHandler;
 import dev.embeddedbroker.internal.api.topics.CreatePartitionsHandler;
 import dev.embeddedbroker.internal.api.topics.CreateTopicsHandler;
@@ -92,6 +94,11 @@ public final class ApiTable {
     api(Api.PRODUCE, versions(3, 13).flexibleFrom(9), () -> new ProduceHandler(d));
     api(Api.FETCH, versions(4, 18).flexibleFrom(12), () -> new FetchHandler(d));
     api(Api.LIST_OFFSETS, versions(1, 11).flexibleFrom(6), () -> new ListOffsetsHandler(d));
+    api(
+        Api.OFFSET_FOR_LEADER_EPOCH,
+        versions(2, 4).flexibleFrom(4),
+        () -> new OffsetForLeaderEpochHandler(d));
+    api(Api.DELETE_RECORDS, versions(0, 2).flexibleFrom(2), () -> new DeleteRecordsHandler(d));
   }
 
   private void groups(Domain d) {

@@ -74,9 +74,7 @@ public final class Appender {
   }
 
   private static boolean lacksInSyncReplicas(Partition partition) {
-    int inSync = partition.inSyncReplicas().size();
-    return inSync < partition.replicas().size()
-        && inSync < partition.topic().config().getInt("min.insync.replicas");
+    return partition.inSyncReplicas().size() < partition.minInSync();
   }
 
   /** How an append ended. */

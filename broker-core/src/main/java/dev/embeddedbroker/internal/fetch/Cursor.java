@@ -7,6 +7,8 @@ import org.apache.kafka.common.message.FetchResponseData;
 /** One partition that a client fetches: where from, and what it was last told. */
 public final class Cursor {
   final Key key;
+  // Empty until an id is resolved. It stays when the topic goes.
+  String topicName;
   long offset;
   int maxBytes;
   int leaderEpoch;
@@ -16,6 +18,7 @@ public final class Cursor {
 
   Cursor(Key key) {
     this.key = key;
+    this.topicName = key.topic;
   }
 
   void moveTo(FetchRequestData.FetchPartition wanted) {

@@ -1,42 +1,45 @@
 package dev.embeddedbroker.internal.fetch;
 
 import dev.embeddedbroker.ErrorCode;
+import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.log.PartitionLog;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.Set;
 import java.util.function.Predicate;
-import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
+import org.apache.kafka.common.message.FetchResponseData.PartitionData;
 
 /** One fetch, from its arrival until it is answered or abandoned. */
 public final class Fetch {
   private final Fetches fetches;
-  private final FetchRequestData request;
+  private final Cluster cluster;
+  private final Fetcher fetcher;
   private final FetchSession session;
-  private final int nodeId;
-  private final int maxBytes;
-  private final Predicate<String> mayRead;
-  private final Consumer<FetchResponseData> answer;
+  private final int sessionEpoch;
+  private final boolean incremental;
+  private final java.util.function.Consumer<FetchResponseData> answer;
+  private final Map<Partition, Source> sources = new LinkedHashMap<>();
+  private final Map<Cursor, ErrorCode> refused = new LinkedHashMap<>();
+  private long bytesAvailable;
+  private boolean urgent;
   private boolean waiting = true;
 
   Fetch(
       Fetches fetches,
-      FetchRequestData request,
+      Cluster cluster,
+      Fetcher fetcher,
       FetchSession session,
-      int nodeId,
-      int maxBytes,
-      Predicate<String> mayRead,
-      Consumer<FetchResponseData> answer) {
+      java.util.function.Consumer<FetchResponseData> answer) {
     this.fetches = fetches;
-    this.request = request;
+    this.cluster = cluster;
+    this.fetcher = fetcher;
     this.session = session;
-    this.nodeId = nodeId;
-    this.maxBytes = maxBytes;
-    this.mayRead = mayRead;
+    this.sessionEpoch = session.nextEpoch;
+    this.incremental = session.resumed;
     this.answer = answer;
   }
 
@@ -47,14 +50,14 @@ public final class Fetch {
   /** Answers with whatever is there. */
   public void answerNow() {
     if (waiting) {
-      answerWith(read());
+      abandon();
+      answer.accept(respond());
     }
   }
 
   public void answerIfEmpty() {
-    Reading reading = read();
-    if (waiting && reading.bytes == 0) {
-      answerWith(reading);
+    if (bytesAvailable == 0) {
+      answerNow();
     }
   }
 
@@ -63,81 +66,114 @@ public final class Fetch {
     fetches.unpark(this);
   }
 
-  void answerIfReady() {
-    Reading reading = read();
-    if (waiting
-        && (reading.urgent
-            || request.maxWaitMs() <= 0
-            || reading.bytes >= Math.min(request.minBytes(), maxBytes))) {
-      answerWith(reading);
-    }
-  }
-
-  List<Partition> partitions() {
-    return session.cursors().stream()
-        .map(cursor -> fetches.resolve(cursor.key))
-        .filter(Objects::nonNull)
-        .toList();
-  }
-
-  private Reading read() {
-    PartitionReader reader = new PartitionReader(request.isolationLevel() == 1, maxBytes);
-    Map<Cursor, FetchResponseData.PartitionData> read = new LinkedHashMap<>();
-    Map<Cursor, FetchResponseData.PartitionData> refused = new LinkedHashMap<>();
-    boolean failed = false;
+  /** Finds the partitions, and answers if there is no reason to wait. */
+  void begin(Predicate<String> mayRead) {
     for (Cursor cursor : session.cursors()) {
-      ClusterTopic topic = fetches.topicOf(cursor.key);
-      Partition partition = topic == null ? null : topic.partition(cursor.key.partition());
-      if (topic == null && session.usesTopicIds) {
-        refused.put(
-            cursor, PartitionReader.failed(cursor.key.partition(), ErrorCode.UNKNOWN_TOPIC_ID));
-      } else if (!mayRead.test(topic == null ? cursor.key.topic() : topic.name())) {
-        refused.put(
-            cursor,
-            PartitionReader.failed(cursor.key.partition(), ErrorCode.TOPIC_AUTHORIZATION_FAILED));
-      } else if (partition == null) {
-        refused.put(
-            cursor,
-            PartitionReader.failed(cursor.key.partition(), ErrorCode.UNKNOWN_TOPIC_OR_PARTITION));
-      } else {
-        FetchResponseData.PartitionData data = reader.read(partition, cursor, nodeId);
-        failed |= data.errorCode() != 0;
-        read.put(cursor, data);
-      }
+      resolve(cursor, mayRead);
     }
     // A partition that is refused before it is read does not cut short the wait for the others.
-    boolean urgent = failed || read.isEmpty();
-    read.putAll(refused);
-    return new Reading(read, reader.bytesRead(), urgent);
+    urgent |= sources.isEmpty();
+    sources.forEach(this::measure);
+    answerIfReady();
   }
 
-  private void answerWith(Reading reading) {
-    abandon();
-    boolean incremental = FetchSessions.isIncremental(request);
-    FetchResponseData response = new FetchResponseData().setSessionId(session.id);
-    FetchResponseData.FetchableTopicResponse topic = null;
-    for (var entry : reading.partitions.entrySet()) {
-      Cursor cursor = entry.getKey();
-      if (!cursor.tell(entry.getValue()) && incremental) {
-        continue;
-      }
-      if (topic == null
-          || !topic.topic().equals(cursor.key.topic())
-          || !topic.topicId().equals(cursor.key.topicId())) {
-        topic =
-            new FetchResponseData.FetchableTopicResponse()
-                .setTopic(cursor.key.topic())
-                .setTopicId(cursor.key.topicId());
-        response.responses().add(topic);
-      }
-      topic.partitions().add(entry.getValue());
-      if (incremental && entry.getValue().records().sizeInBytes() > 0) {
-        session.sendToBack(cursor);
-      }
+  Set<Partition> partitions() {
+    return sources.keySet();
+  }
+
+  /** Looks at that partition alone, so an append costs the same however many are being fetched. */
+  void changed(Partition partition) {
+    measure(partition, Objects.requireNonNull(sources.get(partition)));
+    answerIfReady();
+  }
+
+  private void answerIfReady() {
+    if (urgent || bytesAvailable >= fetcher.minBytes()) {
+      answerNow();
     }
-    answer.accept(response);
   }
 
-  private record Reading(
-      Map<Cursor, FetchResponseData.PartitionData> partitions, long bytes, boolean urgent) {}
+  private void resolve(Cursor cursor, Predicate<String> mayRead) {
+    ClusterTopic topic = fetches.topicOf(cursor.key);
+    if (topic != null) {
+      cursor.topicName = topic.name();
+    }
+    Partition partition = topic == null ? null : topic.partition(cursor.key.partition());
+    if (session.usesTopicIds && cursor.topicName.isEmpty()) {
+      refused.put(cursor, ErrorCode.UNKNOWN_TOPIC_ID);
+    } else if (!mayRead.test(cursor.topicName)) {
+      refused.put(cursor, ErrorCode.TOPIC_AUTHORIZATION_FAILED);
+    } else if (partition != null) {
+      sources.put(partition, new Source(cursor));
+    } else if (cluster.partition(cursor.topicName, cursor.key.partition()) != null) {
+      // The session knew this id by a name that another topic now has.
+      refused.put(cursor, ErrorCode.INCONSISTENT_TOPIC_ID);
+      urgent = true;
+    } else {
+      refused.put(cursor, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+    }
+  }
+
+  private void measure(Partition partition, Source source) {
+    Cursor cursor = source.cursor;
+    if (PartitionReader.objection(fetcher, partition, cursor) != null
+        || cursor.offset < partition.log().startOffset()) {
+      urgent = true;
+      return;
+    }
+    PartitionLog log = partition.log();
+    long ahead = log.bytesBetween(cursor.offset, fetcher.visibleEnd(log));
+    bytesAvailable -= source.bytes;
+    long limit = Math.max(cursor.maxBytes, 0);
+    if (ahead > limit && bytesAvailable == 0) {
+      limit = Math.max(limit, log.batchesFrom(cursor.offset).get(0).size());
+    }
+    source.bytes = Math.min(ahead, limit);
+    bytesAvailable += source.bytes;
+  }
+
+  private FetchResponseData respond() {
+    FetchAnswer out = new FetchAnswer();
+    out.response.setSessionId(session.id);
+    if (incremental && session.nextEpoch != sessionEpoch) {
+      // Another connection has used the session while this fetch waited.
+      return out.response.setErrorCode(ErrorCode.INVALID_FETCH_SESSION_EPOCH.code());
+    }
+    PartitionReader reader = new PartitionReader(fetcher);
+    sources.forEach(
+        (partition, source) -> {
+          PartitionData data =
+              cluster.topic(partition.topic().id()) == null
+                  ? PartitionReader.failedToRead(
+                      partition.index(), ErrorCode.UNKNOWN_TOPIC_OR_PARTITION)
+                  : reader.read(partition, source.cursor);
+          if (fetcher.version() >= 16) {
+            out.hintAtLeader(data, partition, cluster);
+          }
+          tell(out, source.cursor, data);
+        });
+    refused.forEach(
+        (cursor, error) ->
+            tell(out, cursor, PartitionReader.failed(cursor.key.partition(), error)));
+    return out.response;
+  }
+
+  private void tell(FetchAnswer out, Cursor cursor, PartitionData data) {
+    if (cursor.tell(data) || !incremental) {
+      out.add(cursor.key, data);
+    }
+    if (incremental && data.records().sizeInBytes() > 0) {
+      session.sendToBack(cursor);
+    }
+  }
+
+  /** A partition's cursor, and its share of the bytes that are available. */
+  private static final class Source {
+    final Cursor cursor;
+    long bytes;
+
+    Source(Cursor cursor) {
+      this.cursor = cursor;
+    }
+  }
 }

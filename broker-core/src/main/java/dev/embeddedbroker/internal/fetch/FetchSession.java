@@ -13,7 +13,10 @@ public final class FetchSession {
   // The order is the order of reading; a partition that was served goes to the back.
   private final Map<Cursor.Key, Cursor> cursors = new LinkedHashMap<>();
   int nextEpoch = 1;
+  long opened;
   long lastUsed;
+  // Only a first response lists the partitions that have no news.
+  boolean resumed;
 
   FetchSession(int id, boolean usesTopicIds) {
     this.id = id;

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.fetch;
 
+import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterListener;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
@@ -8,13 +9,12 @@ import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.time.BrokerTime;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
@@ -27,7 +27,6 @@ public final class Fetches implements ClusterListener {
   private final BrokerTime time;
   private final Map<Integer, FetchSessions> sessionsByNode = new HashMap<>();
   private final Map<Partition, Set<Fetch>> parkedOn = new HashMap<>();
-  private final Map<Fetch, List<Partition>> parked = new HashMap<>();
 
   public Fetches(Cluster cluster, Settings broker, BrokerTime time) {
     this.cluster = cluster;
@@ -40,21 +39,34 @@ public final class Fetches implements ClusterListener {
     return request.sessionEpoch() == FetchSessions.CLOSE_EPOCH && request.topics().isEmpty();
   }
 
+  /** The node id of the follower that fetches, or a negative number if none does. */
+  public static int replicaId(FetchRequestData request, Caller caller) {
+    return caller.version() >= 15 ? request.replicaState().replicaId() : request.replicaId();
+  }
+
+  /** A response with no session, in which each of the partitions has the error. */
+  public static FetchResponseData failing(Collection<Cursor.Key> partitions, ErrorCode error) {
+    FetchAnswer answer = new FetchAnswer();
+    partitions.forEach(key -> answer.add(key, PartitionReader.failed(key.partition(), error)));
+    return answer.response;
+  }
+
   /** Starts a fetch. The answer may come before this returns. */
   public Fetch start(
       FetchRequestData request,
       Caller caller,
       Predicate<String> mayRead,
-      Consumer<FetchResponseData> answer) {
+      java.util.function.Consumer<FetchResponseData> answer) {
     FetchSession session = sessions(caller).apply(request, caller.version() >= 13);
-    int maxBytes = Math.min(request.maxBytes(), broker.getInt("fetch.max.bytes"));
-    Fetch fetch = new Fetch(this, request, session, caller.nodeId(), maxBytes, mayRead, answer);
-    fetch.answerIfReady();
+    Fetch fetch = new Fetch(this, cluster, Fetcher.of(request, caller, broker), session, answer);
+    fetch.begin(mayRead);
+    if (request.maxWaitMs() <= 0) {
+      fetch.answerNow();
+    }
     if (fetch.isWaiting()) {
-      List<Partition> partitions = fetch.partitions();
-      parked.put(fetch, partitions);
-      partitions.forEach(
-          partition -> parkedOn.computeIfAbsent(partition, p -> new LinkedHashSet<>()).add(fetch));
+      for (Partition partition : fetch.partitions()) {
+        parkedOn.computeIfAbsent(partition, p -> new LinkedHashSet<>()).add(fetch);
+      }
       time.scheduleInRealTime(fetch, request.maxWaitMs(), fetch::answerNow);
     }
     return fetch;
@@ -69,16 +81,15 @@ public final class Fetches implements ClusterListener {
       session.keys().forEach(scratch::cursor);
     }
     scratch.update(request);
-    scratch.forget(request);
+    if (session != null) {
+      scratch.forget(request);
+    }
     return scratch.keys();
   }
 
   /** Lets the fetches that wait on the partition look again. */
   public void wake(Partition partition) {
-    Set<Fetch> fetches = parkedOn.get(partition);
-    if (fetches != null) {
-      List.copyOf(fetches).forEach(Fetch::answerIfReady);
-    }
+    waitingOn(partition).forEach(fetch -> fetch.changed(partition));
   }
 
   @Override
@@ -93,32 +104,30 @@ public final class Fetches implements ClusterListener {
 
   @Override
   public void topicDeleted(ClusterTopic topic) {
-    topic
-        .partitions()
-        .forEach(
-            partition ->
-                List.copyOf(parkedOn.getOrDefault(partition, Set.of())).forEach(Fetch::answerNow));
+    topic.partitions().forEach(partition -> waitingOn(partition).forEach(Fetch::answerNow));
   }
 
   public @Nullable ClusterTopic topicOf(Cursor.Key key) {
     return key.topic().isEmpty() ? cluster.topic(key.topicId()) : cluster.topic(key.topic());
   }
 
-  @Nullable Partition resolve(Cursor.Key key) {
-    ClusterTopic topic = topicOf(key);
-    return topic == null ? null : topic.partition(key.partition());
-  }
-
   void unpark(Fetch fetch) {
+    if (parkedOn.isEmpty()) {
+      return;
+    }
     time.cancel(fetch);
-    for (Partition partition :
-        Objects.requireNonNullElse(parked.remove(fetch), List.<Partition>of())) {
+    for (Partition partition : fetch.partitions()) {
       parkedOn.computeIfPresent(
           partition, (p, fetches) -> fetches.remove(fetch) && fetches.isEmpty() ? null : fetches);
     }
   }
 
+  private List<Fetch> waitingOn(Partition partition) {
+    return List.copyOf(parkedOn.getOrDefault(partition, Set.of()));
+  }
+
   private FetchSessions sessions(Caller caller) {
-    return sessionsByNode.computeIfAbsent(caller.nodeId(), id -> new FetchSessions(broker, time));
+    return sessionsByNode.computeIfAbsent(
+        caller.nodeId(), id -> new FetchSessions(broker, time.real()));
   }
 }

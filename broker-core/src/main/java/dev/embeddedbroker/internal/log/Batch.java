@@ -167,6 +167,15 @@ public final class Batch {
     return header().getLong(BASE_TIMESTAMP);
   }
 
+  boolean hasDeleteHorizon() {
+    return (attributes() & HAS_DELETE_HORIZON) != 0;
+  }
+
+  /** From when compaction may remove its tombstones, or its marker. */
+  long deleteHorizon() {
+    return hasDeleteHorizon() ? baseTimestamp() : Long.MAX_VALUE;
+  }
+
   /** The same arrival, with other records. */
   Batch withBytes(byte[] rewritten) {
     Batch batch = new Batch(rewritten, arrival, clockOffset);

@@ -12,6 +12,7 @@ public final class PartitionLog {
   private long startOffset;
   private long endOffset;
   private @Nullable Hidden hidden;
+  private @Nullable Compactor compactor;
 
   /** The first offset that can be read. It may lie inside the first batch. */
   public long startOffset() {
@@ -46,6 +47,13 @@ public final class PartitionLog {
 
   public TransactionIndex transactions() {
     return transactions;
+  }
+
+  public Compactor compactor() {
+    if (compactor == null) {
+      compactor = new Compactor(this);
+    }
+    return compactor;
   }
 
   /** The history of epochs, up to the partition's present one, which may have no record yet. */

@@ -8,6 +8,7 @@ import dev.embeddedbroker.internal.api.Stage;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.Features;
+import dev.embeddedbroker.internal.cluster.LogCleaner;
 import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.fetch.Fetches;
 import dev.embeddedbroker.internal.group.Groups;
@@ -39,6 +40,9 @@ final class Assembly {
 
     Fetches fetches = new Fetches(cluster, configs.broker(), time);
     cluster.addListener(fetches);
+    LogCleaner cleaner = new LogCleaner(configs.broker(), time);
+    cluster.addListener(cleaner);
+    time.afterEachJump(cleaner::clockJumped);
 
     Groups groups = new Groups(cluster, configs, time);
     cluster.addListener(groups.offsets());

@@ -5,6 +5,7 @@ import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.log.CleanupPolicy;
 import dev.embeddedbroker.internal.log.PartitionLog;
 import dev.embeddedbroker.internal.value.Deadlines;
 import java.time.Duration;
@@ -78,18 +79,43 @@ final class TopicHandle implements Topic {
     loop.change(
         parts -> {
           Cluster cluster = parts.domain.cluster();
-          ClusterTopic topic = cluster.topic(name);
-          if (topic == null) {
-            throw new IllegalStateException("Topic \"" + name + "\" does not exist");
-          }
+          ClusterTopic topic = existing(parts);
           cluster.addPartitions(
               topic, cluster.place(count, topic.partitions().get(0).replicas().size()));
         });
   }
 
   @Override
+  public void compact() {
+    loop.change(
+        parts -> {
+          ClusterTopic topic = existing(parts);
+          if (!CleanupPolicy.COMPACT.appliesTo(topic.config())) {
+            throw new IllegalStateException(
+                "Topic \""
+                    + name
+                    + "\" cannot be compacted: its cleanup.policy is \""
+                    + topic.config().getString("cleanup.policy")
+                    + "\"");
+          }
+          long now = parts.domain.time().now();
+          topic.partitions().stream()
+              .filter(Partition::hasLog)
+              .forEach(partition -> partition.log().compactor().compact(topic.config(), now));
+        });
+  }
+
+  @Override
   public String toString() {
     return "Topic " + name;
+  }
+
+  private ClusterTopic existing(Assembly parts) {
+    ClusterTopic topic = parts.domain.cluster().topic(name);
+    if (topic == null) {
+      throw new IllegalStateException("Topic \"" + name + "\" does not exist");
+    }
+    return topic;
   }
 
   private List<Partition> partitions(Assembly parts) {

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.time;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ public final class BrokerTime {
   private final RealTime real;
   private final Map<Object, Timer> byKey = new HashMap<>();
   private final TreeSet<Timer> queue = new TreeSet<>();
+  private final List<Runnable> afterJump = new ArrayList<>();
   private long offset;
   private long jumpEnd;
   private long timersSet;
@@ -62,6 +64,11 @@ public final class BrokerTime {
     }
     put(new Timer(key, deadline, timersSet++, inTouch, action));
     arm();
+  }
+
+  /** Adds work that is due once at the end of a jump, however long the jump is. */
+  public void afterEachJump(Runnable action) {
+    afterJump.add(action);
   }
 
   public void cancel(Object key) {
@@ -111,6 +118,7 @@ public final class BrokerTime {
       offset = jumpEnd;
       arm();
     }
+    afterJump.forEach(Runnable::run);
   }
 
   private long elapsed() {

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.api.records;
 
+import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Domain;
@@ -17,11 +18,19 @@ import dev.embeddedbroker.internal.security.Operation;
 import dev.embeddedbroker.internal.security.Resource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
 
 /** Fetch, with sessions (KIP-227) and topic ids from version 13. */
 public final class FetchHandler implements Handler<FetchRequestData, FetchResponseData> {
+  private static final Set<ErrorCode> SESSION_ERRORS =
+      Set.of(
+          ErrorCode.FETCH_SESSION_ID_NOT_FOUND,
+          ErrorCode.INVALID_FETCH_SESSION_EPOCH,
+          ErrorCode.FETCH_SESSION_TOPIC_ID_ERROR);
+
   private final Fetches fetches;
   private final Access access;
   private final boolean yields;
@@ -39,13 +48,11 @@ public final class FetchHandler implements Handler<FetchRequestData, FetchRespon
 
   @Override
   public Reply<FetchResponseData> handle(FetchRequestData request, Caller caller) {
+    if (request.isolationLevel() != 0 && request.isolationLevel() != 1) {
+      return Reply.now(unreadable(request, caller));
+    }
     Reply<FetchResponseData> reply = Reply.parked();
-    Fetch fetch =
-        fetches.start(
-            request,
-            caller,
-            topic -> access.allows(caller, Operation.READ, Resource.TOPIC, topic),
-            reply::complete);
+    Fetch fetch = fetches.start(request, caller, mayRead(request, caller), reply::complete);
     if (yields) {
       reply.onQueued(next -> yieldTo(next, fetch));
     }
@@ -64,7 +71,26 @@ public final class FetchHandler implements Handler<FetchRequestData, FetchRespon
 
   @Override
   public Reply<FetchResponseData> refuse(FetchRequestData request, Caller caller, Refusal refusal) {
-    return Reply.now(new FetchResponseData().setErrorCode(refusal.code()));
+    if (caller.version() >= 7 && SESSION_ERRORS.contains(refusal.error())) {
+      return Reply.now(new FetchResponseData().setErrorCode(refusal.code()));
+    }
+    // Clients act on other codes only per partition. With no session id, they start a new session.
+    return Reply.now(Fetches.failing(fetches.keysOf(request, caller), refusal.error()));
+  }
+
+  private Predicate<String> mayRead(FetchRequestData request, Caller caller) {
+    if (Fetches.replicaId(request, caller) >= 0) {
+      boolean isBroker = access.allowsOnCluster(caller, Operation.CLUSTER_ACTION);
+      return topic -> isBroker;
+    }
+    return topic -> access.allows(caller, Operation.READ, Resource.TOPIC, topic);
+  }
+
+  private FetchResponseData unreadable(FetchRequestData request, Caller caller) {
+    Set<Cursor.Key> listed = caller.version() < 13 ? fetches.keysOf(request, caller) : Set.of();
+    return Fetches.failing(listed, ErrorCode.UNKNOWN_SERVER_ERROR)
+        .setErrorCode(ErrorCode.UNKNOWN_SERVER_ERROR.code())
+        .setSessionId(request.sessionId());
   }
 
   // Otherwise a consumer's close, and its offset look-ups, wait out fetch.max.wait.ms.

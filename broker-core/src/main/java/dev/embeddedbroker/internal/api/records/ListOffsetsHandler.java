@@ -15,17 +15,24 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Operation;
 import dev.embeddedbroker.internal.security.Resource;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import org.apache.kafka.common.message.ListOffsetsRequestData;
+import org.apache.kafka.common.message.ListOffsetsRequestData.ListOffsetsPartition;
+import org.apache.kafka.common.message.ListOffsetsRequestData.ListOffsetsTopic;
 import org.apache.kafka.common.message.ListOffsetsResponseData;
+import org.apache.kafka.common.message.ListOffsetsResponseData.ListOffsetsPartitionResponse;
+import org.apache.kafka.common.message.ListOffsetsResponseData.ListOffsetsTopicResponse;
 import org.jspecify.annotations.Nullable;
 
 /** ListOffsets: by timestamp, and the special timestamps that name a place in the log. */
 public final class ListOffsetsHandler
     implements Handler<ListOffsetsRequestData, ListOffsetsResponseData> {
-  private static final long LATEST = -1;
-  private static final long EARLIEST = -2;
-  private static final long MAX_TIMESTAMP = -3;
+  private static final int CONSUMER = -1;
+  private static final int DEBUGGING_TOOL = -2;
 
   private final Cluster cluster;
   private final Access access;
@@ -42,88 +49,132 @@ public final class ListOffsetsHandler
 
   @Override
   public Reply<ListOffsetsResponseData> handle(ListOffsetsRequestData request, Caller caller) {
+    if (request.isolationLevel() != 0 && request.isolationLevel() != 1) {
+      throw new Refusal(ErrorCode.UNKNOWN_SERVER_ERROR);
+    }
     return reply(
         request,
-        (topic, wanted) -> {
-          if (!access.allows(caller, Operation.DESCRIBE, Resource.TOPIC, topic)) {
+        (id, asked) -> {
+          if (!access.allows(caller, Operation.DESCRIBE, Resource.TOPIC, id.topic())) {
             return failed(ErrorCode.TOPIC_AUTHORIZATION_FAILED);
           }
-          Partition partition = cluster.partition(topic, wanted.partitionIndex());
-          if (partition == null) {
-            return failed(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
-          }
-          ErrorCode error = partition.checkLeader(caller.nodeId(), wanted.currentLeaderEpoch());
-          OffsetSearch.Found found =
-              error == ErrorCode.NONE
-                  ? search(partition, wanted.timestamp(), request.isolationLevel() == 1)
-                  : null;
-          return found == null
-              ? failed(error)
-              : new ListOffsetsResponseData.ListOffsetsPartitionResponse()
-                  .setOffset(found.offset())
-                  .setTimestamp(found.timestamp())
-                  .setLeaderEpoch(caller.version() >= 4 ? found.leaderEpoch() : -1);
+          return asked.size() > 1
+              ? failed(ErrorCode.INVALID_REQUEST)
+              : list(id, asked.get(0), request, caller);
         });
   }
 
   @Override
   public Subject subject(ListOffsetsRequestData request, Caller caller) {
-    return Subject.NONE.withPartitions(
-        request.topics().stream()
-            .flatMap(
-                topic ->
-                    topic.partitions().stream()
-                        .map(p -> new PartitionId(topic.name(), p.partitionIndex())))
-            .toList());
+    return Subject.NONE.withPartitions(byPartition(request).keySet());
   }
 
   @Override
   public Reply<ListOffsetsResponseData> refuse(
       ListOffsetsRequestData request, Caller caller, Refusal refusal) {
-    return reply(request, (topic, wanted) -> failed(refusal.error()));
+    return reply(request, (id, asked) -> failed(refusal.error()));
   }
 
-  private static OffsetSearch.@Nullable Found search(
-      Partition partition, long timestamp, boolean committedOnly) {
-    PartitionLog log = partition.log();
-    long visibleEnd = committedOnly ? log.lastStableOffset() : log.endOffset();
-    if (timestamp == LATEST || timestamp == EARLIEST) {
-      return new OffsetSearch.Found(
-          timestamp == LATEST ? visibleEnd : log.startOffset(), -1, partition.leaderEpoch());
+  private ListOffsetsPartitionResponse list(
+      PartitionId id, ListOffsetsPartition wanted, ListOffsetsRequestData request, Caller caller) {
+    Query query = Query.of(wanted.timestamp());
+    if (query == null || caller.version() < query.firstVersion) {
+      return failed(ErrorCode.UNSUPPORTED_VERSION);
     }
+    Partition partition = cluster.partition(id);
+    if (partition == null) {
+      return failed(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+    }
+    ErrorCode error = partition.checkLeader(caller.nodeId(), wanted.currentLeaderEpoch());
+    boolean followerWillDo =
+        request.replicaId() == DEBUGGING_TOOL && partition.replicas().contains(caller.nodeId());
+    if (error != ErrorCode.NONE && !(error == ErrorCode.NOT_LEADER_OR_FOLLOWER && followerWillDo)) {
+      return failed(error);
+    }
+    PartitionLog log = partition.log();
+    boolean committedOnly = request.replicaId() == CONSUMER && request.isolationLevel() == 1;
+    long visibleEnd = committedOnly ? log.lastStableOffset() : log.endOffset();
     OffsetSearch.Found found =
-        timestamp == MAX_TIMESTAMP
-            ? OffsetSearch.firstWithMaxTimestamp(log)
-            : OffsetSearch.firstAtOrAfter(log, timestamp);
-    return found != null && found.offset() < visibleEnd ? found : null;
+        switch (query) {
+          case LATEST -> new OffsetSearch.Found(visibleEnd, -1, partition.leaderEpoch());
+          case EARLIEST, EARLIEST_LOCAL ->
+              new OffsetSearch.Found(
+                  log.startOffset(), -1, log.epochs(partition.leaderEpoch()).at(log.startOffset()));
+          case BY_TIME -> below(visibleEnd, OffsetSearch.firstAtOrAfter(log, wanted.timestamp()));
+          case MAX_TIMESTAMP -> below(visibleEnd, OffsetSearch.firstWithMaxTimestamp(log));
+          // Nothing is ever in tiered storage, or on its way there.
+          case LATEST_TIERED, EARLIEST_PENDING_UPLOAD -> null;
+        };
+    return found == null
+        ? new ListOffsetsPartitionResponse()
+        : new ListOffsetsPartitionResponse()
+            .setOffset(found.offset())
+            .setTimestamp(found.timestamp())
+            .setLeaderEpoch(caller.version() >= 4 ? found.leaderEpoch() : -1);
   }
 
-  private static ListOffsetsResponseData.ListOffsetsPartitionResponse failed(ErrorCode error) {
-    return new ListOffsetsResponseData.ListOffsetsPartitionResponse().setErrorCode(error.code());
+  private static OffsetSearch.@Nullable Found below(long end, OffsetSearch.@Nullable Found found) {
+    return found != null && found.offset() < end ? found : null;
+  }
+
+  private static ListOffsetsPartitionResponse failed(ErrorCode error) {
+    return new ListOffsetsPartitionResponse().setErrorCode(error.code());
+  }
+
+  private static Map<PartitionId, List<ListOffsetsPartition>> byPartition(
+      ListOffsetsRequestData request) {
+    Map<PartitionId, List<ListOffsetsPartition>> asked = new LinkedHashMap<>();
+    for (ListOffsetsTopic topic : request.topics()) {
+      for (ListOffsetsPartition wanted : topic.partitions()) {
+        asked
+            .computeIfAbsent(
+                new PartitionId(topic.name(), wanted.partitionIndex()), id -> new ArrayList<>(1))
+            .add(wanted);
+      }
+    }
+    return asked;
   }
 
   private static Reply<ListOffsetsResponseData> reply(
       ListOffsetsRequestData request,
-      BiFunction<
-              String,
-              ListOffsetsRequestData.ListOffsetsPartition,
-              ListOffsetsResponseData.ListOffsetsPartitionResponse>
-          list) {
-    ListOffsetsResponseData response = new ListOffsetsResponseData();
-    for (ListOffsetsRequestData.ListOffsetsTopic topic : request.topics()) {
-      response
-          .topics()
-          .add(
-              new ListOffsetsResponseData.ListOffsetsTopicResponse()
-                  .setName(topic.name())
-                  .setPartitions(
-                      topic.partitions().stream()
-                          .map(
-                              wanted ->
-                                  list.apply(topic.name(), wanted)
-                                      .setPartitionIndex(wanted.partitionIndex()))
-                          .toList()));
+      BiFunction<PartitionId, List<ListOffsetsPartition>, ListOffsetsPartitionResponse> list) {
+    Map<String, ListOffsetsTopicResponse> topics = new LinkedHashMap<>();
+    byPartition(request)
+        .forEach(
+            (id, asked) ->
+                topics
+                    .computeIfAbsent(
+                        id.topic(), name -> new ListOffsetsTopicResponse().setName(name))
+                    .partitions()
+                    .add(list.apply(id, asked).setPartitionIndex(id.partition())));
+    return Reply.now(new ListOffsetsResponseData().setTopics(List.copyOf(topics.values())));
+  }
+
+  /** What a timestamp asks for. */
+  private enum Query {
+    BY_TIME(0, 1),
+    LATEST(-1, 1),
+    EARLIEST(-2, 1),
+    MAX_TIMESTAMP(-3, 7),
+    EARLIEST_LOCAL(-4, 8),
+    LATEST_TIERED(-5, 9),
+    EARLIEST_PENDING_UPLOAD(-6, 11);
+
+    private final long code;
+    private final int firstVersion;
+
+    Query(long code, int firstVersion) {
+      this.code = code;
+      this.firstVersion = firstVersion;
     }
-    return Reply.now(response);
+
+    static @Nullable Query of(long timestamp) {
+      for (Query query : values()) {
+        if (query.code == Math.min(timestamp, 0)) {
+          return query;
+        }
+      }
+      return null;
+    }
   }
 }

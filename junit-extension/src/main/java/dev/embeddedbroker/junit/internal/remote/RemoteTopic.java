@@ -83,6 +83,11 @@ final class RemoteTopic implements Topic {
   }
 
   @Override
+  public void compact() {
+    throw broker.embeddedOnly("Topic.compact()");
+  }
+
+  @Override
   public void addPartitions(int count) {
     if (count < 1) {
       throw new IllegalArgumentException("Cannot add " + count + " partitions");
