@@ -43,9 +43,37 @@ public interface Broker extends AutoCloseable {
    */
   List<RecordedRequest> requests();
 
+  /** Returns the means to make requests fail, wait or get lost. Embedded only. */
+  Faults faults();
+
+  /** Returns the broker's clock, which a test can move ahead. Embedded only. */
+  BrokerClock clock();
+
+  /**
+   * Checks what can only be known when a test ends: that each fault has hit, and that each {@link
+   * Topic#assertNeverReceives} still holds. It then forgets those checks. {@link #close()}, {@link
+   * #reset()} and the JUnit extension call it for you.
+   *
+   * @throws AssertionError if a check fails
+   */
+  void verify();
+
+  /**
+   * Makes a shared broker ready for its next test: records, faults and the journal are gone, and
+   * running clients carry on. Topics, groups and the clock stay as they are, and offsets do not
+   * start again at 0. Embedded only.
+   *
+   * <p>Running groups first get a few seconds at most to commit what they have read. A transaction
+   * that is still open after that is aborted.
+   *
+   * @throws AssertionError if {@link #verify()} fails; the broker is reset all the same
+   */
+  void reset();
+
   /**
    * Stops the broker and frees its ports, thread and memory. Calling it again does nothing.
    *
+   * @throws AssertionError if {@link #verify()} fails; the broker stops all the same
    * @throws IllegalStateException if the broker met a bug of its own while it ran
    */
   @Override

@@ -47,4 +47,52 @@ public interface Group {
 
   /** As {@link #awaitCaughtUp()}, with a time-out of your own. */
   void awaitCaughtUp(Duration timeout);
+
+  /**
+   * Makes the records that the group is processing come again, as when a rebalance strikes between
+   * processing and committing. The member that next commits new records is evicted first, so that
+   * commit fails and its partitions start again from the offsets before it. Commits that cover no
+   * new record are passed over. Embedded only.
+   *
+   * <p>A group that has never committed starts again where its {@code auto.offset.reset} says.
+   */
+  Fault rebalanceBeforeNextCommit();
+
+  /**
+   * Starts a rebalance that no member asked for. It redelivers nothing to members that commit as
+   * they should. Embedded only.
+   *
+   * @throws IllegalStateException if the group has no members
+   */
+  void forceRebalance();
+
+  /**
+   * Removes a member, as the end of its session would. A running consumer finds that it has lost
+   * its partitions, and joins again. Embedded only.
+   *
+   * @throws IllegalStateException if it is no longer a member
+   */
+  void evict(Member member);
+
+  /**
+   * Keeps the group's current or next rebalance from giving out a new assignment until the fault is
+   * released. Embedded only.
+   */
+  Fault holdRebalance();
+
+  /**
+   * Makes the group read all of its partitions again from their first record. Embedded only.
+   *
+   * @throws IllegalStateException if the group has no assignment and no commit
+   */
+  void rewind();
+
+  /**
+   * Sets the group's committed offsets, and evicts the members that read those partitions so that
+   * they start again from there. Embedded only.
+   *
+   * @throws IllegalArgumentException if a partition does not exist or does not have that offset
+   * @throws IllegalStateException if the group does not exist
+   */
+  void rewind(Map<PartitionId, Long> offsets);
 }

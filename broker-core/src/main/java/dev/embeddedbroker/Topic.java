@@ -2,8 +2,11 @@ package dev.embeddedbroker;
 
 import dev.embeddedbroker.internal.value.Deadlines;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 /**
  * A handle on a topic, which need not exist yet. A wait lasts 10 seconds unless it is given a
@@ -36,6 +39,71 @@ public interface Topic {
 
   /** As {@link #awaitRecords(int)}, with a time-out of your own. */
   List<StoredRecord> awaitRecords(int count, Duration timeout);
+
+  /**
+   * Waits until at least {@code count} records match, and returns all that do. The predicate runs
+   * on the calling thread, once for each record, and what it throws ends the wait.
+   */
+  default List<StoredRecord> awaitRecords(int count, Predicate<? super StoredRecord> matching) {
+    return awaitRecords(count, matching, Deadlines.DEFAULT);
+  }
+
+  /** As {@link #awaitRecords(int, Predicate)}, with a time-out of your own. */
+  List<StoredRecord> awaitRecords(
+      int count, Predicate<? super StoredRecord> matching, Duration timeout);
+
+  /** Waits for a record that matches, and returns the first. */
+  default StoredRecord awaitRecord(Predicate<? super StoredRecord> matching) {
+    return awaitRecord(matching, Deadlines.DEFAULT);
+  }
+
+  /** As {@link #awaitRecord(Predicate)}, with a time-out of your own. */
+  default StoredRecord awaitRecord(Predicate<? super StoredRecord> matching, Duration timeout) {
+    return awaitRecords(1, matching, timeout).get(0);
+  }
+
+  /**
+   * Waits for a record whose decoded value matches, and returns the first such value. A Kafka
+   * deserializer fits as {@code deserializer::deserialize}. It runs on the calling thread, once for
+   * each record; tombstones are passed over.
+   */
+  default <T> T awaitValue(BiFunction<String, byte[], T> decoder, Predicate<? super T> matching) {
+    return awaitValue(decoder, matching, Deadlines.DEFAULT);
+  }
+
+  /** As {@link #awaitValue(BiFunction, Predicate)}, with a time-out of your own. */
+  default <T> T awaitValue(
+      BiFunction<String, byte[], T> decoder, Predicate<? super T> matching, Duration timeout) {
+    List<T> found = new ArrayList<>();
+    awaitRecord(
+        record -> {
+          byte[] bytes = found.isEmpty() ? record.value() : null;
+          if (bytes == null) {
+            return false;
+          }
+          T value = decoder.apply(name(), bytes);
+          return matching.test(value) && found.add(value);
+        },
+        timeout);
+    return found.get(0);
+  }
+
+  /**
+   * Asserts that the topic has no records, now and again when the test ends, by which time a
+   * producer that lingered has sent what it held. A topic that does not exist has none.
+   */
+  default void assertStaysEmpty() {
+    assertNeverReceives(record -> true);
+  }
+
+  /** As {@link #assertStaysEmpty()}, for the records that match. */
+  void assertNeverReceives(Predicate<? super StoredRecord> unwanted);
+
+  /**
+   * Returns a view of this topic whose records, waits and assertions include the records of aborted
+   * and open transactions, as a {@code read_uncommitted} consumer sees them.
+   */
+  Topic includingUncommitted();
 
   /**
    * Adds {@code count} partitions to those that the topic has.

@@ -47,7 +47,11 @@ abstract class BrokerCallbacks implements BeforeAllCallback, BeforeEachCallback,
 
   @Override
   public void beforeEach(ExtensionContext context) {
-    broker(context, "The test");
+    Broker broker = broker(context, "The test");
+    if (site(context).orElseThrow().scope() == Scope.CLASS) {
+      // Left first, so it runs last: after this test's producers have sent what they held.
+      Stores.endWith(context, broker::verify);
+    }
     if (injects(context)) {
       context.getRequiredTestInstances().getAllInstances().forEach(injector(context)::injectFields);
     }

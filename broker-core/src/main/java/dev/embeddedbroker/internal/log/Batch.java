@@ -143,7 +143,7 @@ public final class Batch {
   }
 
   /** Counts its records below an offset, which is at most its last. */
-  long countBefore(long offset) {
+  public long countBefore(long offset) {
     if (offset <= baseOffset()) {
       return 0;
     }

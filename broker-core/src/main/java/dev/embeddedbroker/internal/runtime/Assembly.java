@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.internal.api.ApiTable;
+import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.JournalStage;
 import dev.embeddedbroker.internal.api.RequestDecoder;
@@ -10,6 +11,7 @@ import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.Features;
 import dev.embeddedbroker.internal.cluster.LogCleaner;
 import dev.embeddedbroker.internal.config.Configs;
+import dev.embeddedbroker.internal.fault.FaultBoard;
 import dev.embeddedbroker.internal.fetch.Fetches;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.OffsetExpiry;
@@ -30,6 +32,8 @@ import java.util.Map;
 final class Assembly {
   final Domain domain;
   final Service service;
+  final ApiTable apis;
+  final FaultBoard faults;
   final JournalStage journal;
   final Map<Integer, Listener> listeners = new HashMap<>();
 
@@ -56,17 +60,17 @@ final class Assembly {
         new Domain(
             time, configs, cluster, features, Access.UNRESTRICTED, fetches, groups, transactions);
 
+    apis = new ApiTable(domain);
+
     // Built from the handler outwards: the stage that is added last sees a request first.
     Stage stages = Stage.HANDLER;
+    faults = new FaultBoard(domain, stages, this::faultHit);
+    stages = faults.stage();
     journal = new JournalStage(time, stages);
     stages = journal;
     service =
         new Service(
-            configs.broker(),
-            new RequestDecoder(new ApiTable(domain)),
-            stages,
-            loop::keepBug,
-            loop::changed);
+            configs.broker(), new RequestDecoder(apis), stages, loop::keepBug, loop::changed);
 
     int replicas = configs.broker().getInt("default.replication.factor");
     for (BrokerSpec.DeclaredTopic topic : spec.topics()) {
@@ -76,6 +80,10 @@ final class Assembly {
     for (int id = 0; id < sockets.size(); id++) {
       listeners.put(id, new Listener(thread, sockets.get(id), id, service));
     }
+  }
+
+  private void faultHit(Call<?, ?> call, String fault) {
+    journal.faultHit(call, fault);
   }
 
   private static List<ClusterNode> nodes(BrokerSpec spec, List<ServerSocketChannel> sockets) {

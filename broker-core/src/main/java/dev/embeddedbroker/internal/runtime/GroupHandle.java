@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.runtime;
 
+import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
@@ -19,10 +20,12 @@ import java.util.TreeMap;
 /** The embedded {@link Group}. */
 final class GroupHandle implements Group {
   private final Loop loop;
+  private final Obligations obligations;
   private final String id;
 
-  GroupHandle(Loop loop, String id) {
+  GroupHandle(Loop loop, Obligations obligations, String id) {
     this.loop = loop;
+    this.obligations = obligations;
     this.id = id;
   }
 
@@ -101,6 +104,53 @@ final class GroupHandle implements Group {
                 + ": "
                 + describeLag(parts)
                 + describe(parts));
+  }
+
+  @Override
+  public Fault rebalanceBeforeNextCommit() {
+    return obligations.arm(board -> board.rebalanceBeforeNextCommit(id));
+  }
+
+  @Override
+  public void forceRebalance() {
+    loop.change(
+        parts -> {
+          GroupState group = parts.domain.groups().find(id);
+          if (group == null || group.isEmpty()) {
+            throw new IllegalStateException(
+                "Group \"" + id + "\" has no members to rebalance: " + describe(parts));
+          }
+          group.forceRebalance();
+        });
+  }
+
+  @Override
+  public void evict(Member member) {
+    String memberId = member.memberId();
+    loop.change(
+        parts -> {
+          GroupState group = parts.domain.groups().find(id);
+          if (group == null || !group.evict(memberId)) {
+            throw new IllegalStateException(
+                "Group \"" + id + "\" has no member " + memberId + ": " + describe(parts));
+          }
+        });
+  }
+
+  @Override
+  public Fault holdRebalance() {
+    return obligations.arm(board -> board.holdRebalance(id));
+  }
+
+  @Override
+  public void rewind() {
+    loop.change(parts -> parts.faults.redelivery().rewind(id));
+  }
+
+  @Override
+  public void rewind(Map<PartitionId, Long> offsets) {
+    Map<PartitionId, Long> copy = Map.copyOf(offsets);
+    loop.change(parts -> parts.faults.redelivery().rewind(id, copy));
   }
 
   @Override

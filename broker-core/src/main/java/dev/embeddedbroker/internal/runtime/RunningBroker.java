@@ -1,6 +1,8 @@
 package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.BrokerClock;
+import dev.embeddedbroker.Faults;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Topic;
@@ -14,6 +16,8 @@ import java.util.Objects;
 /** The embedded {@link Broker}. */
 final class RunningBroker implements Broker {
   private final Loop loop;
+  private final Obligations obligations;
+  private final Reset reset;
   private final String bootstrapServers;
 
   RunningBroker(BrokerSpec spec) {
@@ -31,6 +35,8 @@ final class RunningBroker implements Broker {
     bootstrapServers = servers.toString();
     loop = new Loop(spec, sockets);
     loop.start();
+    obligations = new Obligations(loop);
+    reset = new Reset(loop, obligations);
   }
 
   @Override
@@ -45,12 +51,12 @@ final class RunningBroker implements Broker {
 
   @Override
   public Topic topic(String name) {
-    return new TopicHandle(loop, Objects.requireNonNull(name, "The name of a topic"));
+    return new TopicHandle(loop, obligations, Objects.requireNonNull(name, "The name of a topic"));
   }
 
   @Override
   public Group group(String id) {
-    return new GroupHandle(loop, Objects.requireNonNull(id, "The id of a group"));
+    return new GroupHandle(loop, obligations, Objects.requireNonNull(id, "The id of a group"));
   }
 
   @Override
@@ -59,8 +65,39 @@ final class RunningBroker implements Broker {
   }
 
   @Override
-  public void close() {
-    loop.close();
+  public Faults faults() {
+    return new FaultsHandle(loop, obligations);
+  }
+
+  @Override
+  public BrokerClock clock() {
+    return new ClockHandle(loop);
+  }
+
+  @Override
+  public void verify() {
+    obligations.verify();
+  }
+
+  @Override
+  public void reset() {
+    reset.run();
+  }
+
+  @Override
+  public synchronized void close() {
+    // A test that was interrupted must still be checked, and get its ports back.
+    boolean interrupted = Thread.interrupted();
+    try {
+      if (!loop.isClosed()) {
+        verify();
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+      loop.close();
+    }
   }
 
   @Override

@@ -5,23 +5,34 @@ import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.log.CleanupPolicy;
 import dev.embeddedbroker.internal.log.PartitionLog;
 import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.value.RecordMatches;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** The embedded {@link Topic}. */
 final class TopicHandle implements Topic {
   private final Loop loop;
+  private final Obligations obligations;
   private final String name;
+  private final boolean committedOnly;
 
-  TopicHandle(Loop loop, String name) {
+  TopicHandle(Loop loop, Obligations obligations, String name) {
+    this(loop, obligations, name, true);
+  }
+
+  private TopicHandle(Loop loop, Obligations obligations, String name, boolean committedOnly) {
     this.loop = loop;
+    this.obligations = obligations;
+    this.committedOnly = committedOnly;
     this.name = name;
   }
 
@@ -47,7 +58,7 @@ final class TopicHandle implements Topic {
 
   @Override
   public List<StoredRecord> records() {
-    return loop.call(this::committed).decode();
+    return loop.call(this::visible).decode();
   }
 
   @Override
@@ -57,8 +68,7 @@ final class TopicHandle implements Topic {
     }
     return loop.await(
             timeout,
-            parts ->
-                committedCount(parts) >= count ? Optional.of(committed(parts)) : Optional.empty(),
+            parts -> visibleCount(parts) >= count ? Optional.of(visible(parts)) : Optional.empty(),
             parts ->
                 "Topic \""
                     + name
@@ -69,6 +79,31 @@ final class TopicHandle implements Topic {
                     + ": "
                     + describe(parts))
         .decode();
+  }
+
+  @Override
+  public List<StoredRecord> awaitRecords(
+      int count, Predicate<? super StoredRecord> matching, Duration timeout) {
+    RecordMatches matches = new RecordMatches(count, matching);
+    NewBatches batches = new NewBatches(name, this::isVisible);
+    return loop.await(
+        timeout,
+        batches::next,
+        snapshot -> matches.offer(snapshot.decode()),
+        parts ->
+            partitions(parts).isEmpty()
+                ? matches.failure(name, timeout, describe(parts))
+                : matches.failure(name, timeout));
+  }
+
+  @Override
+  public void assertNeverReceives(Predicate<? super StoredRecord> unwanted) {
+    obligations.neverReceives(this, unwanted);
+  }
+
+  @Override
+  public Topic includingUncommitted() {
+    return new TopicHandle(loop, obligations, name, false);
   }
 
   @Override
@@ -130,14 +165,25 @@ final class TopicHandle implements Topic {
     return Collections.unmodifiableMap(ends);
   }
 
-  private TopicSnapshot committed(Assembly parts) {
-    return new TopicSnapshot(parts.domain.cluster().topic(name), PartitionLog::isCommittedData);
+  private TopicSnapshot visible(Assembly parts) {
+    return new TopicSnapshot(parts.domain.cluster().topic(name), partition -> 0, this::isVisible);
   }
 
-  private long committedCount(Assembly parts) {
-    return partitions(parts).stream()
-        .mapToLong(partition -> partition.log().countCommittedFrom(0))
-        .sum();
+  private long visibleCount(Assembly parts) {
+    return partitions(parts).stream().mapToLong(partition -> visibleCount(partition.log())).sum();
+  }
+
+  private long visibleCount(PartitionLog log) {
+    return committedOnly
+        ? log.countCommittedFrom(0)
+        : log.batchesFrom(log.startOffset()).stream()
+            .filter(batch -> !batch.isControl())
+            .mapToLong(batch -> batch.recordCount() - batch.countBefore(log.startOffset()))
+            .sum();
+  }
+
+  private boolean isVisible(PartitionLog log, Batch batch) {
+    return committedOnly ? log.isCommittedData(batch) : !batch.isControl();
   }
 
   private String describe(Assembly parts) {
@@ -147,7 +193,7 @@ final class TopicHandle implements Topic {
           + ".";
     }
     return "it has "
-        + committedCount(parts)
+        + visibleCount(parts)
         + ", and its partitions end at "
         + endOffsets(parts)
         + ".";

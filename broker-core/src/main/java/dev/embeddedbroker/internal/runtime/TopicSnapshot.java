@@ -15,16 +15,21 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiPredicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Batches picked on the broker's thread, to be decoded on the caller's. */
 final class TopicSnapshot {
   private final List<Picked> picked = new ArrayList<>();
 
-  TopicSnapshot(@Nullable ClusterTopic topic, BiPredicate<PartitionLog, Batch> wanted) {
+  TopicSnapshot(
+      @Nullable ClusterTopic topic,
+      ToLongFunction<Partition> from,
+      BiPredicate<PartitionLog, Batch> wanted) {
     for (Partition partition : topic == null ? List.<Partition>of() : topic.partitions()) {
       PartitionLog log = partition.log();
-      for (Batch batch : log.batchesFrom(log.startOffset())) {
+      for (Batch batch :
+          log.batchesFrom(Math.max(log.startOffset(), from.applyAsLong(partition)))) {
         if (wanted.test(log, batch)) {
           picked.add(new Picked(partition.id(), log.startOffset(), batch));
         }

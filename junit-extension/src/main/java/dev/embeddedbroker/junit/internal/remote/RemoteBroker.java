@@ -1,9 +1,12 @@
 package dev.embeddedbroker.junit.internal.remote;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.BrokerClock;
+import dev.embeddedbroker.Faults;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Topic;
+import dev.embeddedbroker.internal.value.EndChecks;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,6 +21,7 @@ public final class RemoteBroker implements Broker {
   private final RemoteCluster cluster;
   private final Creations creations;
   private final Runnable cleanUp;
+  private final EndChecks endChecks = new EndChecks();
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private RemoteBroker(RemoteCluster cluster, Creations creations, Runnable cleanUp) {
@@ -70,12 +74,32 @@ public final class RemoteBroker implements Broker {
   }
 
   @Override
-  public void close() {
-    if (closed.compareAndSet(false, true)) {
+  public Faults faults() {
+    throw embeddedOnly("Broker.faults()");
+  }
+
+  @Override
+  public BrokerClock clock() {
+    throw embeddedOnly("Broker.clock()");
+  }
+
+  @Override
+  public void reset() {
+    throw embeddedOnly("Broker.reset()");
+  }
+
+  @Override
+  public void verify() {
+    endChecks.verify(List.of());
+  }
+
+  @Override
+  public synchronized void close() {
+    if (!closed.get()) {
       // A test that timed out leaves its thread interrupted, and must still be cleaned up after.
       boolean interrupted = Thread.interrupted();
       try {
-        cleanUp.run();
+        verifyAndCleanUp();
       } finally {
         if (interrupted) {
           Thread.currentThread().interrupt();
@@ -97,7 +121,20 @@ public final class RemoteBroker implements Broker {
     return cluster;
   }
 
+  EndChecks endChecks() {
+    return endChecks;
+  }
+
   RuntimeException embeddedOnly(String control) {
     return cluster.skips().embeddedOnly(control);
+  }
+
+  private void verifyAndCleanUp() {
+    try {
+      verify();
+    } finally {
+      closed.set(true);
+      cleanUp.run();
+    }
   }
 }

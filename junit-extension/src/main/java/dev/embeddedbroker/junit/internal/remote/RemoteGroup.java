@@ -1,5 +1,6 @@
 package dev.embeddedbroker.junit.internal.remote;
 
+import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
 /** A {@link Group} on real Kafka. */
@@ -101,6 +103,36 @@ final class RemoteGroup implements Group {
   }
 
   @Override
+  public Fault rebalanceBeforeNextCommit() {
+    throw broker.embeddedOnly("Group.rebalanceBeforeNextCommit()");
+  }
+
+  @Override
+  public void forceRebalance() {
+    throw broker.embeddedOnly("Group.forceRebalance()");
+  }
+
+  @Override
+  public void evict(Member member) {
+    throw broker.embeddedOnly("Group.evict()");
+  }
+
+  @Override
+  public Fault holdRebalance() {
+    throw broker.embeddedOnly("Group.holdRebalance()");
+  }
+
+  @Override
+  public void rewind() {
+    throw broker.embeddedOnly("Group.rewind()");
+  }
+
+  @Override
+  public void rewind(Map<PartitionId, Long> offsets) {
+    throw broker.embeddedOnly("Group.rewind()");
+  }
+
+  @Override
   public String toString() {
     return "Group " + id;
   }
@@ -144,7 +176,7 @@ final class RemoteGroup implements Group {
         .flatMap(topic -> cluster.partitions(topic).stream())
         .filter(read::contains)
         .forEach(partition -> lag.put(partition, 0L));
-    new CommittedRecords(cluster, lag.keySet(), commits)
+    new ReadableRecords(cluster, lag.keySet(), commits, IsolationLevel.READ_COMMITTED)
         .forEach(
             record ->
                 lag.merge(new TopicPartition(record.topic(), record.partition()), 1L, Long::sum));

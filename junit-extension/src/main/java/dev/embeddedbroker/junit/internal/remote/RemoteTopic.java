@@ -5,6 +5,7 @@ import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.value.Deadlines;
 import dev.embeddedbroker.internal.value.HeaderValue;
+import dev.embeddedbroker.internal.value.RecordMatches;
 import dev.embeddedbroker.internal.value.RecordValue;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,15 +17,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
 
 /** A {@link Topic} on real Kafka. */
 final class RemoteTopic implements Topic {
   private final RemoteBroker broker;
   private final String name;
+  private final IsolationLevel isolation;
 
   RemoteTopic(RemoteBroker broker, String name) {
+    this(broker, name, IsolationLevel.READ_COMMITTED);
+  }
+
+  private RemoteTopic(RemoteBroker broker, String name, IsolationLevel isolation) {
+    this.isolation = isolation;
     this.broker = broker;
     this.name = name;
   }
@@ -56,7 +66,7 @@ final class RemoteTopic implements Topic {
 
   @Override
   public List<StoredRecord> records() {
-    return read(committed());
+    return read(readable(Map.of()));
   }
 
   @Override
@@ -67,7 +77,7 @@ final class RemoteTopic implements Topic {
     return Polling.await(
         timeout,
         () ->
-            Optional.of(committed())
+            Optional.of(readable(Map.of()))
                 .filter(now -> now.offsetCount() >= count)
                 .map(this::read)
                 .filter(records -> records.size() >= count),
@@ -85,6 +95,32 @@ final class RemoteTopic implements Topic {
   @Override
   public void compact() {
     throw broker.embeddedOnly("Topic.compact()");
+  }
+
+  @Override
+  public List<StoredRecord> awaitRecords(
+      int count, Predicate<? super StoredRecord> matching, Duration timeout) {
+    RecordMatches matches = new RecordMatches(count, matching);
+    Map<TopicPartition, Long> readUpTo = new HashMap<>();
+    return Polling.await(
+        timeout,
+        () -> {
+          ReadableRecords fresh = readable(readUpTo);
+          readUpTo.putAll(fresh.ends());
+          return matches.offer(read(fresh));
+        },
+        () ->
+            exists() ? matches.failure(name, timeout) : matches.failure(name, timeout, describe()));
+  }
+
+  @Override
+  public void assertNeverReceives(Predicate<? super StoredRecord> unwanted) {
+    broker.endChecks().neverReceives(this, unwanted);
+  }
+
+  @Override
+  public Topic includingUncommitted() {
+    return new RemoteTopic(broker, name, IsolationLevel.READ_UNCOMMITTED);
   }
 
   @Override
@@ -110,17 +146,17 @@ final class RemoteTopic implements Topic {
     return "Topic " + name;
   }
 
-  private CommittedRecords committed() {
+  private ReadableRecords readable(Map<TopicPartition, Long> from) {
     RemoteCluster cluster = broker.cluster();
-    return new CommittedRecords(cluster, cluster.partitions(name), Map.of());
+    return new ReadableRecords(cluster, cluster.partitions(name), from, isolation);
   }
 
   /** Kafka keeps no order across partitions; timestamps come nearest to that of arrival. */
-  private List<StoredRecord> read(CommittedRecords committed) {
+  private List<StoredRecord> read(ReadableRecords readable) {
     record Timed(long time, StoredRecord record) {}
     List<Timed> records = new ArrayList<>();
     Map<Integer, Long> latest = new HashMap<>();
-    committed.forEach(
+    readable.forEach(
         record ->
             records.add(
                 new Timed(

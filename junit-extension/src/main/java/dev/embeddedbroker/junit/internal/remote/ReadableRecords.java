@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -17,26 +18,33 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
- * The stretch of some partitions that a {@code read_committed} consumer can read now. Only reading
- * it tells records from markers, aborted records and the gaps that compaction leaves.
+ * The stretch of some partitions that a consumer can read now. Only reading it tells records from
+ * markers, aborted records and the gaps that compaction leaves.
  */
-final class CommittedRecords {
+final class ReadableRecords {
   private static final Duration POLL = Duration.ofMillis(20);
 
   private final RemoteCluster cluster;
+  private final IsolationLevel isolation;
   private final Map<TopicPartition, Long> starts;
   private final Map<TopicPartition, Long> ends;
 
   /** From the given offsets, or from the start of a partition that has none. */
-  CommittedRecords(
+  ReadableRecords(
       RemoteCluster cluster,
       Collection<TopicPartition> partitions,
-      Map<TopicPartition, Long> from) {
+      Map<TopicPartition, Long> from,
+      IsolationLevel isolation) {
+    this.isolation = isolation;
     this.cluster = cluster;
-    ends = cluster.offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+    ends = cluster.offsets(partitions, OffsetSpec.latest(), isolation);
     starts = cluster.offsets(partitions, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
     starts.replaceAll((partition, start) -> Math.max(start, from.getOrDefault(partition, 0L)));
     starts.entrySet().removeIf(start -> start.getValue() >= end(start.getKey()));
+  }
+
+  Map<TopicPartition, Long> ends() {
+    return ends;
   }
 
   /** No fewer than the records, and known without reading them. */
@@ -93,7 +101,7 @@ final class CommittedRecords {
         .removeIf(name -> name.startsWith("group.") || name.equals("interceptor.classes"));
     config.putAll(
         Map.of(
-            "isolation.level", "read_committed",
+            "isolation.level", isolation.name().toLowerCase(Locale.ROOT),
             "enable.auto.commit", "false",
             "allow.auto.create.topics", "false",
             "auto.offset.reset", "earliest",

@@ -1,0 +1,84 @@
+package dev.embeddedbroker.internal.fault;
+
+import dev.embeddedbroker.RecordedRequest;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+
+/** The life of one fault: its hits, and what it holds. Any thread may read the hits. */
+public final class ArmedFault {
+  public static final int UNTIL_REMOVED = -1;
+
+  private final String description;
+  private final int limit;
+  private final Function<List<RecordedRequest>, String> sighting;
+  private final Set<Runnable> holds = new LinkedHashSet<>();
+  private final AtomicInteger hits = new AtomicInteger();
+  private boolean optional;
+  private boolean removed;
+
+  ArmedFault(String description, int limit, Function<List<RecordedRequest>, String> sighting) {
+    this.description = description;
+    this.limit = limit;
+    this.sighting = sighting;
+  }
+
+  public int hits() {
+    return hits.get();
+  }
+
+  public void makeOptional() {
+    optional = true;
+  }
+
+  /** Says what the broker saw instead of what the fault waits for. */
+  public String seenInstead(List<RecordedRequest> journal) {
+    return sighting.apply(journal);
+  }
+
+  public void release() {
+    List<Runnable> held = List.copyOf(holds);
+    holds.clear();
+    held.forEach(Runnable::run);
+  }
+
+  public void remove() {
+    withdraw();
+    release();
+  }
+
+  void withdraw() {
+    removed = true;
+  }
+
+  boolean isInForce() {
+    return !removed && hits() != limit;
+  }
+
+  boolean isOwedAHit() {
+    return hits() == 0 && !optional;
+  }
+
+  boolean isFinished() {
+    return !isInForce() && holds.isEmpty() && !isOwedAHit();
+  }
+
+  void hit() {
+    hits.incrementAndGet();
+  }
+
+  void holds(Runnable letGo) {
+    holds.add(letGo);
+  }
+
+  void noLongerHolds(Runnable letGo) {
+    holds.remove(letGo);
+  }
+
+  @Override
+  public String toString() {
+    return description;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.embeddedbroker.internal.fault;
+
+import dev.embeddedbroker.internal.group.GroupState;
+import dev.embeddedbroker.internal.group.Groups;
+import dev.embeddedbroker.internal.value.MemberValue;
+
+/**
+ * Evicts a member as its commit arrives, and lets the group refuse that commit. A milder rebalance
+ * would redeliver nothing: the member would commit as it gave up its partitions, or keep them and
+ * its position.
+ */
+final class EvictCommitter extends Effect {
+  private final Redelivery redelivery;
+
+  EvictCommitter(Redelivery redelivery) {
+    super("evict the committer");
+    this.redelivery = redelivery;
+  }
+
+  @Override
+  void strike(Passage passage, Rule rule) {
+    Groups groups = passage.stage().domain().groups();
+    Commit commit = Commit.of(passage.call().request(), groups.cluster());
+    GroupState group = commit == null ? null : groups.find(commit.groupId());
+    if (commit == null
+        || group == null
+        || !groups.isCoordinator(group.id(), passage.call().caller())
+        || !commit.coversNewRecords(groups)) {
+      return;
+    }
+    for (MemberValue member : group.members()) {
+      if (member.memberId().equals(commit.memberId())) {
+        passage.hitBy(rule);
+        redelivery.evict(group, member);
+        return;
+      }
+    }
+  }
+}

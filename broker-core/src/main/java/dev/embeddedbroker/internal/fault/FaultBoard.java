@@ -1,0 +1,116 @@
+package dev.embeddedbroker.internal.fault;
+
+import dev.embeddedbroker.Api;
+import dev.embeddedbroker.internal.api.Call;
+import dev.embeddedbroker.internal.api.Domain;
+import dev.embeddedbroker.internal.api.Stage;
+import dev.embeddedbroker.internal.group.GroupState;
+import dev.embeddedbroker.internal.protocol.Peer;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** All the faults of one broker: it makes them, and knows which have yet to hit. */
+public final class FaultBoard {
+  private final Domain domain;
+  private final Redelivery redelivery;
+  private final FaultStage stage;
+  private final RebalanceHolds holds;
+  private final List<ArmedFault> faults = new ArrayList<>();
+
+  public FaultBoard(Domain domain, Stage next, BiConsumer<Call<?, ?>, String> onHit) {
+    this.domain = domain;
+    this.redelivery = new Redelivery(domain.groups(), next);
+    this.stage = new FaultStage(domain, redelivery, onHit);
+    this.holds = new RebalanceHolds(domain.groups());
+    domain.groups().listeners().add(holds);
+  }
+
+  public Stage stage() {
+    return stage;
+  }
+
+  public Redelivery redelivery() {
+    return redelivery;
+  }
+
+  public ArmedFault add(Selector selector, Moment moment, Effect effect, int limit) {
+    String description =
+        "on " + selector + (moment == Moment.SUCCESS ? ", do the work, then " : ", ") + effect;
+    return add(description, selector, moment, effect, limit);
+  }
+
+  public ArmedFault cutOff(String clientId) {
+    ArmedFault fault =
+        add(
+            "cut off client \"" + clientId + "\"",
+            Selector.of(Set.of()).withClientId(clientId),
+            Moment.ANY,
+            Effect.silence(),
+            ArmedFault.UNTIL_REMOVED);
+    // The clock may jump before the client's next heartbeat, so idle connections count at once.
+    for (Peer peer : stage.connectionsOf(clientId)) {
+      peer.setCutOff(true);
+      fault.holds(() -> peer.setCutOff(false));
+      if (fault.hits() == 0) {
+        fault.hit();
+      }
+    }
+    return fault;
+  }
+
+  public ArmedFault rebalanceBeforeNextCommit(String groupId) {
+    return add(
+        "rebalance group \"" + groupId + "\" before its next commit of new records",
+        Selector.of(EnumSet.of(Api.OFFSET_COMMIT, Api.TXN_OFFSET_COMMIT)).withGroup(groupId),
+        Moment.ARRIVAL,
+        new EvictCommitter(redelivery),
+        1);
+  }
+
+  public ArmedFault holdRebalance(String groupId) {
+    ArmedFault fault =
+        keep(
+            new ArmedFault(
+                "hold the rebalance of group \"" + groupId + "\"",
+                1,
+                journal ->
+                    "The groups are "
+                        + domain.groups().all().stream().map(GroupState::id).toList()
+                        + "."));
+    holds.add(groupId, fault);
+    return fault;
+  }
+
+  /** Removes and returns the faults that had to hit and have not, so each is reported once. */
+  public List<ArmedFault> takeMissed() {
+    List<ArmedFault> missed = faults.stream().filter(ArmedFault::isOwedAHit).toList();
+    faults.removeAll(missed);
+    missed.forEach(ArmedFault::remove);
+    return missed;
+  }
+
+  public void removeAll() {
+    // All end before any lets go, or a request that one releases could hit the next.
+    List<ArmedFault> all = List.copyOf(faults);
+    faults.clear();
+    all.forEach(ArmedFault::withdraw);
+    all.forEach(ArmedFault::release);
+  }
+
+  private ArmedFault add(
+      String description, Selector selector, Moment moment, Effect effect, int limit) {
+    ArmedFault fault =
+        keep(new ArmedFault(description, limit, journal -> Sightings.describe(selector, journal)));
+    stage.add(new Rule(selector, moment, effect, fault));
+    return fault;
+  }
+
+  private ArmedFault keep(ArmedFault fault) {
+    faults.removeIf(ArmedFault::isFinished);
+    faults.add(fault);
+    return fault;
+  }
+}

@@ -1,0 +1,166 @@
+package dev.embeddedbroker.internal.fault;
+
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.cluster.Cluster;
+import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.message.FetchResponseData;
+import org.apache.kafka.common.message.ListOffsetsRequestData;
+import org.apache.kafka.common.message.ListOffsetsResponseData;
+import org.apache.kafka.common.message.OffsetCommitRequestData;
+import org.apache.kafka.common.message.OffsetCommitResponseData;
+import org.apache.kafka.common.message.ProduceRequestData;
+import org.apache.kafka.common.message.ProduceResponseData;
+import org.apache.kafka.common.message.TxnOffsetCommitRequestData;
+import org.apache.kafka.common.message.TxnOffsetCommitResponseData;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.jspecify.annotations.Nullable;
+
+/** Where one message keeps its topics and their partitions, so that some can be taken out. */
+record Layout<M, T, P>(
+    M message,
+    Function<M, Collection<T>> topics,
+    Function<T, String> name,
+    Function<T, Uuid> id,
+    Function<T, List<P>> partitions,
+    ToIntFunction<P> index) {
+
+  /** Returns null for a request that fails as a whole. */
+  static @Nullable Layout<?, ?, ?> ofRequest(ApiMessage request) {
+    if (request instanceof ProduceRequestData produce) {
+      return of(
+          produce,
+          ProduceRequestData::topicData,
+          t -> t.name(),
+          t -> t.topicId(),
+          t -> t.partitionData(),
+          p -> p.index());
+    } else if (request instanceof OffsetCommitRequestData commit) {
+      return of(
+          commit,
+          OffsetCommitRequestData::topics,
+          t -> t.name(),
+          t -> t.topicId(),
+          t -> t.partitions(),
+          p -> p.partitionIndex());
+    } else if (request instanceof TxnOffsetCommitRequestData commit) {
+      return of(
+          commit,
+          TxnOffsetCommitRequestData::topics,
+          t -> t.name(),
+          t -> t.topicId(),
+          t -> t.partitions(),
+          p -> p.partitionIndex());
+    } else if (request instanceof ListOffsetsRequestData list) {
+      return of(
+          list,
+          ListOffsetsRequestData::topics,
+          t -> t.name(),
+          t -> Uuid.ZERO_UUID,
+          t -> t.partitions(),
+          p -> p.partitionIndex());
+    }
+    return null;
+  }
+
+  static Layout<?, ?, ?> ofResponse(ApiMessage response) {
+    if (response instanceof ProduceResponseData produce) {
+      return of(
+          produce,
+          ProduceResponseData::responses,
+          t -> t.name(),
+          t -> t.topicId(),
+          t -> t.partitionResponses(),
+          p -> p.index());
+    } else if (response instanceof FetchResponseData fetch) {
+      return of(
+          fetch,
+          FetchResponseData::responses,
+          t -> t.topic(),
+          t -> t.topicId(),
+          t -> t.partitions(),
+          p -> p.partitionIndex());
+    } else if (response instanceof OffsetCommitResponseData commit) {
+      return of(
+          commit,
+          OffsetCommitResponseData::topics,
+          t -> t.name(),
+          t -> t.topicId(),
+          t -> t.partitions(),
+          p -> p.partitionIndex());
+    } else if (response instanceof TxnOffsetCommitResponseData commit) {
+      return of(
+          commit,
+          TxnOffsetCommitResponseData::topics,
+          t -> t.name(),
+          t -> t.topicId(),
+          t -> t.partitions(),
+          p -> p.partitionIndex());
+    } else if (response instanceof ListOffsetsResponseData list) {
+      return of(
+          list,
+          ListOffsetsResponseData::topics,
+          t -> t.name(),
+          t -> Uuid.ZERO_UUID,
+          t -> t.partitions(),
+          p -> p.partitionIndex());
+    }
+    throw new IllegalStateException("No layout for " + response.getClass());
+  }
+
+  static String topicName(String name, Uuid id, Cluster cluster) {
+    ClusterTopic byId = name.isEmpty() ? cluster.topic(id) : null;
+    return byId == null ? name : byId.name();
+  }
+
+  void remove(Predicate<PartitionId> unwanted, Cluster cluster) {
+    for (T topic : topics.apply(message)) {
+      String topicName = nameOf(topic, cluster);
+      partitions
+          .apply(topic)
+          .removeIf(p -> unwanted.test(new PartitionId(topicName, index.applyAsInt(p))));
+    }
+    topics.apply(message).removeIf(topic -> partitions.apply(topic).isEmpty());
+  }
+
+  /** Moves the chosen partitions here from another message of the same class. */
+  void replace(Set<PartitionId> chosen, ApiMessage other, Cluster cluster) {
+    @SuppressWarnings("unchecked") // Both answer one request.
+    M source = (M) other;
+    remove(chosen::contains, cluster);
+    new Layout<>(source, topics, name, id, partitions, index)
+        .remove(each -> !chosen.contains(each), cluster);
+    List<T> moving = List.copyOf(topics.apply(source));
+    // An element of Kafka's keyed collections can be in only one of them.
+    topics.apply(source).removeIf(topic -> true);
+    for (T topic : moving) {
+      String topicName = nameOf(topic, cluster);
+      topics.apply(message).stream()
+          .filter(own -> nameOf(own, cluster).equals(topicName))
+          .findFirst()
+          .ifPresentOrElse(
+              own -> partitions.apply(own).addAll(partitions.apply(topic)),
+              () -> topics.apply(message).add(topic));
+    }
+  }
+
+  private String nameOf(T topic, Cluster cluster) {
+    return topicName(name.apply(topic), id.apply(topic), cluster);
+  }
+
+  private static <M, T, P> Layout<M, T, P> of(
+      M message,
+      Function<M, Collection<T>> topics,
+      Function<T, String> name,
+      Function<T, Uuid> id,
+      Function<T, List<P>> partitions,
+      ToIntFunction<P> index) {
+    return new Layout<>(message, topics, name, id, partitions, index);
+  }
+}

@@ -1,0 +1,232 @@
+package dev.embeddedbroker.internal.fault;
+
+import dev.embeddedbroker.Api;
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.api.Call;
+import dev.embeddedbroker.internal.api.Outcome;
+import dev.embeddedbroker.internal.api.Reply;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.kafka.common.protocol.ApiMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request's way past the rules: those for its arrival, then the work, then those for its
+ * response. Each rule hits it at most once, and any may pause or end it.
+ */
+final class Passage {
+  private final FaultStage stage;
+  private final Call<?, ?> call;
+  private final Reply<ApiMessage> reply = Reply.parked();
+  private final List<Rule> hitBy = new ArrayList<>();
+  private final Set<PartitionId> taken = new HashSet<>();
+  private final List<UnaryOperator<Outcome>> edits = new ArrayList<>();
+  private final List<Call<?, ?>> unannounced = new ArrayList<>();
+  private @Nullable Reply<?> work;
+  private @Nullable Outcome result;
+  private @Nullable Pause pause;
+  private boolean succeeded;
+  private boolean proceeding;
+  private boolean abandoned;
+  private boolean ended;
+
+  Passage(FaultStage stage, Call<?, ?> call) {
+    this.stage = stage;
+    this.call = call;
+    reply.onAbandon(this::abandon).onQueued(this::queued);
+  }
+
+  FaultStage stage() {
+    return stage;
+  }
+
+  Call<?, ?> call() {
+    return call;
+  }
+
+  Reply<?> reply() {
+    return reply;
+  }
+
+  @Nullable ApiMessage response() {
+    return result == null ? null : result.response();
+  }
+
+  boolean isAtWork() {
+    return work != null && result == null;
+  }
+
+  /** The request's partitions that the rule selects and no other rule has failed. */
+  Set<PartitionId> partitionsFor(Rule rule) {
+    Set<PartitionId> chosen = new LinkedHashSet<>(call.subject().partitions());
+    chosen.removeIf(id -> taken.contains(id) || !rule.selector().covers(id));
+    return chosen;
+  }
+
+  void hitBy(Rule rule) {
+    hitBy.add(rule);
+    stage.hit(call, rule.fault());
+  }
+
+  /** Hides partitions from later rules, and changes the outcome once there is one. */
+  void take(Set<PartitionId> partitions, UnaryOperator<Outcome> edit) {
+    taken.addAll(partitions);
+    edits.add(edit);
+  }
+
+  void delay(ArmedFault fault, long millis) {
+    Pause delay = new Pause(fault, this::resume, true);
+    stage.domain().time().schedule(this, millis, delay.letGo);
+    pause(delay);
+  }
+
+  void hold(ArmedFault fault) {
+    call.caller().peer().setCutOff(true);
+    pause(new Pause(fault, this::resume, true));
+  }
+
+  /** Nothing more passes on this connection, which is closed when the fault lets go. */
+  void swallow(ArmedFault fault) {
+    unpause();
+    call.caller().peer().setCutOff(true);
+    pause(new Pause(fault, () -> end(Outcome.HANG_UP), false));
+  }
+
+  void end(Outcome outcome) {
+    ended = true;
+    unpause();
+    if (work != null) {
+      work.abandon();
+    }
+    reply.settle(outcome);
+    stage.ended(this);
+  }
+
+  /** Takes over work that began when there were no rules. */
+  void follow(Reply<?> begun) {
+    work = begun;
+    begun.whenSettled(
+        outcome -> {
+          result = outcome;
+          ApiMessage response = outcome.response();
+          succeeded = response != null && stage.hasRules() && stage.errorsIn(response).isEmpty();
+          proceed();
+        });
+  }
+
+  /** Goes as far as the rules and the work allow. */
+  void proceed() {
+    if (proceeding || ended) {
+      return;
+    }
+    proceeding = true;
+    try {
+      if (!passes(Moment.ANY) || ((work == null || isFetch()) && !passes(Moment.ARRIVAL))) {
+        return;
+      }
+      if (work == null) {
+        follow(stage.next().serve(call));
+      }
+      announce();
+      if (result != null && finishes(Moment.RESPONSE) && (!succeeded || finishes(Moment.SUCCESS))) {
+        end(Objects.requireNonNull(result));
+      }
+    } finally {
+      proceeding = false;
+    }
+  }
+
+  private boolean finishes(Moment moment) {
+    applyEdits();
+    boolean passes = passes(moment);
+    applyEdits();
+    return passes;
+  }
+
+  private void applyEdits() {
+    edits.forEach(edit -> result = edit.apply(Objects.requireNonNull(result)));
+    edits.clear();
+  }
+
+  private boolean passes(Moment moment) {
+    // A client that has left is owed nothing but the effect of its request.
+    if (abandoned && work != null) {
+      return true;
+    }
+    for (Rule rule : stage.rules()) {
+      boolean stopped = ended || (pause != null && !(moment == Moment.ANY && pause.resumes));
+      if (!stopped && rule.moment() == moment && isFor(rule)) {
+        rule.effect().strike(this, rule);
+      }
+    }
+    return !ended && pause == null;
+  }
+
+  private boolean isFor(Rule rule) {
+    return rule.fault().isInForce()
+        && !hitBy.contains(rule)
+        && rule.selector().matches(call, stage.domain().groups())
+        && (taken.isEmpty() || !partitionsFor(rule).isEmpty());
+  }
+
+  private boolean isFetch() {
+    return call.api() == Api.FETCH || call.api() == Api.SHARE_FETCH;
+  }
+
+  private void pause(Pause next) {
+    pause = next;
+    next.fault.holds(next.letGo);
+  }
+
+  private void unpause() {
+    if (pause != null) {
+      pause.fault.noLongerHolds(pause.letGo);
+      pause = null;
+      stage.domain().time().cancel(this);
+      call.caller().peer().setCutOff(false);
+    }
+  }
+
+  private void resume() {
+    unpause();
+    proceed();
+  }
+
+  private void queued(Call<?, ?> next) {
+    unannounced.add(next);
+    if (pause == null) {
+      announce();
+    }
+  }
+
+  // A fetch gives way to what is queued behind it, but not while a fault holds it.
+  private void announce() {
+    Reply<?> begun = work;
+    if (begun != null) {
+      List<Call<?, ?>> calls = List.copyOf(unannounced);
+      unannounced.clear();
+      calls.forEach(begun::queued);
+      if (abandoned) {
+        begun.abandon();
+      }
+    }
+  }
+
+  private void abandon() {
+    abandoned = true;
+    if (pause != null && !pause.resumes) {
+      stage.dropAllFrom(call.caller().peer());
+      end(Outcome.SILENCE);
+    } else if (work != null || isFetch()) {
+      end(Outcome.SILENCE);
+    }
+    // Otherwise it is like a request that is stuck in the network: it still takes effect, late.
+  }
+
+  private record Pause(ArmedFault fault, Runnable letGo, boolean resumes) {}
+}

@@ -1,0 +1,147 @@
+package dev.embeddedbroker.internal.fault;
+
+import dev.embeddedbroker.Api;
+import dev.embeddedbroker.ErrorCode;
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.api.Call;
+import dev.embeddedbroker.internal.api.Reply;
+import dev.embeddedbroker.internal.api.Stage;
+import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.group.CommittedOffset;
+import dev.embeddedbroker.internal.group.GroupLag;
+import dev.embeddedbroker.internal.group.GroupState;
+import dev.embeddedbroker.internal.group.Groups;
+import dev.embeddedbroker.internal.log.PartitionLog;
+import dev.embeddedbroker.internal.protocol.Refusal;
+import dev.embeddedbroker.internal.value.MemberValue;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.kafka.common.Uuid;
+
+/**
+ * Makes members start again from their group's committed offsets.
+ *
+ * <p>A KIP-848 consumer rejoins in the background under its old id, while the application may still
+ * be at work on records from before. Its commit of those would then be accepted and undo the
+ * redelivery, so it is refused until the consumer has begun to read again.
+ */
+public final class Redelivery implements Stage {
+  private final Groups groups;
+  private final Stage next;
+  private final Set<Evicted> restarting = new HashSet<>();
+
+  Redelivery(Groups groups, Stage next) {
+    this.groups = groups;
+    this.next = next;
+  }
+
+  /** Commits the offsets, and evicts the members that read those partitions. */
+  public void rewind(String groupId, Map<PartitionId, Long> offsets) {
+    GroupState group = existing(groupId);
+    Map<PartitionId, CommittedOffset> commits = new TreeMap<>();
+    offsets.forEach((id, offset) -> commits.put(id, commitAt(id, offset)));
+    for (MemberValue member : group.members()) {
+      // In a rebalance a member may still hold a position on a partition that it is not assigned.
+      if (!group.isStable() || !Collections.disjoint(member.assignment(), offsets.keySet())) {
+        evict(group, member);
+      }
+    }
+    groups.offsets().commit(groupId, commits);
+  }
+
+  /** Rewinds to the first record of each partition that the group reads. */
+  public void rewind(String groupId) {
+    existing(groupId);
+    Map<PartitionId, Long> starts = new HashMap<>();
+    for (PartitionId id : GroupLag.byPartition(groups, groupId).keySet()) {
+      starts.put(id, logOf(id).startOffset());
+    }
+    if (starts.isEmpty()) {
+      throw new IllegalStateException(
+          "Group \"" + groupId + "\" has no assignment and no commit to rewind");
+    }
+    rewind(groupId, starts);
+  }
+
+  void evict(GroupState group, MemberValue member) {
+    if (group.type().equals("consumer")) {
+      restarting.add(new Evicted(group.id(), member.memberId(), member.clientId()));
+    }
+    group.evict(member.memberId());
+  }
+
+  @Override
+  public Reply<?> serve(Call<?, ?> call) {
+    if (restarting.isEmpty()) {
+      return next.serve(call);
+    }
+    String clientId = call.caller().clientId();
+    if (call.api() == Api.OFFSET_FETCH || call.api() == Api.FETCH) {
+      restarting.removeIf(evicted -> evicted.clientId.equals(clientId) && isBack(evicted));
+    }
+    Commit commit = Commit.of(call.request(), groups.cluster());
+    if (commit != null
+        && restarting.stream().anyMatch(evicted -> evicted.sent(commit) && isBack(evicted))) {
+      return call.refuse(
+          new Refusal(
+              call.api() == Api.OFFSET_COMMIT
+                  ? ErrorCode.STALE_MEMBER_EPOCH
+                  : ErrorCode.ILLEGAL_GENERATION));
+    }
+    return next.serve(call);
+  }
+
+  private boolean isBack(Evicted evicted) {
+    GroupState group = groups.find(evicted.groupId);
+    return group != null
+        && group.members().stream().anyMatch(member -> member.memberId().equals(evicted.memberId));
+  }
+
+  private GroupState existing(String groupId) {
+    GroupState group = groups.find(groupId);
+    if (group == null) {
+      throw new IllegalStateException("Group \"" + groupId + "\" does not exist");
+    }
+    if (group.type().equals("share")) {
+      throw new IllegalStateException(
+          "Group \"" + groupId + "\" is a share group, which commits no offsets");
+    }
+    return group;
+  }
+
+  private CommittedOffset commitAt(PartitionId id, long offset) {
+    PartitionLog log = logOf(id);
+    if (offset < log.startOffset() || offset > log.endOffset()) {
+      throw new IllegalArgumentException(
+          "Cannot rewind to offset "
+              + offset
+              + ": "
+              + id
+              + " runs from "
+              + log.startOffset()
+              + " to "
+              + log.endOffset());
+    }
+    Uuid topicId = Objects.requireNonNull(groups.cluster().topic(id.topic())).id();
+    return new CommittedOffset(offset, -1, "", groups.time().now(), -1, topicId);
+  }
+
+  private PartitionLog logOf(PartitionId id) {
+    Partition partition = groups.cluster().partition(id);
+    if (partition == null) {
+      throw new IllegalArgumentException("Partition " + id + " does not exist");
+    }
+    return partition.log();
+  }
+
+  private record Evicted(String groupId, String memberId, String clientId) {
+    boolean sent(Commit commit) {
+      return groupId.equals(commit.groupId()) && memberId.equals(commit.memberId());
+    }
+  }
+}

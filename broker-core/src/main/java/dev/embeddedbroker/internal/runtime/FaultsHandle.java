@@ -1,0 +1,45 @@
+package dev.embeddedbroker.internal.runtime;
+
+import dev.embeddedbroker.Api;
+import dev.embeddedbroker.Fault;
+import dev.embeddedbroker.FaultRule;
+import dev.embeddedbroker.Faults;
+import dev.embeddedbroker.internal.fault.Moment;
+import dev.embeddedbroker.internal.fault.Selector;
+import java.util.EnumSet;
+import java.util.Objects;
+import java.util.Set;
+
+/** The embedded {@link Faults}. */
+final class FaultsHandle implements Faults {
+  private final Loop loop;
+  private final Obligations obligations;
+
+  FaultsHandle(Loop loop, Obligations obligations) {
+    this.loop = loop;
+    this.obligations = obligations;
+  }
+
+  @Override
+  public Fault cutOff(String clientId) {
+    Objects.requireNonNull(clientId, "The id of a client");
+    return obligations.arm(board -> board.cutOff(clientId));
+  }
+
+  @Override
+  public FaultRule on(Api api, Api... more) {
+    Set<Api> apis = EnumSet.of(Objects.requireNonNull(api, "The API of a rule"), more);
+    for (Api each : apis) {
+      if (loop.call(parts -> parts.apis.find(each.key()) == null)) {
+        throw new IllegalArgumentException(
+            "This broker does not serve " + each + ", so no client sends it");
+      }
+    }
+    return new RuleBuilder(loop, obligations, Selector.of(apis), Moment.ARRIVAL, 1);
+  }
+
+  @Override
+  public FaultRule onAnyRequest() {
+    return new RuleBuilder(loop, obligations, Selector.of(Set.of()), Moment.ARRIVAL, 1);
+  }
+}

@@ -1,0 +1,143 @@
+package dev.embeddedbroker.internal.runtime;
+
+import dev.embeddedbroker.Api;
+import dev.embeddedbroker.ErrorCode;
+import dev.embeddedbroker.Fault;
+import dev.embeddedbroker.FaultRule;
+import dev.embeddedbroker.internal.fault.ArmedFault;
+import dev.embeddedbroker.internal.fault.CarriedErrors;
+import dev.embeddedbroker.internal.fault.Effect;
+import dev.embeddedbroker.internal.fault.Moment;
+import dev.embeddedbroker.internal.fault.Selector;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The embedded {@link FaultRule}. */
+record RuleBuilder(Loop loop, Obligations obligations, Selector selector, Moment moment, int limit)
+    implements FaultRule {
+
+  @Override
+  public FaultRule topic(String name) {
+    requireUnset(selector.topic(), "topic or partition");
+    return with(selector.withTopic(Objects.requireNonNull(name, "The name of a topic"), null));
+  }
+
+  @Override
+  public FaultRule partition(String topic, int partition) {
+    requireUnset(selector.topic(), "topic or partition");
+    if (partition < 0) {
+      throw new IllegalArgumentException("There is no partition " + partition);
+    }
+    return with(
+        selector.withTopic(Objects.requireNonNull(topic, "The name of a topic"), partition));
+  }
+
+  @Override
+  public FaultRule group(String id) {
+    requireUnset(selector.group(), "group");
+    return with(selector.withGroup(Objects.requireNonNull(id, "The id of a group")));
+  }
+
+  @Override
+  public FaultRule transactionalId(String id) {
+    requireUnset(selector.transactionalId(), "transactional id");
+    return with(selector.withTransactionalId(Objects.requireNonNull(id, "A transactional id")));
+  }
+
+  @Override
+  public FaultRule clientId(String id) {
+    requireUnset(selector.clientId(), "client id");
+    return with(selector.withClientId(Objects.requireNonNull(id, "The id of a client")));
+  }
+
+  @Override
+  public FaultRule node(int id) {
+    requireUnset(selector.node(), "node");
+    if (loop.call(parts -> parts.domain.cluster().node(id) == null)) {
+      throw new IllegalArgumentException("There is no node " + id + ". Their ids count from 0");
+    }
+    return with(selector.withNode(id));
+  }
+
+  @Override
+  public FaultRule times(int count) {
+    if (count < 1) {
+      throw new IllegalArgumentException("A fault cannot hit " + count + " times");
+    }
+    return new RuleBuilder(loop, obligations, selector, moment, count);
+  }
+
+  @Override
+  public FaultRule untilRemoved() {
+    return new RuleBuilder(loop, obligations, selector, moment, ArmedFault.UNTIL_REMOVED);
+  }
+
+  @Override
+  public FaultRule afterDoingTheWork() {
+    return new RuleBuilder(loop, obligations, selector, Moment.SUCCESS, limit);
+  }
+
+  @Override
+  public Fault failWith(ErrorCode error) {
+    CarriedErrors.require(selector.apis(), Objects.requireNonNull(error, "The error of a fault"));
+    return arm(moment, Effect.failure(error));
+  }
+
+  @Override
+  public Fault delay(Duration duration) {
+    if (duration.isNegative()) {
+      throw new IllegalArgumentException("A request cannot be delayed by " + duration);
+    }
+    return arm(moment, Effect.delay(duration));
+  }
+
+  @Override
+  public Fault hold() {
+    return arm(moment, Effect.hold());
+  }
+
+  @Override
+  public Fault disconnect() {
+    return arm(moment, Effect.disconnect());
+  }
+
+  @Override
+  public Fault neverAnswer() {
+    return arm(moment, Effect.silence());
+  }
+
+  @Override
+  public Fault corruptBatch() {
+    if (!selector.apis().equals(Set.of(Api.FETCH))) {
+      throw new IllegalArgumentException(
+          "Only a fetched batch can be corrupted: start the rule with on(Api.FETCH)");
+    }
+    return arm(Moment.RESPONSE, Effect.corruption());
+  }
+
+  @Override
+  public String toString() {
+    return "Rule for " + selector;
+  }
+
+  private FaultRule with(Selector narrower) {
+    return new RuleBuilder(loop, obligations, narrower, moment, limit);
+  }
+
+  private Fault arm(Moment when, Effect effect) {
+    return obligations.arm(board -> board.add(selector, when, effect, limit));
+  }
+
+  private static void requireUnset(@Nullable Object chosen, String what) {
+    if (chosen != null) {
+      throw new IllegalStateException(
+          "A rule selects one "
+              + what
+              + ", and this one has \""
+              + chosen
+              + "\". Make a rule for each");
+    }
+  }
+}
