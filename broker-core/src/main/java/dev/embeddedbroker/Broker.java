@@ -27,8 +27,20 @@ public interface Broker extends AutoCloseable {
   /** Returns the value for a client's {@code bootstrap.servers}. */
   String bootstrapServers();
 
-  /** Returns every property that a client needs to connect, security included. */
+  /**
+   * Returns every property that a client needs to connect, security included. Where clients log in,
+   * it is for the super user {@code admin}.
+   */
   Map<String, Object> clientConfig();
+
+  /**
+   * Returns every property that a client needs to connect as a user. For PLAIN and SCRAM the user
+   * must be declared; a certificate or an OAUTHBEARER token is made for any name.
+   *
+   * @throws IllegalArgumentException if the user needs a password and was not declared
+   * @throws IllegalStateException if the broker has neither SASL nor mutual TLS
+   */
+  Map<String, Object> clientConfig(String user);
 
   /** Returns a handle on a topic, which need not exist yet. */
   Topic topic(String name);
@@ -101,6 +113,35 @@ public interface Broker extends AutoCloseable {
 
     /** Switches off the differences from Kafka that exist only to save waiting. */
     Builder kafkaDefaults();
+
+    /** Serves TLS only, with a certificate from an authority that is made for this broker. */
+    Builder tls();
+
+    /**
+     * Serves TLS only, and requires a certificate of each client. Without SASL, the user {@code
+     * alice} is then the principal {@code User:CN=alice}.
+     */
+    Builder mutualTls();
+
+    /**
+     * Requires a SASL login, and allows this mechanism. Call it again to allow more; client configs
+     * use the first.
+     */
+    Builder sasl(SaslMechanism mechanism);
+
+    /**
+     * Declares a user for PLAIN and SCRAM. With neither SASL nor mutual TLS, it switches on PLAIN.
+     */
+    Builder user(String name, String password);
+
+    /**
+     * Denies what no ACL allows, except to super users. With neither SASL nor mutual TLS, it
+     * switches on PLAIN.
+     */
+    Builder enforceAcls();
+
+    /** Enforces ACLs, and exempts this user from them, as {@code admin} always is. */
+    Builder superUser(String name);
 
     /**
      * Starts a broker. Clients can connect when this returns.

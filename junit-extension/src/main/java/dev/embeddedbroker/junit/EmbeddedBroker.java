@@ -1,6 +1,7 @@
 package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.SaslMechanism;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Inherited;
@@ -46,6 +47,30 @@ public @interface EmbeddedBroker {
 
   /** Whether to switch off the differences from Kafka that exist only to save waiting. */
   boolean kafkaDefaults() default false;
+
+  /** Whether to serve TLS only. This and the other security attributes need the embedded target. */
+  boolean tls() default false;
+
+  /** Whether to serve TLS only, and require a certificate of each client. */
+  boolean mutualTls() default false;
+
+  /** The mechanisms with one of which clients must log in. Client configs use the first. */
+  SaslMechanism[] sasl() default {};
+
+  /**
+   * The users for PLAIN and SCRAM, each as {@code name=password}. With neither SASL nor mutual TLS,
+   * they switch on PLAIN.
+   */
+  String[] users() default {};
+
+  /**
+   * Whether to deny what no ACL allows, except to super users. With neither SASL nor mutual TLS, it
+   * switches on PLAIN.
+   */
+  boolean enforceAcls() default false;
+
+  /** The users that are exempt from ACLs, as {@code admin} always is. Naming one enforces ACLs. */
+  String[] superUsers() default {};
 
   /** How long a broker lives. */
   Scope scope() default Scope.TEST;

@@ -1,9 +1,11 @@
 package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.SaslMechanism;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
 import dev.embeddedbroker.junit.internal.targets.ConfigText;
 import dev.embeddedbroker.junit.internal.targets.Declaration;
+import dev.embeddedbroker.junit.internal.targets.DeclaredSecurity;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -106,6 +108,12 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
   public static final class Builder {
     private final List<Declaration.DeclaredTopic> topics = new ArrayList<>();
     private final Map<String, String> config = new LinkedHashMap<>();
+    private final List<SaslMechanism> sasl = new ArrayList<>();
+    private final List<DeclaredSecurity.User> users = new ArrayList<>();
+    private final List<String> superUsers = new ArrayList<>();
+    private boolean tls;
+    private boolean mutualTls;
+    private boolean enforceAcls;
     private int nodes = 1;
     private int port;
     private boolean kafkaDefaults;
@@ -150,6 +158,45 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
       return this;
     }
 
+    /** Serves TLS only. On a real target the tests are then skipped. */
+    public Builder tls() {
+      tls = true;
+      return this;
+    }
+
+    /**
+     * Serves TLS only, and requires client certificates. On a real target the tests are then
+     * skipped.
+     */
+    public Builder mutualTls() {
+      mutualTls = true;
+      return this;
+    }
+
+    /** Requires a login, and allows this mechanism. On a real target the tests are then skipped. */
+    public Builder sasl(SaslMechanism mechanism) {
+      sasl.add(Objects.requireNonNull(mechanism, "A SASL mechanism"));
+      return this;
+    }
+
+    /** Declares a user. On a real target the tests are then skipped. */
+    public Builder user(String name, String password) {
+      users.add(new DeclaredSecurity.User(name, password));
+      return this;
+    }
+
+    /** Denies what no ACL allows. On a real target the tests are then skipped. */
+    public Builder enforceAcls() {
+      enforceAcls = true;
+      return this;
+    }
+
+    /** Enforces ACLs, and exempts this user. On a real target the tests are then skipped. */
+    public Builder superUser(String name) {
+      superUsers.add(Objects.requireNonNull(name, "The name of a user"));
+      return this;
+    }
+
     /** Sets how long a broker lives. The default is {@link Scope#TEST}. */
     public Builder scope(Scope lifetime) {
       scope = Objects.requireNonNull(lifetime, "The scope");
@@ -162,7 +209,14 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
      * @throws IllegalArgumentException if a topic, the node count or the port is not valid
      */
     public EmbeddedBrokerExtension build() {
-      Declaration declaration = new Declaration(topics, config, nodes, port, kafkaDefaults);
+      Declaration declaration =
+          new Declaration(
+              topics,
+              config,
+              nodes,
+              port,
+              kafkaDefaults,
+              new DeclaredSecurity(tls, mutualTls, sasl, users, enforceAcls, superUsers));
       declaration.toBuilder();
       return new EmbeddedBrokerExtension(declaration, scope);
     }

@@ -28,6 +28,9 @@ public @interface InjectClient {
   /** Client configs, each as {@code name=value}. They override every default. */
   String[] config() default {};
 
+  /** The user to connect as, on a secured broker. By default it is the super user. */
+  String user() default "";
+
   /**
    * The {@code Serializer}, {@code Deserializer} or {@code Serde} for keys. By default it is
    * Kafka's own for the type argument.

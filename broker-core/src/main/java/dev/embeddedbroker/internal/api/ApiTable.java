@@ -27,6 +27,19 @@ import dev.embeddedbroker.internal.api.records.FetchHandler;
 import dev.embeddedbroker.internal.api.records.ListOffsetsHandler;
 import dev.embeddedbroker.internal.api.records.OffsetForLeaderEpochHandler;
 import dev.embeddedbroker.internal.api.records.ProduceHandler;
+import dev.embeddedbroker.internal.api.security.AlterClientQuotasHandler;
+import dev.embeddedbroker.internal.api.security.AlterUserScramCredentialsHandler;
+import dev.embeddedbroker.internal.api.security.CreateAclsHandler;
+import dev.embeddedbroker.internal.api.security.CreateDelegationTokenHandler;
+import dev.embeddedbroker.internal.api.security.DeleteAclsHandler;
+import dev.embeddedbroker.internal.api.security.DescribeAclsHandler;
+import dev.embeddedbroker.internal.api.security.DescribeClientQuotasHandler;
+import dev.embeddedbroker.internal.api.security.DescribeDelegationTokenHandler;
+import dev.embeddedbroker.internal.api.security.DescribeUserScramCredentialsHandler;
+import dev.embeddedbroker.internal.api.security.ExpireDelegationTokenHandler;
+import dev.embeddedbroker.internal.api.security.RenewDelegationTokenHandler;
+import dev.embeddedbroker.internal.api.security.SaslAuthenticateHandler;
+import dev.embeddedbroker.internal.api.security.SaslHandshakeHandler;
 import dev.embeddedbroker.internal.api.topics.CreatePartitionsHandler;
 import dev.embeddedbroker.internal.api.topics.CreateTopicsHandler;
 import dev.embeddedbroker.internal.api.topics.DeleteTopicsHandler;
@@ -59,6 +72,7 @@ public final class ApiTable {
     records(domain);
     groups(domain);
     transactions(domain);
+    security(domain);
   }
 
   private void cluster(Domain d) {
@@ -147,6 +161,49 @@ public final class ApiTable {
         Api.LIST_TRANSACTIONS,
         versions(0, 2).flexibleFrom(0),
         () -> new ListTransactionsHandler(d));
+  }
+
+  private void security(Domain d) {
+    api(Api.SASL_HANDSHAKE, versions(0, 1), () -> new SaslHandshakeHandler(d));
+    api(
+        Api.SASL_AUTHENTICATE,
+        versions(0, 2).flexibleFrom(2),
+        () -> new SaslAuthenticateHandler(d));
+    api(
+        Api.DESCRIBE_USER_SCRAM_CREDENTIALS,
+        versions(0, 0).flexibleFrom(0),
+        () -> new DescribeUserScramCredentialsHandler(d));
+    api(
+        Api.ALTER_USER_SCRAM_CREDENTIALS,
+        versions(0, 0).flexibleFrom(0),
+        () -> new AlterUserScramCredentialsHandler(d));
+    api(
+        Api.CREATE_DELEGATION_TOKEN,
+        versions(1, 3).flexibleFrom(2),
+        () -> new CreateDelegationTokenHandler(d));
+    api(
+        Api.RENEW_DELEGATION_TOKEN,
+        versions(1, 2).flexibleFrom(2),
+        () -> new RenewDelegationTokenHandler(d));
+    api(
+        Api.EXPIRE_DELEGATION_TOKEN,
+        versions(1, 2).flexibleFrom(2),
+        () -> new ExpireDelegationTokenHandler(d));
+    api(
+        Api.DESCRIBE_DELEGATION_TOKEN,
+        versions(1, 3).flexibleFrom(2),
+        () -> new DescribeDelegationTokenHandler(d));
+    api(Api.DESCRIBE_ACLS, versions(1, 3).flexibleFrom(2), () -> new DescribeAclsHandler(d));
+    api(Api.CREATE_ACLS, versions(1, 3).flexibleFrom(2), () -> new CreateAclsHandler(d));
+    api(Api.DELETE_ACLS, versions(1, 3).flexibleFrom(2), () -> new DeleteAclsHandler(d));
+    api(
+        Api.DESCRIBE_CLIENT_QUOTAS,
+        versions(0, 1).flexibleFrom(1),
+        () -> new DescribeClientQuotasHandler(d));
+    api(
+        Api.ALTER_CLIENT_QUOTAS,
+        versions(0, 1).flexibleFrom(1),
+        () -> new AlterClientQuotasHandler(d));
   }
 
   /** The rows in the order of their keys. */

@@ -6,6 +6,7 @@ import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.fetch.Fetches;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.security.Access;
+import dev.embeddedbroker.internal.security.Security;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import dev.embeddedbroker.internal.txn.Transactions;
 
@@ -15,7 +16,11 @@ public record Domain(
     Configs configs,
     Cluster cluster,
     Features features,
-    Access access,
+    Security security,
     Fetches fetches,
     Groups groups,
-    Transactions transactions) {}
+    Transactions transactions) {
+  public Access access() {
+    return security.access();
+  }
+}

@@ -10,8 +10,11 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private boolean serving;
   private boolean closed;
   private boolean hungUp;
+  private boolean muted;
+  private @Nullable Future<?> unmuting;
 
   Connection(Channel channel, Peer peer, Service service) {
     this.channel = channel;
@@ -59,6 +64,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
   @Override
   public void channelInactive(ChannelHandlerContext context) {
     closed = true;
+    if (unmuting != null) {
+      unmuting.cancel(false);
+    }
     if (parked != null) {
       parked.abandon();
     }
@@ -81,10 +89,17 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
     serving = true;
     try {
-      while (parked == null && !queue.isEmpty() && (channel.isWritable() || !channel.isActive())) {
+      while (parked == null
+          && !queue.isEmpty()
+          && ((channel.isWritable() && !muted) || !channel.isActive())) {
         Frame frame = queue.remove();
         queuedBytes -= frame.bytes.length;
-        serve(frame.call());
+        Peer.BareFrames bare = peer.bareFrames();
+        if (bare == null) {
+          serve(frame.call());
+        } else {
+          bare.answer(frame.bytes).ifPresentOrElse(this::writeBare, this::hangUp);
+        }
       }
     } catch (RuntimeException | Error bug) {
       fail(bug);
@@ -121,11 +136,37 @@ final class Connection extends ChannelInboundHandlerAdapter {
             Unpooled.wrappedBuffer(frame, from, Math.min(WRITE_SLICE, frame.length - from)));
       }
     }
+    mute(peer.takeMuteMillis());
     if (outcome.hangUp()) {
       hangUp();
     } else if (!serving) {
       channel.flush();
       serveLater();
+    }
+  }
+
+  private void writeBare(byte[] answer) {
+    channel.write(
+        Unpooled.wrappedBuffer(
+            ByteBuffer.allocate(Integer.BYTES + answer.length)
+                .putInt(answer.length)
+                .put(answer)
+                .array()));
+  }
+
+  private void mute(int millis) {
+    if (millis > 0 && channel.isActive()) {
+      muted = true;
+      unmuting =
+          channel
+              .eventLoop()
+              .schedule(
+                  () -> {
+                    muted = false;
+                    serveQueue();
+                  },
+                  millis,
+                  TimeUnit.MILLISECONDS);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.net;
 
 import dev.embeddedbroker.internal.protocol.Peer;
+import dev.embeddedbroker.internal.security.Tls;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -40,6 +41,10 @@ public final class Listener {
   private void accept(BrokerThread thread, NioSocketChannel client, int nodeId, Service service) {
     client.config().setAllocator(HeapBuffers.ALLOCATOR);
     Peer peer = new Peer(nodeId, client.remoteAddress().getAddress());
+    Tls tls = service.tls();
+    if (tls != null) {
+      TlsHandshake.addTo(client.pipeline(), tls, peer);
+    }
     client
         .pipeline()
         .addLast(

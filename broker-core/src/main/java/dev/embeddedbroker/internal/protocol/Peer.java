@@ -3,7 +3,9 @@ package dev.embeddedbroker.internal.protocol;
 import java.net.InetAddress;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The client's end of one connection. */
 public final class Peer {
@@ -15,6 +17,14 @@ public final class Peer {
   private String principal = ANONYMOUS;
   private boolean open = true;
   private boolean cutOff;
+  private int muteMillis;
+  private @Nullable BareFrames bareFrames;
+
+  /** Answers frames that have no header, as SASL's have after a handshake of version 0. */
+  public interface BareFrames {
+    /** No answer closes the connection. */
+    Optional<byte[]> answer(byte[] frame);
+  }
 
   public Peer(int nodeId, InetAddress address) {
     this.nodeId = nodeId;
@@ -45,6 +55,26 @@ public final class Peer {
 
   public void setCutOff(boolean cutOff) {
     this.cutOff = cutOff;
+  }
+
+  /** Null while frames are requests. */
+  public @Nullable BareFrames bareFrames() {
+    return bareFrames;
+  }
+
+  public void setBareFrames(@Nullable BareFrames reader) {
+    bareFrames = reader;
+  }
+
+  /** Makes the next request wait, counting from the end of the present one. */
+  public void muteFor(int millis) {
+    muteMillis = millis;
+  }
+
+  public int takeMuteMillis() {
+    int millis = muteMillis;
+    muteMillis = 0;
+    return millis;
   }
 
   public void whenClosed(Runnable listener) {

@@ -6,6 +6,8 @@ import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.JournalStage;
 import dev.embeddedbroker.internal.api.RequestDecoder;
 import dev.embeddedbroker.internal.api.Stage;
+import dev.embeddedbroker.internal.api.security.LoginGate;
+import dev.embeddedbroker.internal.api.security.Throttling;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.Features;
@@ -18,7 +20,7 @@ import dev.embeddedbroker.internal.group.OffsetExpiry;
 import dev.embeddedbroker.internal.net.BrokerThread;
 import dev.embeddedbroker.internal.net.Listener;
 import dev.embeddedbroker.internal.net.Service;
-import dev.embeddedbroker.internal.security.Access;
+import dev.embeddedbroker.internal.security.Security;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import dev.embeddedbroker.internal.txn.ProducerExpiry;
 import dev.embeddedbroker.internal.txn.Transactions;
@@ -56,21 +58,29 @@ final class Assembly {
     Features features = new Features();
     Transactions transactions = new Transactions(cluster, configs, features, time);
     cluster.addListener(new ProducerExpiry(configs.broker(), time));
-    domain =
-        new Domain(
-            time, configs, cluster, features, Access.UNRESTRICTED, fetches, groups, transactions);
+    Security security = new Security(spec.security(), configs.broker(), time.real());
+    domain = new Domain(time, configs, cluster, features, security, fetches, groups, transactions);
 
     apis = new ApiTable(domain);
 
     // Built from the handler outwards: the stage that is added last sees a request first.
-    Stage stages = Stage.HANDLER;
+    Stage stages =
+        call -> security.hasQuotas() ? Throttling.serve(call, security.quotas()) : call.handle();
     faults = new FaultBoard(domain, stages, this::faultHit);
     stages = faults.stage();
+    if (security.requiresLogin()) {
+      stages = LoginGate.before(stages, domain);
+    }
     journal = new JournalStage(time, stages);
     stages = journal;
     service =
         new Service(
-            configs.broker(), new RequestDecoder(apis), stages, loop::keepBug, loop::changed);
+            configs.broker(),
+            security.tls(),
+            new RequestDecoder(apis),
+            stages,
+            loop::keepBug,
+            loop::changed);
 
     int replicas = configs.broker().getInt("default.replication.factor");
     for (BrokerSpec.DeclaredTopic topic : spec.topics()) {

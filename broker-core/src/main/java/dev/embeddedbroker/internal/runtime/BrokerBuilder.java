@@ -1,9 +1,13 @@
 package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.SaslMechanism;
 import dev.embeddedbroker.internal.cluster.TopicNames;
 import dev.embeddedbroker.internal.protocol.Refusal;
+import dev.embeddedbroker.internal.security.SecurityOptions;
+import dev.embeddedbroker.internal.security.SecuritySpec;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +26,7 @@ public final class BrokerBuilder implements Broker.Builder {
   private String advertisedHost = host;
   private int port;
   private boolean kafkaDefaults;
+  private @Nullable SecurityOptions security;
 
   @Override
   public BrokerBuilder topic(String name, int partitions) {
@@ -86,21 +91,73 @@ public final class BrokerBuilder implements Broker.Builder {
   }
 
   @Override
+  public BrokerBuilder tls() {
+    security().tls();
+    return this;
+  }
+
+  @Override
+  public BrokerBuilder mutualTls() {
+    security().mutualTls();
+    return this;
+  }
+
+  @Override
+  public BrokerBuilder sasl(SaslMechanism mechanism) {
+    security().sasl(mechanism);
+    return this;
+  }
+
+  @Override
+  public BrokerBuilder user(String name, String password) {
+    security().user(name, password);
+    return this;
+  }
+
+  @Override
+  public BrokerBuilder superUser(String name) {
+    security().superUser(name);
+    return this;
+  }
+
+  @Override
+  public BrokerBuilder enforceAcls() {
+    security().enforceAcls();
+    return this;
+  }
+
+  @Override
   public Broker start() {
     if (port > 0 && port + nodes - 1 > HIGHEST_PORT) {
       throw new IllegalArgumentException(nodes + " nodes do not fit in the ports from " + port);
     }
+    SecuritySpec secured = null;
+    Map<String, String> inForce = new HashMap<>(config);
+    if (security != null
+        || config.containsKey("authorizer.class.name")
+        || config.containsKey("sasl.enabled.mechanisms")) {
+      secured = SecuritySpec.of(security(), config, advertisedHost);
+      inForce.putAll(secured.asConfig());
+    }
     BrokerSpec spec =
         new BrokerSpec(
             List.copyOf(topics.values()),
-            Map.copyOf(config),
+            Map.copyOf(inForce),
             nodes,
             host,
             advertisedHost,
             port,
-            kafkaDefaults);
+            kafkaDefaults,
+            secured);
     SpecChecks.check(spec);
     return new RunningBroker(spec);
+  }
+
+  private SecurityOptions security() {
+    if (security == null) {
+      security = new SecurityOptions();
+    }
+    return security;
   }
 
   private static String text(String name, @Nullable Object value) {

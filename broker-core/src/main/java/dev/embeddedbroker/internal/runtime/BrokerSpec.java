@@ -1,7 +1,9 @@
 package dev.embeddedbroker.internal.runtime;
 
+import dev.embeddedbroker.internal.security.SecuritySpec;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a builder has collected.
@@ -9,6 +11,7 @@ import java.util.Map;
  * @param host the address to bind
  * @param advertisedHost the host that clients are told to connect to
  * @param port the port of node 0, or 0 for any free ones
+ * @param security null for a broker that has none
  */
 public record BrokerSpec(
     List<DeclaredTopic> topics,
@@ -17,7 +20,8 @@ public record BrokerSpec(
     String host,
     String advertisedHost,
     int port,
-    boolean kafkaDefaults) {
+    boolean kafkaDefaults,
+    @Nullable SecuritySpec security) {
   /** A topic that exists from the start. */
   public record DeclaredTopic(String name, int partitions, Map<String, String> config) {}
 }

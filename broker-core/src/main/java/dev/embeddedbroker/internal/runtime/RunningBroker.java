@@ -7,11 +7,13 @@ import dev.embeddedbroker.Group;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.net.Sockets;
+import dev.embeddedbroker.internal.security.SecuritySpec;
 import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The embedded {@link Broker}. */
 final class RunningBroker implements Broker {
@@ -19,6 +21,7 @@ final class RunningBroker implements Broker {
   private final Obligations obligations;
   private final Reset reset;
   private final String bootstrapServers;
+  private final @Nullable SecuritySpec security;
 
   RunningBroker(BrokerSpec spec) {
     List<ServerSocketChannel> sockets = bind(spec);
@@ -33,6 +36,7 @@ final class RunningBroker implements Broker {
           .append(socket.socket().getLocalPort());
     }
     bootstrapServers = servers.toString();
+    security = spec.security();
     loop = new Loop(spec, sockets);
     loop.start();
     obligations = new Obligations(loop);
@@ -46,7 +50,18 @@ final class RunningBroker implements Broker {
 
   @Override
   public Map<String, Object> clientConfig() {
-    return Map.of("bootstrap.servers", bootstrapServers);
+    return security == null
+        ? Map.of("bootstrap.servers", bootstrapServers)
+        : security.clientConfig(bootstrapServers, SecuritySpec.ADMIN);
+  }
+
+  @Override
+  public Map<String, Object> clientConfig(String user) {
+    if (security == null || !security.identifiesClients()) {
+      throw new IllegalStateException(
+          "This broker has no users: it has neither SASL nor mutual TLS");
+    }
+    return security.clientConfig(bootstrapServers, user);
   }
 
   @Override

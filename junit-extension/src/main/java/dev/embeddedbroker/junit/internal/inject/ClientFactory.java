@@ -1,6 +1,7 @@
 package dev.embeddedbroker.junit.internal.inject;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.junit.InjectClient;
 import dev.embeddedbroker.junit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.junit.internal.remote.WatchedAdmin;
 import dev.embeddedbroker.junit.internal.targets.ConfigText;
@@ -36,7 +37,9 @@ final class ClientFactory {
     try {
       Map<String, String> own =
           point.request().map(request -> ConfigText.parse(request.config())).orElse(Map.of());
-      Map<String, Object> config = new HashMap<>(broker.clientConfig());
+      String user = point.request().map(InjectClient::user).orElse("");
+      Map<String, Object> config =
+          new HashMap<>(user.isEmpty() ? broker.clientConfig() : broker.clientConfig(user));
       config.putAll(own);
       if (Admin.class.isAssignableFrom(point.type())) {
         return admin(config);
@@ -45,7 +48,7 @@ final class ClientFactory {
       return Producer.class.isAssignableFrom(point.type())
           ? producer(config, serdes)
           : consumer(config, serdes);
-    } catch (IllegalArgumentException | KafkaException e) {
+    } catch (IllegalArgumentException | IllegalStateException | KafkaException e) {
       String cause = e.getCause() == null ? "" : ": " + e.getCause().getMessage();
       throw new ExtensionConfigurationException(point.name() + ": " + e.getMessage() + cause, e);
     }

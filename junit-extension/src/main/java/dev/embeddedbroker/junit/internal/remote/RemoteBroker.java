@@ -59,6 +59,11 @@ public final class RemoteBroker implements Broker {
   }
 
   @Override
+  public Map<String, Object> clientConfig(String user) {
+    throw embeddedOnly("Broker.clientConfig(user)");
+  }
+
+  @Override
   public Topic topic(String name) {
     return new RemoteTopic(this, Objects.requireNonNull(name, "The name of a topic"));
   }

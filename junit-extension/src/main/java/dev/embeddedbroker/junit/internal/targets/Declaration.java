@@ -16,7 +16,8 @@ public record Declaration(
     Map<String, String> config,
     int nodes,
     int port,
-    boolean kafkaDefaults) {
+    boolean kafkaDefaults,
+    DeclaredSecurity security) {
   public Declaration {
     topics = List.copyOf(topics);
     config = Map.copyOf(config);
@@ -34,7 +35,8 @@ public record Declaration(
         ConfigText.parse(annotation.config()),
         annotation.nodes(),
         0,
-        annotation.kafkaDefaults());
+        annotation.kafkaDefaults(),
+        DeclaredSecurity.of(annotation));
   }
 
   /** A builder of the embedded broker, which checks topics, nodes and port as it takes them. */
@@ -42,6 +44,7 @@ public record Declaration(
     Broker.Builder builder = Broker.builder().nodes(nodes).port(port);
     topics.forEach(topic -> builder.topic(topic.name(), topic.partitions(), topic.config()));
     config.forEach(builder::config);
+    security.applyTo(builder);
     return kafkaDefaults ? builder.kafkaDefaults() : builder;
   }
 

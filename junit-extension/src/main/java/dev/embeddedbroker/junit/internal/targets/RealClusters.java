@@ -23,6 +23,9 @@ public final class RealClusters {
     if (!declaration.config().isEmpty()) {
       builder.port(0).start().close();
     }
+    if (!declaration.security().equals(DeclaredSecurity.NONE)) {
+      throw skips.embeddedOnly("Declared security");
+    }
     if (declaration.port() != 0) {
       throw skips.embeddedOnly("A fixed port");
     }

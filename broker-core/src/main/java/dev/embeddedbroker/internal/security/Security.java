@@ -1,0 +1,108 @@
+package dev.embeddedbroker.internal.security;
+
+import dev.embeddedbroker.ErrorCode;
+import dev.embeddedbroker.SaslMechanism;
+import dev.embeddedbroker.internal.config.Settings;
+import dev.embeddedbroker.internal.protocol.Peer;
+import dev.embeddedbroker.internal.protocol.Refusal;
+import dev.embeddedbroker.internal.time.RealTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A broker's security state. Each part loads on first use, so an unsecured broker loads none. */
+public final class Security {
+  private final @Nullable SecuritySpec spec;
+  private final Settings broker;
+  private final RealTime time;
+  private final @Nullable Authorizer authorizer;
+  private final Map<Peer, Login> logins = new HashMap<>();
+  private @Nullable ScramUsers scramUsers;
+  private @Nullable DelegationTokens tokens;
+  private @Nullable Quotas quotas;
+
+  public Security(@Nullable SecuritySpec spec, Settings broker, RealTime time) {
+    this.spec = spec;
+    this.broker = broker;
+    this.time = time;
+    authorizer = spec == null ? null : spec.newAuthorizer();
+  }
+
+  public Access access() {
+    return authorizer == null ? Access.UNRESTRICTED : authorizer;
+  }
+
+  /** Null if ACLs are not enforced. */
+  public @Nullable Authorizer authorizer() {
+    return authorizer;
+  }
+
+  public boolean requiresLogin() {
+    return spec != null && spec.hasSasl();
+  }
+
+  public @Nullable Tls tls() {
+    return spec == null ? null : spec.tls();
+  }
+
+  /** How far a connection has come with SASL, or null if the broker does not use it. */
+  public @Nullable Login login(Peer peer) {
+    if (spec == null || !spec.hasSasl()) {
+      return null;
+    }
+    Login login = logins.get(peer);
+    if (login == null) {
+      login = new Login(peer, spec.mechanisms(), this::newExchange, broker, time);
+      logins.put(peer, login);
+      peer.whenClosed(() -> logins.remove(peer));
+    }
+    return login;
+  }
+
+  /** Tokens are for clients that have proved who they are, and not with a token. */
+  public void requireTokenAccess(Peer peer) {
+    Login login = login(peer);
+    if (login == null ? peer.principal().equals(Peer.ANONYMOUS) : login.isByDelegationToken()) {
+      throw new Refusal(ErrorCode.DELEGATION_TOKEN_REQUEST_NOT_ALLOWED);
+    }
+  }
+
+  public ScramUsers scramUsers() {
+    if (scramUsers == null) {
+      scramUsers =
+          spec == null
+              ? new ScramUsers(List.of(), Map.of())
+              : new ScramUsers(spec.mechanisms(), spec.passwords());
+    }
+    return scramUsers;
+  }
+
+  public DelegationTokens tokens() {
+    if (tokens == null) {
+      tokens = new DelegationTokens(broker, time);
+    }
+    return tokens;
+  }
+
+  public Quotas quotas() {
+    if (quotas == null) {
+      quotas = new Quotas(broker, time);
+    }
+    return quotas;
+  }
+
+  public boolean hasQuotas() {
+    return quotas != null && !quotas.isEmpty();
+  }
+
+  private Exchange newExchange(SaslMechanism mechanism) {
+    return switch (mechanism) {
+      case PLAIN -> new PlainExchange(Objects.requireNonNull(spec).passwords());
+      case SCRAM_SHA_256 -> new ScramExchange(Scram.SHA_256, scramUsers(), tokens());
+      case SCRAM_SHA_512 -> new ScramExchange(Scram.SHA_512, scramUsers(), tokens());
+      case OAUTHBEARER -> new BearerExchange(broker, time);
+    };
+  }
+}
