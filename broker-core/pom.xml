@@ -78,6 +78,15 @@
       <version>${netty.version}</version>
       <optional>true</optional>
     </dependency>
+
+    <!-- Only in the stand-alone jar. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>${slf4j.version}</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -132,6 +141,7 @@
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
           <createDependencyReducedPom>false</createDependencyReducedPom>
+          <minimizeJar>true</minimizeJar>
           <artifactSet>
             <includes>
               <include>org.apache.kafka:*</include>
@@ -185,13 +195,73 @@
           </relocations>
         </configuration>
         <executions>
+          <!-- First, because the next execution replaces the jar that both start from. -->
+          <execution>
+            <id>standalone</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>standalone</shadedClassifierName>
+              <artifactSet>
+                <includes combine.children="append">
+                  <include>info.picocli:picocli</include>
+                  <include>org.slf4j:*</include>
+                  <include>*:lz4-java</include>
+                  <include>*:snappy-java</include>
+                  <include>*:zstd-jni</include>
+                </includes>
+              </artifactSet>
+              <filters combine.children="append">
+                <!-- Kept whole: they load their classes by name. -->
+                <filter>
+                  <artifact>*:lz4-java</artifact>
+                  <includes>
+                    <include>net/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>*:snappy-java</artifact>
+                  <includes>
+                    <include>org/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>*:zstd-jni</artifact>
+                  <includes>
+                    <include>*/**</include>
+                  </includes>
+                  <excludes>
+                    <exclude>META-INF/**</exclude>
+                    <exclude>module-info.class</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.embeddedbroker.cli.Main</mainClass>
+                  <manifestEntries>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
           <execution>
             <id>library</id>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
-              <minimizeJar>true</minimizeJar>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>dev.embeddedbroker:broker-core</artifact>
+                  <excludes>
+                    <exclude>dev/embeddedbroker/cli/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
             </configuration>
           </execution>
         </executions>

@@ -2,8 +2,8 @@ package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.SaslMechanism;
+import dev.embeddedbroker.internal.value.ConfigText;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
-import dev.embeddedbroker.junit.internal.targets.ConfigText;
 import dev.embeddedbroker.junit.internal.targets.Declaration;
 import dev.embeddedbroker.junit.internal.targets.DeclaredSecurity;
 import java.util.ArrayList;

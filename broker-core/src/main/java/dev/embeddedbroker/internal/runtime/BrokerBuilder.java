@@ -6,13 +6,12 @@ import dev.embeddedbroker.internal.cluster.TopicNames;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.SecurityOptions;
 import dev.embeddedbroker.internal.security.SecuritySpec;
-import java.util.Collection;
+import dev.embeddedbroker.internal.value.ConfigText;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Collects and checks a broker's description, on the caller's thread. */
@@ -45,7 +44,7 @@ public final class BrokerBuilder implements Broker.Builder {
           "Topic \"" + name + "\" needs at least 1 partition, not " + partitions);
     }
     Map<String, String> values = new LinkedHashMap<>();
-    topicConfig.forEach((key, value) -> values.put(key, text(key, value)));
+    topicConfig.forEach((key, value) -> values.put(key, ConfigText.of(key, value)));
     if (topics.putIfAbsent(name, new BrokerSpec.DeclaredTopic(name, partitions, values)) != null) {
       throw new IllegalArgumentException("Topic \"" + name + "\" is declared twice");
     }
@@ -54,7 +53,7 @@ public final class BrokerBuilder implements Broker.Builder {
 
   @Override
   public BrokerBuilder config(String name, Object value) {
-    config.put(Objects.requireNonNull(name, "The name of a config"), text(name, value));
+    config.put(Objects.requireNonNull(name, "The name of a config"), ConfigText.of(name, value));
     return this;
   }
 
@@ -158,14 +157,5 @@ public final class BrokerBuilder implements Broker.Builder {
       security = new SecurityOptions();
     }
     return security;
-  }
-
-  private static String text(String name, @Nullable Object value) {
-    if (value == null) {
-      throw new IllegalArgumentException("Config \"" + name + "\" has no value");
-    }
-    return value instanceof Collection<?> items
-        ? items.stream().map(String::valueOf).collect(Collectors.joining(","))
-        : value.toString();
   }
 }

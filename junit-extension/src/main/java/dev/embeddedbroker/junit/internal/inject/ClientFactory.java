@@ -1,10 +1,10 @@
 package dev.embeddedbroker.junit.internal.inject;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.value.ConfigText;
 import dev.embeddedbroker.junit.InjectClient;
 import dev.embeddedbroker.junit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.junit.internal.remote.WatchedAdmin;
-import dev.embeddedbroker.junit.internal.targets.ConfigText;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

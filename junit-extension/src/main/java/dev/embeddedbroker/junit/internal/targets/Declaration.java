@@ -1,6 +1,8 @@
 package dev.embeddedbroker.junit.internal.targets;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.value.ConfigText;
+import dev.embeddedbroker.internal.value.TopicText;
 import dev.embeddedbroker.junit.EmbeddedBroker;
 import java.util.Arrays;
 import java.util.List;
@@ -49,17 +51,8 @@ public record Declaration(
   }
 
   private static DeclaredTopic topic(String text, int partitions) {
-    int colon = text.indexOf(':');
-    if (colon < 0) {
-      return new DeclaredTopic(text, partitions, Map.of());
-    }
-    try {
-      return new DeclaredTopic(
-          text.substring(0, colon), Integer.parseInt(text.substring(colon + 1).strip()), Map.of());
-    } catch (NumberFormatException e) {
-      throw new IllegalArgumentException(
-          "Topic \"" + text + "\" is not of the form name or name:partitions", e);
-    }
+    TopicText topic = TopicText.parse(text, partitions);
+    return new DeclaredTopic(topic.name(), topic.partitions(), Map.of());
   }
 
   /** A topic that exists from the start. */

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.junit.internal.targets;
 
+import dev.embeddedbroker.internal.value.ConfigText;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;

@@ -1,4 +1,4 @@
-package dev.embeddedbroker.junit.internal.targets;
+package dev.embeddedbroker.internal.value;
 
 import java.io.IOException;
 import java.io.StringReader;
@@ -46,7 +46,7 @@ public final class ConfigText {
   }
 
   /** Reads a properties file in whichever encoding an editor saved it. */
-  static Map<String, String> read(Path file) throws IOException {
+  public static Map<String, String> read(Path file) throws IOException {
     Properties properties = new Properties();
     properties.load(new StringReader(decode(Files.readAllBytes(file))));
     Map<String, String> config = new TreeMap<>();
