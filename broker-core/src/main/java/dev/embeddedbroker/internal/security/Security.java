@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.security;
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.SaslMechanism;
 import dev.embeddedbroker.internal.config.Settings;
+import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.time.RealTime;
@@ -95,6 +96,13 @@ public final class Security {
 
   public boolean hasQuotas() {
     return quotas != null && !quotas.isEmpty();
+  }
+
+  /** See {@link Quotas#chargeMutations}. */
+  public void chargeMutations(Caller caller, int partitions, boolean refusable) {
+    if (quotas != null) {
+      quotas.chargeMutations(caller, partitions, refusable);
+    }
   }
 
   private Exchange newExchange(SaslMechanism mechanism) {

@@ -13,6 +13,7 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Operation;
 import dev.embeddedbroker.internal.security.Resource;
+import dev.embeddedbroker.internal.security.Security;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,10 +29,12 @@ public final class CreatePartitionsHandler
     implements Handler<CreatePartitionsRequestData, CreatePartitionsResponseData> {
   private final Cluster cluster;
   private final Access access;
+  private final Security security;
 
   public CreatePartitionsHandler(Domain domain) {
     this.cluster = domain.cluster();
     this.access = domain.access();
+    this.security = domain.security();
   }
 
   @Override
@@ -68,7 +71,7 @@ public final class CreatePartitionsHandler
     }
     for (CreatePartitionsTopic wanted : admitted) {
       try {
-        grow(wanted, request.validateOnly());
+        grow(wanted, request.validateOnly(), caller);
         response.results().add(new CreatePartitionsTopicResult().setName(wanted.name()));
       } catch (Refusal refusal) {
         response.results().add(failed(wanted.name(), refusal));
@@ -96,7 +99,7 @@ public final class CreatePartitionsHandler
     return topic == null ? 0 : Math.max(0, (long) wanted.count() - topic.partitions().size());
   }
 
-  private void grow(CreatePartitionsTopic wanted, boolean validateOnly) {
+  private void grow(CreatePartitionsTopic wanted, boolean validateOnly, Caller caller) {
     ClusterTopic topic = cluster.topic(wanted.name());
     if (topic == null) {
       throw new Refusal(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
@@ -120,6 +123,7 @@ public final class CreatePartitionsHandler
         wanted.assignments() == null
             ? cluster.place(wanted.count() - existing, replicationFactor)
             : assigned(wanted, existing, replicationFactor);
+    security.chargeMutations(caller, replicas.size(), caller.version() >= 3);
     if (!validateOnly) {
       cluster.addPartitions(topic, replicas);
     }

@@ -18,6 +18,7 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Operation;
 import dev.embeddedbroker.internal.security.Resource;
+import dev.embeddedbroker.internal.security.Security;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -40,11 +41,13 @@ public final class CreateTopicsHandler
   private final Cluster cluster;
   private final Configs configs;
   private final Access access;
+  private final Security security;
 
   public CreateTopicsHandler(Domain domain) {
     this.cluster = domain.cluster();
     this.configs = domain.configs();
     this.access = domain.access();
+    this.security = domain.security();
   }
 
   @Override
@@ -115,6 +118,7 @@ public final class CreateTopicsHandler
     Map<String, String> config = config(topic);
     configs.check(ConfigScope.TOPIC, name, config);
     List<List<Integer>> replicas = topic.assignments().isEmpty() ? placed(topic) : assigned(topic);
+    security.chargeMutations(caller, replicas.size(), caller.version() >= 6);
     Uuid id = validateOnly ? Ids.randomUuid() : cluster.createTopic(name, replicas, config).id();
 
     CreatableTopicResult result =

@@ -13,6 +13,7 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Operation;
 import dev.embeddedbroker.internal.security.Resource;
+import dev.embeddedbroker.internal.security.Security;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,11 +31,13 @@ public final class DeleteTopicsHandler
   private final Cluster cluster;
   private final Settings broker;
   private final Access access;
+  private final Security security;
 
   public DeleteTopicsHandler(Domain domain) {
     this.cluster = domain.cluster();
     this.broker = domain.configs().broker();
     this.access = domain.access();
+    this.security = domain.security();
   }
 
   @Override
@@ -123,7 +126,15 @@ public final class DeleteTopicsHandler
     }
     boolean alsoNamed =
         !byName && mentions.getOrDefault(new Target(topic.name(), Uuid.ZERO_UUID), 0) == 1;
-    return alsoNamed ? null : both.result(ErrorCode.NONE, null);
+    if (alsoNamed) {
+      return null;
+    }
+    try {
+      security.chargeMutations(caller, topic.partitions().size(), caller.version() >= 5);
+      return both.result(ErrorCode.NONE, null);
+    } catch (Refusal overQuota) {
+      return both.failed(overQuota.error());
+    }
   }
 
   private boolean allows(Caller caller, Operation operation, String topic) {
