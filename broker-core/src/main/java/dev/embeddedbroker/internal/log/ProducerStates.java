@@ -181,7 +181,7 @@ public final class ProducerStates {
         recent.clear();
       }
       lastTimestamp = batch.maxTimestamp();
-      lastWrite = Math.min(lastTimestamp, Long.MAX_VALUE / 2) + batch.clockOffset();
+      lastWrite = batch.bornAt();
       inTransaction = batch.isTransactional() && !batch.isControl();
       if (batch.isControl()) {
         coordinatorEpoch =

@@ -97,8 +97,7 @@ public final class AddPartitionsToTxnHandler
     var response = new AddPartitionsToTxnResponseData();
     return Reply.now(
         caller.version() < FIRST_FOR_BROKERS
-            ? response.setResultsByTopicV3AndBelow(
-                results(partitionsOf(fromClient(request)), id -> code))
+            ? response.setResultsByTopicV3AndBelow(echo(fromClient(request), code))
             : response.setErrorCode(code));
   }
 
@@ -126,7 +125,7 @@ public final class AddPartitionsToTxnHandler
     }
     short code =
         attempt(() -> transactions.add(name, producer, partitions, caller.nodeId()), caller);
-    return results(partitions, id -> code);
+    return echo(wanted, code);
   }
 
   private boolean mayWrite(Caller caller, String topic) {
@@ -158,6 +157,25 @@ public final class AddPartitionsToTxnHandler
       topic.partitions().forEach(index -> partitions.add(new PartitionId(topic.name(), index)));
     }
     return partitions;
+  }
+
+  /** One code for the whole transaction, in the shape of the request, repeats included. */
+  private static AddPartitionsToTxnTopicResultCollection echo(
+      AddPartitionsToTxnTransaction wanted, short code) {
+    var results = new AddPartitionsToTxnTopicResultCollection();
+    for (var topic : wanted.topics()) {
+      var result = new AddPartitionsToTxnTopicResult().setName(topic.name());
+      for (int index : topic.partitions()) {
+        result
+            .resultsByPartition()
+            .add(
+                new AddPartitionsToTxnPartitionResult()
+                    .setPartitionIndex(index)
+                    .setPartitionErrorCode(code));
+      }
+      results.add(result);
+    }
+    return results;
   }
 
   private static AddPartitionsToTxnTopicResultCollection results(
