@@ -49,6 +49,13 @@ public interface Broker extends AutoCloseable {
   Group group(String id);
 
   /**
+   * Returns a handle on a node, to stop and start it. Embedded only.
+   *
+   * @throws IllegalArgumentException if there is no such node; ids count from 0
+   */
+  Node node(int id);
+
+  /**
    * Returns the latest requests, some thousands of them, in order of arrival. Fetches and
    * heartbeats push out no other request, and no healthy request pushes out one that met an error
    * or a fault. Embedded only.
@@ -71,9 +78,9 @@ public interface Broker extends AutoCloseable {
   void verify();
 
   /**
-   * Makes a shared broker ready for its next test: records, faults and the journal are gone, and
-   * running clients carry on. Topics, groups and the clock stay as they are, and offsets do not
-   * start again at 0. Embedded only.
+   * Makes a shared broker ready for its next test: records, faults and the journal are gone,
+   * stopped nodes are started, and running clients carry on. Topics, groups and the clock stay as
+   * they are, and offsets do not start again at 0. Embedded only.
    *
    * <p>Running groups first get a few seconds at most to commit what they have read. A transaction
    * that is still open after that is aborted.
@@ -105,7 +112,10 @@ public interface Broker extends AutoCloseable {
      */
     Builder config(String name, Object value);
 
-    /** Sets the number of nodes. Their ids count from 0. The default is 1. */
+    /**
+     * Sets the number of nodes. Their ids count from 0. The default is 1. Declared topics get a
+     * replica on each, up to 3, unless {@code default.replication.factor} is set.
+     */
     Builder nodes(int count);
 
     /** Sets the port of node 0; further nodes take the ports after it. The default is any free. */

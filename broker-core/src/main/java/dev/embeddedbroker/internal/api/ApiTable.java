@@ -3,7 +3,14 @@ package dev.embeddedbroker.internal.api;
 import static dev.embeddedbroker.internal.protocol.Versions.versions;
 
 import dev.embeddedbroker.Api;
+import dev.embeddedbroker.internal.api.admin.AlterPartitionReassignmentsHandler;
+import dev.embeddedbroker.internal.api.admin.AlterReplicaLogDirsHandler;
 import dev.embeddedbroker.internal.api.admin.DescribeClusterHandler;
+import dev.embeddedbroker.internal.api.admin.DescribeLogDirsHandler;
+import dev.embeddedbroker.internal.api.admin.DescribeQuorumHandler;
+import dev.embeddedbroker.internal.api.admin.ElectLeadersHandler;
+import dev.embeddedbroker.internal.api.admin.ListPartitionReassignmentsHandler;
+import dev.embeddedbroker.internal.api.admin.UpdateFeaturesHandler;
 import dev.embeddedbroker.internal.api.classic.DescribeGroupsHandler;
 import dev.embeddedbroker.internal.api.classic.HeartbeatHandler;
 import dev.embeddedbroker.internal.api.classic.JoinGroupHandler;
@@ -15,6 +22,7 @@ import dev.embeddedbroker.internal.api.cluster.MetadataHandler;
 import dev.embeddedbroker.internal.api.configs.AlterConfigsHandler;
 import dev.embeddedbroker.internal.api.configs.DescribeConfigsHandler;
 import dev.embeddedbroker.internal.api.configs.IncrementalAlterConfigsHandler;
+import dev.embeddedbroker.internal.api.configs.ListConfigResourcesHandler;
 import dev.embeddedbroker.internal.api.consumer.ConsumerGroupDescribeHandler;
 import dev.embeddedbroker.internal.api.consumer.ConsumerGroupHeartbeatHandler;
 import dev.embeddedbroker.internal.api.groups.DeleteGroupsHandler;
@@ -69,6 +77,7 @@ public final class ApiTable {
     cluster(domain);
     topics(domain);
     configs(domain);
+    operations(domain);
     records(domain);
     groups(domain);
     transactions(domain);
@@ -102,6 +111,29 @@ public final class ApiTable {
         Api.INCREMENTAL_ALTER_CONFIGS,
         versions(0, 1).flexibleFrom(1),
         () -> new IncrementalAlterConfigsHandler(d));
+    api(
+        Api.LIST_CONFIG_RESOURCES,
+        versions(0, 1).flexibleFrom(0),
+        () -> new ListConfigResourcesHandler(d));
+  }
+
+  private void operations(Domain d) {
+    api(Api.DESCRIBE_LOG_DIRS, versions(1, 5).flexibleFrom(2), () -> new DescribeLogDirsHandler(d));
+    api(
+        Api.ALTER_REPLICA_LOG_DIRS,
+        versions(1, 2).flexibleFrom(2),
+        () -> new AlterReplicaLogDirsHandler(d));
+    api(Api.DESCRIBE_QUORUM, versions(0, 2).flexibleFrom(0), () -> new DescribeQuorumHandler(d));
+    api(Api.UPDATE_FEATURES, versions(0, 2).flexibleFrom(0), () -> new UpdateFeaturesHandler(d));
+    api(Api.ELECT_LEADERS, versions(0, 2).flexibleFrom(2), () -> new ElectLeadersHandler(d));
+    api(
+        Api.ALTER_PARTITION_REASSIGNMENTS,
+        versions(0, 1).flexibleFrom(0),
+        () -> new AlterPartitionReassignmentsHandler(d));
+    api(
+        Api.LIST_PARTITION_REASSIGNMENTS,
+        versions(0, 0).flexibleFrom(0),
+        () -> new ListPartitionReassignmentsHandler(d));
   }
 
   private void records(Domain d) {

@@ -184,6 +184,10 @@ public final class Cluster {
     }
   }
 
+  void leaderChanged(Partition partition) {
+    listeners.forEach(listener -> listener.leaderChanged(partition));
+  }
+
   private void grow(ClusterTopic topic, List<List<Integer>> partitions) {
     for (List<Integer> replicas : partitions) {
       List<Integer> running = replicas.stream().filter(this::isRunning).toList();

@@ -6,7 +6,7 @@ import dev.embeddedbroker.internal.log.PartitionLog;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One partition: who leads it, who holds it, and its log. */
+/** One partition: who leads it, who holds it, and its log. {@link Leadership} moves it. */
 public final class Partition {
   public static final int NO_LEADER = -1;
 

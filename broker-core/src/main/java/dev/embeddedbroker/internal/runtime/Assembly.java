@@ -38,8 +38,10 @@ final class Assembly {
   final FaultBoard faults;
   final JournalStage journal;
   final Map<Integer, Listener> listeners = new HashMap<>();
+  private final BrokerThread thread;
 
   Assembly(BrokerSpec spec, List<ServerSocketChannel> sockets, BrokerThread thread, Loop loop) {
+    this.thread = thread;
     BrokerTime time = new LoopTime(thread, loop).brokerTime();
     Configs configs = new Configs(spec.config(), spec.nodes(), spec.kafkaDefaults());
     Cluster cluster = new Cluster(nodes(spec, sockets), configs, time);
@@ -82,14 +84,22 @@ final class Assembly {
             loop::keepBug,
             loop::changed);
 
-    int replicas = configs.broker().getInt("default.replication.factor");
+    // Someone who asks for several nodes expects declared topics to outlive one of them.
+    int replicas =
+        spec.config().containsKey("default.replication.factor")
+            ? configs.broker().getInt("default.replication.factor")
+            : Math.min(3, spec.nodes());
     for (BrokerSpec.DeclaredTopic topic : spec.topics()) {
       cluster.createTopic(
           topic.name(), cluster.place(topic.partitions(), replicas), topic.config());
     }
     for (int id = 0; id < sockets.size(); id++) {
-      listeners.put(id, new Listener(thread, sockets.get(id), id, service));
+      listen(id, sockets.get(id));
     }
+  }
+
+  void listen(int nodeId, ServerSocketChannel socket) {
+    listeners.put(nodeId, new Listener(thread, socket, nodeId, service));
   }
 
   private void faultHit(Call<?, ?> call, String fault) {

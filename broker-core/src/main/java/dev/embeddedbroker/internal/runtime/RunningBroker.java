@@ -4,6 +4,7 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.BrokerClock;
 import dev.embeddedbroker.Faults;
 import dev.embeddedbroker.Group;
+import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.net.Sockets;
@@ -20,24 +21,28 @@ final class RunningBroker implements Broker {
   private final Loop loop;
   private final Obligations obligations;
   private final Reset reset;
+  private final List<NodeHandle> nodes = new ArrayList<>();
   private final String bootstrapServers;
   private final @Nullable SecuritySpec security;
 
   RunningBroker(BrokerSpec spec) {
     List<ServerSocketChannel> sockets = bind(spec);
-    String host = spec.advertisedHost();
-    // A builder, because the first string concatenation in a JVM costs tens of milliseconds.
-    StringBuilder servers = new StringBuilder();
-    for (ServerSocketChannel socket : sockets) {
-      servers.append(servers.isEmpty() ? "" : ",");
-      servers
-          .append(host.contains(":") ? "[" + host + "]" : host)
-          .append(':')
-          .append(socket.socket().getLocalPort());
-    }
-    bootstrapServers = servers.toString();
-    security = spec.security();
     loop = new Loop(spec, sockets);
+    String host = spec.advertisedHost();
+    List<String> addresses = new ArrayList<>();
+    for (ServerSocketChannel socket : sockets) {
+      // A builder, because the first string concatenation in a JVM costs tens of milliseconds.
+      String address =
+          new StringBuilder(host.contains(":") ? "[" + host + "]" : host)
+              .append(':')
+              .append(socket.socket().getLocalPort())
+              .toString();
+      nodes.add(new NodeHandle(loop, nodes.size(), address, socket));
+      addresses.add(address);
+    }
+
+    bootstrapServers = String.join(",", addresses);
+    security = spec.security();
     loop.start();
     obligations = new Obligations(loop);
     reset = new Reset(loop, obligations);
@@ -75,6 +80,15 @@ final class RunningBroker implements Broker {
   }
 
   @Override
+  public Node node(int id) {
+    if (id < 0 || id >= nodes.size()) {
+      throw new IllegalArgumentException(
+          "There is no node " + id + ": the broker has " + nodes.size() + ", and ids count from 0");
+    }
+    return nodes.get(id);
+  }
+
+  @Override
   public List<RecordedRequest> requests() {
     return loop.call(parts -> parts.journal.requests());
   }
@@ -96,6 +110,7 @@ final class RunningBroker implements Broker {
 
   @Override
   public void reset() {
+    nodes.forEach(NodeHandle::start);
     reset.run();
   }
 
@@ -111,13 +126,23 @@ final class RunningBroker implements Broker {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
-      loop.close();
+      closeLoopAndPorts();
     }
   }
 
   @Override
   public String toString() {
     return "Embedded broker at " + bootstrapServers;
+  }
+
+  private void closeLoopAndPorts() {
+    try {
+      loop.close();
+    } finally {
+      for (NodeHandle node : nodes) {
+        node.releasePort();
+      }
+    }
   }
 
   private static List<ServerSocketChannel> bind(BrokerSpec spec) {

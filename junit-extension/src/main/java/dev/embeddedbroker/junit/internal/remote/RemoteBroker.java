@@ -4,6 +4,7 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.BrokerClock;
 import dev.embeddedbroker.Faults;
 import dev.embeddedbroker.Group;
+import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.value.EndChecks;
@@ -71,6 +72,11 @@ public final class RemoteBroker implements Broker {
   @Override
   public Group group(String id) {
     return new RemoteGroup(this, Objects.requireNonNull(id, "The id of a group"));
+  }
+
+  @Override
+  public Node node(int id) {
+    throw embeddedOnly("Broker.node()");
   }
 
   @Override
