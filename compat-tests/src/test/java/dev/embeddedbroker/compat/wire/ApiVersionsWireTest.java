@@ -1,9 +1,12 @@
 package dev.embeddedbroker.compat.wire;
 
 import dev.embeddedbroker.Api;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
+import org.apache.kafka.common.message.MetadataRequestData;
+import org.apache.kafka.common.message.MetadataResponseData;
 
 class ApiVersionsWireTest {
   @WireCase(Api.API_VERSIONS)
@@ -17,6 +20,24 @@ class ApiVersionsWireTest {
       wire.call(request().setClientSoftwareName(bad));
       wire.call(request().setClientSoftwareVersion(bad));
     }
+  }
+
+  @WireCase(value = Api.API_VERSIONS, from = 5)
+  void checksTheClusterAndNodeThatTheClientMeant(Wire wire) {
+    MetadataResponseData metadata = wire.quietly(new MetadataRequestData());
+    for (String clusterId : Arrays.asList(null, "another", metadata.clusterId())) {
+      for (int node : new int[] {-1, 0, 1}) {
+        wire.call(
+            request().setClusterId(clusterId).setNodeId(node), ApiVersionsWireTest::keepServedApis);
+      }
+    }
+  }
+
+  @WireCase(value = Api.API_VERSIONS, to = 0)
+  void unknownVersionGetsTheRangeAndKeepsTheConnection(Wire wire) {
+    wire.call(request(), 99);
+    wire.call(request(), -1);
+    wire.call(request(), ApiVersionsWireTest::keepServedApis);
   }
 
   static ApiVersionsRequestData request() {

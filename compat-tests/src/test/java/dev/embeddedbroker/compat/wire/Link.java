@@ -69,6 +69,10 @@ final class Link implements AutoCloseable {
     return this;
   }
 
+  int versionOf(ApiMessage request) {
+    return versions.applyAsInt(request);
+  }
+
   /** Sends a request, and compares the response. */
   <R extends ApiMessage> R call(ApiMessage request) {
     return send(request).get();

@@ -93,15 +93,11 @@ public final class DescribeGroupsHandler
               .setMemberId(each.memberId())
               .setGroupInstanceId(each.groupInstanceId())
               .setClientId(each.clientId())
-              .setClientHost(each.clientHost());
+              .setClientHost(each.clientHost())
+              .setMemberAssignment(each.assignment());
       described
           .members()
-          .add(
-              group.hasAssignment()
-                  ? member
-                      .setMemberMetadata(each.subscription())
-                      .setMemberAssignment(each.assignment())
-                  : member);
+          .add(group.hasAssignment() ? member.setMemberMetadata(each.subscription()) : member);
     }
     return described;
   }

@@ -54,7 +54,8 @@ public final class JoinGroupHandler
       JoinGroupRequestData request, Caller caller, Refusal refusal) {
     boolean echoesId =
         refusal.error() != ErrorCode.GROUP_AUTHORIZATION_FAILED
-            && refusal.error() != ErrorCode.NOT_COORDINATOR;
+            && refusal.error() != ErrorCode.NOT_COORDINATOR
+            && refusal.error() != ErrorCode.UNKNOWN_SERVER_ERROR;
     return Reply.now(
         inVersion(
             new JoinGroupResponseData()

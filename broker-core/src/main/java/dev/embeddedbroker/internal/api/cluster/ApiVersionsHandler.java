@@ -6,6 +6,7 @@ import dev.embeddedbroker.internal.api.ApiTable;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
+import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.Features;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
@@ -14,7 +15,10 @@ import java.util.regex.Pattern;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
 
-/** ApiVersions, with the client's name (KIP-511) and feature flags (KIP-584). */
+/**
+ * ApiVersions, with the client's name (KIP-511), feature flags (KIP-584) and, from version 5, a
+ * check that the client has reached the node that it meant to.
+ */
 public final class ApiVersionsHandler
     implements Handler<ApiVersionsRequestData, ApiVersionsResponseData> {
   private static final Pattern SOFTWARE =
@@ -22,10 +26,12 @@ public final class ApiVersionsHandler
 
   private final ApiTable table;
   private final Features features;
+  private final Cluster cluster;
 
   public ApiVersionsHandler(ApiTable table, Domain domain) {
     this.table = table;
     this.features = domain.features();
+    this.cluster = domain.cluster();
   }
 
   @Override
@@ -43,6 +49,7 @@ public final class ApiVersionsHandler
             && SOFTWARE.matcher(request.clientSoftwareVersion()).matches())) {
       throw new Refusal(ErrorCode.INVALID_REQUEST);
     }
+    checkDestination(request, caller);
     ApiVersionsResponseData response =
         new ApiVersionsResponseData().setFinalizedFeaturesEpoch(features.epoch());
     table.rows().forEach(row -> response.apiKeys().add(advertised(row)));
@@ -79,6 +86,17 @@ public final class ApiVersionsHandler
       response.apiKeys().add(advertised(ownRow()));
     }
     return Reply.now(response);
+  }
+
+  private void checkDestination(ApiVersionsRequestData request, Caller caller) {
+    String clusterId = request.clusterId();
+    if ((clusterId == null) != (request.nodeId() == -1)) {
+      throw new Refusal(ErrorCode.INVALID_REQUEST);
+    }
+    if (clusterId != null
+        && !(clusterId.equals(cluster.id()) && request.nodeId() == caller.nodeId())) {
+      throw new Refusal(ErrorCode.REBOOTSTRAP_REQUIRED);
+    }
   }
 
   private ApiTable.Row ownRow() {

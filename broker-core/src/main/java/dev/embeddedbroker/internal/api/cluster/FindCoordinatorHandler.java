@@ -16,14 +16,20 @@ import dev.embeddedbroker.internal.security.Resource;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.FindCoordinatorRequestData;
 import org.apache.kafka.common.message.FindCoordinatorResponseData;
+import org.jspecify.annotations.Nullable;
 
-/** FindCoordinator, with several keys at once from version 4 (KIP-699). */
+/**
+ * FindCoordinator, with several keys at once from version 4 (KIP-699), and for share partitions
+ * from version 6 (KIP-932).
+ */
 public final class FindCoordinatorHandler
     implements Handler<FindCoordinatorRequestData, FindCoordinatorResponseData> {
   private static final byte GROUP = 0;
   private static final byte TRANSACTION = 1;
+  private static final byte SHARE = 2;
 
   private final Cluster cluster;
   private final Access access;
@@ -41,18 +47,17 @@ public final class FindCoordinatorHandler
   @Override
   public Reply<FindCoordinatorResponseData> handle(
       FindCoordinatorRequestData request, Caller caller) {
-    if (request.keyType() != GROUP && request.keyType() != TRANSACTION) {
-      throw new Refusal(ErrorCode.INVALID_REQUEST);
-    }
     return reply(request, caller, key -> find(request.keyType(), key, caller));
   }
 
   @Override
   public Subject subject(FindCoordinatorRequestData request, Caller caller) {
     List<String> keys = caller.version() < 4 ? List.of(request.key()) : request.coordinatorKeys();
-    return request.keyType() == GROUP
-        ? Subject.NONE.withGroups(keys)
-        : new Subject(Set.of(), Set.of(), Set.of(), Set.copyOf(keys));
+    return switch (request.keyType()) {
+      case GROUP -> Subject.NONE.withGroups(keys);
+      case TRANSACTION -> new Subject(Set.of(), Set.of(), Set.of(), Set.copyOf(keys));
+      default -> Subject.NONE;
+    };
   }
 
   @Override
@@ -61,19 +66,61 @@ public final class FindCoordinatorHandler
     return reply(
         request,
         caller,
-        key -> failed(key, refusal.error()).setErrorMessage(refusal.messageOrStock()));
+        key -> failed(key, refusal.error()).setErrorMessage(Refusal.stockMessage(refusal.error())));
   }
 
   private FindCoordinatorResponseData.Coordinator find(byte keyType, String key, Caller caller) {
-    Resource kind = keyType == GROUP ? Resource.GROUP : Resource.TRANSACTIONAL_ID;
-    if (!access.allows(caller, Operation.DESCRIBE, kind, key)) {
-      return failed(key, kind.denial());
+    return switch (keyType) {
+      case GROUP -> findIfAllowed(InternalTopic.OFFSETS, Resource.GROUP, key, caller);
+      case TRANSACTION ->
+          findIfAllowed(InternalTopic.TRANSACTIONS, Resource.TRANSACTIONAL_ID, key, caller);
+      case SHARE -> findForShare(key, caller);
+      default -> throw new Refusal(ErrorCode.INVALID_REQUEST);
+    };
+  }
+
+  private FindCoordinatorResponseData.Coordinator findIfAllowed(
+      InternalTopic home, Resource kind, String key, Caller caller) {
+    return access.allows(caller, Operation.DESCRIBE, kind, key)
+        ? leaderOf(home, key)
+        : failed(key, kind.denial());
+  }
+
+  private FindCoordinatorResponseData.Coordinator findForShare(String key, Caller caller) {
+    if (caller.version() < 6) {
+      return failed(key, ErrorCode.INVALID_REQUEST);
     }
-    ClusterNode node =
-        cluster.node(
-            cluster
-                .homeOf(keyType == GROUP ? InternalTopic.OFFSETS : InternalTopic.TRANSACTIONS, key)
-                .leader());
+    access.requireOnCluster(caller, Operation.CLUSTER_ACTION);
+    String canonical = canonicalShareKey(key);
+    return canonical == null
+        ? failed(key, ErrorCode.INVALID_REQUEST)
+        : leaderOf(InternalTopic.SHARE_STATE, canonical).setKey(key);
+  }
+
+  /** A key is "group:topicId:partition", and the group may have colons. Null if it is not. */
+  private static @Nullable String canonicalShareKey(String key) {
+    List<String> parts = List.of(key.split(":"));
+    if (parts.size() < 3) {
+      return null;
+    }
+    String group = String.join(":", parts.subList(0, parts.size() - 2));
+    try {
+      Uuid topicId = Uuid.fromString(parts.get(parts.size() - 2));
+      int partition = Integer.parseInt(parts.get(parts.size() - 1));
+      return group.trim().isEmpty() ? null : group + ":" + topicId + ":" + partition;
+    } catch (IllegalArgumentException malformed) {
+      return null;
+    }
+  }
+
+  private FindCoordinatorResponseData.Coordinator leaderOf(InternalTopic home, String key) {
+    ClusterNode node;
+    try {
+      node = cluster.node(cluster.homeOf(home, key).leader());
+    } catch (Refusal cannotCreateHome) {
+      // Kafka creates the topic in the background, so its client never learns why that failed.
+      node = null;
+    }
     return node == null
         ? failed(key, ErrorCode.COORDINATOR_NOT_AVAILABLE)
         : new FindCoordinatorResponseData.Coordinator()

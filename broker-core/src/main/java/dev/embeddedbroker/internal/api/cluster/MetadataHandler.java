@@ -8,6 +8,7 @@ import dev.embeddedbroker.internal.api.Subject;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import dev.embeddedbroker.internal.cluster.InternalTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.cluster.TopicNames;
 import dev.embeddedbroker.internal.config.Settings;
@@ -16,15 +17,24 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Operation;
 import dev.embeddedbroker.internal.security.Resource;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataResponseData;
+import org.apache.kafka.common.message.MetadataResponseData.MetadataResponsePartition;
+import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseTopic;
 import org.jspecify.annotations.Nullable;
 
-/** Metadata, with topic ids (KIP-516) and creation on first use. */
+/**
+ * Metadata, with topic ids (KIP-516), authorized operations (KIP-430) and creation on first use.
+ */
 public final class MetadataHandler implements Handler<MetadataRequestData, MetadataResponseData> {
+  private static final int FIRST_VERSION_WITH_IDS = 12;
+
   private final Cluster cluster;
   private final Settings broker;
   private final Access access;
@@ -51,29 +61,33 @@ public final class MetadataHandler implements Handler<MetadataRequestData, Metad
               new MetadataResponseData.MetadataResponseBroker()
                   .setNodeId(node.id())
                   .setHost(node.host())
-                  .setPort(node.port()));
+                  .setPort(node.port())
+                  .setRack(broker.find("broker.rack")));
     }
-    if (request.topics() == null || (request.topics().isEmpty() && caller.version() == 0)) {
-      for (ClusterTopic topic : cluster.topics()) {
-        if (access.allows(caller, Operation.DESCRIBE, Resource.TOPIC, topic.name())) {
-          response.topics().add(describe(topic));
-        }
-      }
-    } else {
-      for (MetadataRequestData.MetadataRequestTopic wanted :
-          new LinkedHashSet<>(request.topics())) {
-        response.topics().add(lookUp(wanted, request, caller));
-      }
+    response.topics().addAll(topics(request, caller));
+    if (request.includeClusterAuthorizedOperations()) {
+      response.setClusterAuthorizedOperations(
+          access.allowsOnCluster(caller, Operation.DESCRIBE)
+              ? access.authorizedOperations(caller, Resource.CLUSTER, Resource.CLUSTER_NAME)
+              : 0);
     }
     return Reply.now(response);
   }
 
   @Override
   public Subject subject(MetadataRequestData request, Caller caller) {
-    return request.topics() == null
-        ? Subject.NONE
-        : Subject.NONE.withTopics(
-            request.topics().stream().map(topic -> topic.name()).filter(Objects::nonNull).toList());
+    if (request.topics() == null) {
+      return Subject.NONE;
+    }
+    List<String> names = new ArrayList<>();
+    for (var wanted : request.topics()) {
+      ClusterTopic topic = cluster.topic(wanted.topicId());
+      String name = topic != null ? topic.name() : wanted.name();
+      if (name != null) {
+        names.add(name);
+      }
+    }
+    return Subject.NONE.withTopics(names);
   }
 
   @Override
@@ -94,61 +108,124 @@ public final class MetadataHandler implements Handler<MetadataRequestData, Metad
     return Reply.now(response);
   }
 
-  private MetadataResponseData.MetadataResponseTopic lookUp(
-      MetadataRequestData.MetadataRequestTopic wanted, MetadataRequestData request, Caller caller) {
-    String name = wanted.name();
-    if (name == null || !wanted.topicId().equals(Uuid.ZERO_UUID)) {
-      if (caller.version() < 12) {
-        throw new Refusal(ErrorCode.INVALID_REQUEST);
-      }
-      ClusterTopic topic = cluster.topic(wanted.topicId());
-      if (topic == null) {
-        return failed(null, ErrorCode.UNKNOWN_TOPIC_ID).setTopicId(wanted.topicId());
-      }
-      name = topic.name();
+  private List<MetadataResponseTopic> topics(MetadataRequestData request, Caller caller) {
+    if (request.topics() == null || (request.topics().isEmpty() && caller.version() == 0)) {
+      return cluster.topics().stream()
+          .filter(topic -> mayDescribe(topic.name(), caller))
+          .map(topic -> withOperations(describe(topic, caller), request, caller))
+          .toList();
     }
-    if (!access.allows(caller, Operation.DESCRIBE, Resource.TOPIC, name)) {
-      return failed(wanted.name(), ErrorCode.TOPIC_AUTHORIZATION_FAILED)
-          .setTopicId(wanted.topicId());
+    Set<Uuid> ids = new LinkedHashSet<>();
+    Set<@Nullable String> names = new LinkedHashSet<>();
+    for (var wanted : request.topics()) {
+      ids.add(wanted.topicId());
+      names.add(wanted.name());
     }
-    ClusterTopic topic = cluster.topic(name);
-    if (topic != null) {
-      return describe(topic);
+    ids.remove(Uuid.ZERO_UUID);
+    if (caller.version() < FIRST_VERSION_WITH_IDS && (!ids.isEmpty() || names.contains(null))) {
+      throw new Refusal(ErrorCode.INVALID_REQUEST);
     }
-    if (!TopicNames.isValid(name)) {
-      return failed(name, ErrorCode.INVALID_TOPIC_EXCEPTION);
+    // One id in a request makes Kafka ignore all of its names.
+    if (!ids.isEmpty()) {
+      return ids.stream().map(id -> byId(id, request, caller)).toList();
     }
-    boolean create =
-        request.allowAutoTopicCreation() && broker.getBoolean("auto.create.topics.enable");
-    return create
-        ? describe(cluster.autoCreateTopic(name))
-        : failed(name, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+    if (names.contains(null)) {
+      throw new Refusal(ErrorCode.UNKNOWN_SERVER_ERROR);
+    }
+    return names.stream().map(name -> byName(name, request, caller)).toList();
   }
 
-  private static MetadataResponseData.MetadataResponseTopic describe(ClusterTopic topic) {
+  private MetadataResponseTopic byId(Uuid id, MetadataRequestData request, Caller caller) {
+    ClusterTopic topic = cluster.topic(id);
+    if (topic == null) {
+      return failed(null, ErrorCode.UNKNOWN_TOPIC_ID).setTopicId(id);
+    }
+    return mayDescribe(topic.name(), caller)
+        ? withOperations(describe(topic, caller), request, caller)
+        : failed(null, ErrorCode.TOPIC_AUTHORIZATION_FAILED).setTopicId(id);
+  }
+
+  private MetadataResponseTopic byName(String name, MetadataRequestData request, Caller caller) {
+    if (!mayDescribe(name, caller)) {
+      return failed(name, ErrorCode.TOPIC_AUTHORIZATION_FAILED);
+    }
+    ClusterTopic topic = cluster.topic(name);
+    if (topic == null
+        && request.allowAutoTopicCreation()
+        && broker.getBoolean("auto.create.topics.enable")) {
+      if (!access.allowsOnCluster(caller, Operation.CREATE)
+          && !access.allows(caller, Operation.CREATE, Resource.TOPIC, name)) {
+        return missing(name, ErrorCode.TOPIC_AUTHORIZATION_FAILED);
+      }
+      topic = tryToCreate(name);
+    }
+    ErrorCode absent =
+        TopicNames.isValid(name)
+            ? ErrorCode.UNKNOWN_TOPIC_OR_PARTITION
+            : ErrorCode.INVALID_TOPIC_EXCEPTION;
+    return withOperations(
+        topic != null ? describe(topic, caller) : missing(name, absent), request, caller);
+  }
+
+  private @Nullable ClusterTopic tryToCreate(String name) {
+    try {
+      return name.equals(TopicNames.METADATA_LOG) ? null : cluster.autoCreateTopic(name);
+    } catch (Refusal refused) {
+      // Kafka creates the topic in the background, so its client never learns why that failed.
+      return null;
+    }
+  }
+
+  private boolean mayDescribe(String topic, Caller caller) {
+    return access.allows(caller, Operation.DESCRIBE, Resource.TOPIC, topic);
+  }
+
+  private MetadataResponseTopic withOperations(
+      MetadataResponseTopic topic, MetadataRequestData request, Caller caller) {
+    return request.includeTopicAuthorizedOperations()
+        ? topic.setTopicAuthorizedOperations(
+            access.authorizedOperations(caller, Resource.TOPIC, topic.name()))
+        : topic;
+  }
+
+  private MetadataResponseTopic describe(ClusterTopic topic, Caller caller) {
+    return new MetadataResponseTopic()
+        .setName(topic.name())
+        .setTopicId(topic.id())
+        .setIsInternal(topic.isInternal())
+        .setPartitions(
+            topic.partitions().stream().map(partition -> describe(partition, caller)).toList());
+  }
+
+  private MetadataResponsePartition describe(Partition partition, Caller caller) {
+    List<Integer> offline =
+        partition.replicas().stream().filter(id -> !cluster.isRunning(id)).toList();
     var described =
-        new MetadataResponseData.MetadataResponseTopic()
-            .setName(topic.name())
-            .setTopicId(topic.id())
-            .setIsInternal(topic.isInternal());
-    for (Partition partition : topic.partitions()) {
+        new MetadataResponsePartition()
+            .setPartitionIndex(partition.index())
+            .setLeaderId(partition.leader())
+            .setLeaderEpoch(partition.leaderEpoch())
+            .setReplicaNodes(partition.replicas())
+            .setIsrNodes(partition.inSyncReplicas())
+            .setOfflineReplicas(offline);
+    // Clients of version 0 fail on a replica that is not among the response's brokers.
+    if (caller.version() == 0 && !offline.isEmpty()) {
       described
-          .partitions()
-          .add(
-              new MetadataResponseData.MetadataResponsePartition()
-                  .setPartitionIndex(partition.index())
-                  .setLeaderId(partition.leader())
-                  .setLeaderEpoch(partition.leaderEpoch())
-                  .setReplicaNodes(partition.replicas())
-                  .setIsrNodes(partition.inSyncReplicas()));
+          .setErrorCode(ErrorCode.REPLICA_NOT_AVAILABLE.code())
+          .setReplicaNodes(partition.replicas().stream().filter(cluster::isRunning).toList())
+          .setIsrNodes(partition.inSyncReplicas().stream().filter(cluster::isRunning).toList());
+    }
+    if (partition.leader() == Partition.NO_LEADER) {
+      described.setErrorCode(ErrorCode.LEADER_NOT_AVAILABLE.code());
     }
     return described;
   }
 
-  private static MetadataResponseData.MetadataResponseTopic failed(
-      @Nullable String name, ErrorCode error) {
-    return new MetadataResponseData.MetadataResponseTopic()
-        .setName(name)
-        .setErrorCode(error.code());
+  private static MetadataResponseTopic missing(String name, ErrorCode error) {
+    return failed(name, error).setIsInternal(InternalTopic.named(name) != null);
+  }
+
+  private static MetadataResponseTopic failed(@Nullable String name, ErrorCode error) {
+    return new MetadataResponseTopic().setName(name).setErrorCode(error.code());
   }
 }

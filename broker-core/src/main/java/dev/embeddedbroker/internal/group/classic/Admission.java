@@ -128,9 +128,11 @@ final class Admission {
     old.failParked(ErrorCode.FENCED_INSTANCE_ID);
     group.sessions.end(old.id);
     roster.replace(old, member);
+    // As in Kafka, the old session time-out runs until the new process is first heard from.
+    member.sessionTimeoutMillis = old.sessionTimeoutMillis;
+    group.sessions.renew(member);
     update(member, request, caller);
     member.assign(old.assignment);
-    group.sessions.renew(member);
     groups.listeners().ownershipChanged(group, old.valueOwning(Set.of()));
     if (group.phase() != Phase.STABLE
         || !Objects.equals(roster.electProtocol(), group.protocolName)) {

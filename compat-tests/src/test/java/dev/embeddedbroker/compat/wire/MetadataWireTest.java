@@ -1,0 +1,82 @@
+package dev.embeddedbroker.compat.wire;
+
+import dev.embeddedbroker.Api;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.message.MetadataRequestData;
+import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
+import org.apache.kafka.common.message.MetadataResponseData;
+
+class MetadataWireTest {
+  @WireCase(Api.METADATA)
+  void describesTopics(Wire wire) {
+    String orders = wire.createTopic("orders", 2).name();
+    wire.call(byName(orders, orders, "bad name", "", "..", "x".repeat(250)));
+    wire.call(
+        byName(orders, "bad name")
+            .setIncludeClusterAuthorizedOperations(true)
+            .setIncludeTopicAuthorizedOperations(true));
+    // No topics means all of them in version 0, and none later.
+    wire.call(
+        byName(),
+        (MetadataResponseData all) -> all.topics().removeIf(topic -> !wire.isOwn(topic.name())));
+    if (wire.version() > 0) {
+      wire.call(
+          byName().setTopics(null).setIncludeTopicAuthorizedOperations(true),
+          (MetadataResponseData all) -> all.topics().removeIf(topic -> !wire.isOwn(topic.name())));
+    }
+  }
+
+  @WireCase(value = Api.METADATA, from = 4)
+  void unknownTopicIsNotCreatedUnlessAsked(Wire wire) {
+    wire.call(byName(wire.name("none")));
+    wire.call(byName(wire.name("none")).setIncludeTopicAuthorizedOperations(true));
+  }
+
+  @WireCase(Api.METADATA)
+  void createsATopicOnFirstUse(Wire wire) {
+    MetadataRequestData request =
+        byName(wire.name("new"), "bad name").setAllowAutoTopicCreation(true);
+    wire.quietly(request);
+    wire.awaitTopic(wire.name("new"), 1);
+    wire.call(request);
+  }
+
+  @WireCase(value = Api.METADATA, from = 13)
+  void topicThatCannotBeCreatedStaysUnknown(Wire wire) {
+    wire.createTopic("a.b", 1);
+    wire.call(byName(wire.name("a_b")).setAllowAutoTopicCreation(true));
+    wire.call(byName("__cluster_metadata").setAllowAutoTopicCreation(true));
+  }
+
+  @WireCase(value = Api.METADATA, from = 10)
+  void findsTopicsById(Wire wire) {
+    TestTopic orders = wire.createTopic("orders", 1);
+    var known = new MetadataRequestTopic().setName(null).setTopicId(orders.id());
+    var unknown = new MetadataRequestTopic().setName(null).setTopicId(Uuid.randomUuid());
+    var named = new MetadataRequestTopic().setName(orders.name());
+    wire.call(of(known, known, unknown).setIncludeTopicAuthorizedOperations(true));
+    wire.call(of(unknown, named));
+    wire.call(of(known.duplicate().setName("another")));
+    wire.call(of(new MetadataRequestTopic().setName(null)));
+    wire.call(of(new MetadataRequestTopic().setName(null), named).setAllowAutoTopicCreation(true));
+  }
+
+  @WireCase(Api.METADATA)
+  void marksInternalTopics(Wire wire) {
+    wire.group("g");
+    wire.call(byName("__consumer_offsets"));
+  }
+
+  static MetadataRequestData byName(String... names) {
+    return of(
+        Stream.of(names)
+            .map(name -> new MetadataRequestTopic().setName(name))
+            .toArray(MetadataRequestTopic[]::new));
+  }
+
+  private static MetadataRequestData of(MetadataRequestTopic... topics) {
+    return new MetadataRequestData().setAllowAutoTopicCreation(false).setTopics(List.of(topics));
+  }
+}
