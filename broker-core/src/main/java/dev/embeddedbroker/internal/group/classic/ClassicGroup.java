@@ -10,13 +10,11 @@ import dev.embeddedbroker.internal.group.Committer;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.protocol.Caller;
-import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.value.MemberValue;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -66,36 +64,6 @@ public final class ClassicGroup implements GroupState, ClassicProtocol {
     return reason != null && reason.contains("poll timeout")
         ? RebalanceCause.POLL_INTERVAL_EXCEEDED
         : RebalanceCause.MEMBER_LEFT;
-  }
-
-  /**
-   * Builds a stable group from its stored form, as a migration needs. The caller puts it among the
-   * groups, writes it with {@link #persist()}, and forces a rebalance if one is due.
-   *
-   * @param peers each member's last connection, by member id, where it is known
-   */
-  public static ClassicGroup restore(
-      String id, Groups groups, GroupMetadataValue stored, Map<String, Peer> peers) {
-    ClassicGroup group = new ClassicGroup(id, groups);
-    group.protocolType = stored.protocolType();
-    group.protocolName = stored.protocol();
-    group.generation = stored.generation();
-    for (GroupMetadataValue.MemberMetadata each : stored.members()) {
-      ClassicMember member =
-          new ClassicMember(
-              each.memberId(), each.groupInstanceId(), each.clientId(), each.clientHost());
-      member.protocols = Map.of(stored.protocol(), each.subscription());
-      member.subscription = ConsumerBytes.subscription(each.subscription());
-      member.sessionTimeoutMillis = each.sessionTimeout();
-      member.rebalanceTimeoutMillis = each.rebalanceTimeout();
-      member.peer = peers.get(member.id);
-      member.assign(each.assignment());
-      group.roster.add(member);
-      group.sessions.renew(member);
-      group.phase = Phase.STABLE;
-    }
-    group.noteSubscriptions();
-    return group;
   }
 
   /** The group as {@code __consumer_offsets} holds it. */

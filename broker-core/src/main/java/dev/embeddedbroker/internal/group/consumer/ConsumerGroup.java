@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.group.consumer;
 
+import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
@@ -8,20 +9,30 @@ import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.group.Committer;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
+import dev.embeddedbroker.internal.group.classic.ClassicProtocol;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import dev.embeddedbroker.internal.group.epoch.TopicDescriber;
+import dev.embeddedbroker.internal.protocol.Caller;
+import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.value.MemberValue;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.kafka.common.message.HeartbeatRequestData;
+import org.apache.kafka.common.message.JoinGroupRequestData;
+import org.apache.kafka.common.message.JoinGroupResponseData;
+import org.apache.kafka.common.message.LeaveGroupRequestData;
+import org.apache.kafka.common.message.SyncGroupRequestData;
+import org.apache.kafka.common.message.SyncGroupResponseData;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A group of the consumer protocol (KIP-848), in which the broker computes the assignment and moves
  * each member to it on its own. This class holds the parts, which reach each other through it.
  */
-public final class ConsumerGroup implements GroupState {
+public final class ConsumerGroup implements GroupState, ClassicProtocol {
   public static final String TYPE = "consumer";
 
   final Groups groups;
@@ -34,6 +45,7 @@ public final class ConsumerGroup implements GroupState {
   final Membership membership = new Membership(this);
   final Heartbeats heartbeats = new Heartbeats(this);
 
+  private final ClassicMembers classicMembers = new ClassicMembers(this);
   private final String id;
 
   ConsumerGroup(Groups groups, String id) {
@@ -147,7 +159,7 @@ public final class ConsumerGroup implements GroupState {
   public boolean evict(String memberId) {
     ConsumerMember member = roster.find(memberId);
     if (member != null) {
-      membership.remove(List.of(member), RebalanceCause.MEMBER_EVICTED);
+      membership.remove(member, RebalanceCause.MEMBER_EVICTED);
     }
     return member != null;
   }
@@ -163,6 +175,33 @@ public final class ConsumerGroup implements GroupState {
     roster.all().forEach(member -> member.timers.cancelAll());
     records.groupGone(roster.all(), subscriptions.regexes());
     records.flush();
+  }
+
+  @Override
+  public void join(
+      JoinGroupRequestData request, Caller caller, Consumer<JoinGroupResponseData> answer) {
+    try {
+      answer.accept(classicMembers.join(request, caller));
+    } catch (Refusal refusal) {
+      // Unlike a classic group, this one does not echo the member id.
+      answer.accept(new JoinGroupResponseData().setErrorCode(refusal.code()));
+    }
+  }
+
+  @Override
+  public void sync(
+      SyncGroupRequestData request, Caller caller, Consumer<SyncGroupResponseData> answer) {
+    answer.accept(classicMembers.sync(request, caller));
+  }
+
+  @Override
+  public ErrorCode heartbeat(HeartbeatRequestData request, Caller caller) {
+    return classicMembers.heartbeat(request, caller);
+  }
+
+  @Override
+  public List<ErrorCode> leave(List<LeaveGroupRequestData.MemberIdentity> members) {
+    return classicMembers.leave(members);
   }
 
   /** Ends an operation: writes its records, and tells of a rebalance that it has finished. */

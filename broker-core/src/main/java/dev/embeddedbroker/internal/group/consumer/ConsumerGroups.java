@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.group.consumer;
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
+import dev.embeddedbroker.internal.group.classic.ClassicGroup;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +36,8 @@ public final class ConsumerGroups {
       return require(groupId).heartbeats.leave(heartbeat);
     }
     GroupState existing = groups.find(groupId);
-    if (heartbeat.isJoin() && (existing == null || existing.type().equals("classic"))) {
-      return create(groupId, existing, heartbeat).heartbeats.serve(heartbeat);
+    if (heartbeat.isJoin() && (existing == null || existing instanceof ClassicGroup)) {
+      return create(groupId, (ClassicGroup) existing, heartbeat).heartbeats.serve(heartbeat);
     }
     if (existing == null) {
       throw notFound("Consumer group " + groupId + " not found.");
@@ -46,18 +47,19 @@ public final class ConsumerGroups {
     return group.heartbeats.serve(heartbeat);
   }
 
-  private ConsumerGroup create(String groupId, @Nullable GroupState classic, Heartbeat join) {
-    if (classic != null && !classic.isEmpty()) {
-      throw notFound("Group " + groupId + " is not a consumer group.");
-    }
+  private ConsumerGroup create(String groupId, @Nullable ClassicGroup classic, Heartbeat join) {
     // A join that is refused must leave no group behind, nor take the place of one.
     Assignors.offered(groups.configs().broker());
     ConsumerGroup group = new ConsumerGroup(groups, groupId);
+    if (classic != null && !classic.isEmpty()) {
+      Migration.upgrade(classic, group);
+    }
     group.heartbeats.check(join);
     if (classic != null) {
       classic.deleted();
     }
     groups.put(group);
+    group.roster.all().forEach(group.membership::renewSession);
     return group;
   }
 

@@ -6,7 +6,6 @@ import dev.embeddedbroker.internal.group.epoch.Epochs;
 import dev.embeddedbroker.internal.group.epoch.MemberTimers.Duty;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -85,7 +84,7 @@ final class Heartbeats {
       group.membership.report(member, Set.of());
       group.commit();
     } else {
-      group.membership.remove(List.of(member), causeOfLeave(member, heartbeat));
+      group.membership.remove(member, causeOfLeave(member, heartbeat));
     }
     return new Heartbeat.Answer(member.id(), heartbeat.epoch(), 0, null);
   }

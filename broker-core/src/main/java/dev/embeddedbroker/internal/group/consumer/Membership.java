@@ -3,8 +3,7 @@ package dev.embeddedbroker.internal.group.consumer;
 import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.group.epoch.MemberTimers.Duty;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
-import java.util.Collection;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -59,13 +58,22 @@ final class Membership {
     group.assignors.changeVote(before.assignor(), next.assignor());
   }
 
-  void remove(Collection<ConsumerMember> members, RebalanceCause cause) {
-    for (ConsumerMember member : members) {
-      group.rebalancer.trigger(cause, group.valueOf(member));
-      drop(member);
+  void remove(ConsumerMember member, RebalanceCause cause) {
+    remove(Map.of(member, cause));
+  }
+
+  void remove(Map<ConsumerMember, RebalanceCause> leavers) {
+    leavers.forEach(
+        (member, cause) -> {
+          group.rebalancer.trigger(cause, group.valueOf(member));
+          drop(member);
+        });
+    if (Migration.mayDowngrade(group)) {
+      Migration.downgrade(group, /* rebalance= */ true);
+    } else {
+      group.rebalancer.bumpEpochIfDue();
+      group.commit();
     }
-    group.rebalancer.bumpEpochIfDue();
-    group.commit();
   }
 
   /** Tells the listeners what the member may consume, if that is news. */
@@ -86,7 +94,7 @@ final class Membership {
         classic != null
             ? classic.sessionTimeoutMs()
             : group.config().getInt("consumer.session.timeout.ms"),
-        () -> remove(List.of(member), RebalanceCause.SESSION_TIMED_OUT));
+        () -> remove(member, RebalanceCause.SESSION_TIMED_OUT));
   }
 
   /** A client's rebalance time-out is its {@code max.poll.interval.ms}, and it acts in a poll. */
@@ -94,7 +102,12 @@ final class Membership {
     member.timers.expect(
         duty,
         member.profile.rebalanceTimeout(),
-        () -> remove(List.of(member), RebalanceCause.POLL_INTERVAL_EXCEEDED));
+        () ->
+            remove(
+                member,
+                member.timers.isInTouch()
+                    ? RebalanceCause.POLL_INTERVAL_EXCEEDED
+                    : RebalanceCause.UNKNOWN));
   }
 
   /** A new coordinator gives every member its full time, and without one no time runs. */
@@ -103,6 +116,9 @@ final class Membership {
       member.timers.cancelAll();
       if (hasCoordinator) {
         renewSession(member);
+        if (group.rebalancer.unsynced.contains(member)) {
+          expectInRebalance(member, Duty.SYNC);
+        }
         if (!member.progress.revoking().isEmpty()) {
           expectInRebalance(member, Duty.REBALANCE);
         }

@@ -40,7 +40,11 @@ final class OffsetRules {
   }
 
   static void checkFetch(ConsumerGroup group, @Nullable String memberId, int epoch) {
-    if (memberId != null || epoch >= 0) {
+    if (memberId == null && epoch >= 0) {
+      // Kafka has no error of its own for an epoch with no member.
+      throw new Refusal(ErrorCode.UNKNOWN_SERVER_ERROR);
+    }
+    if (memberId != null) {
       ConsumerMember member = group.roster.require(memberId);
       if (epoch != member.epoch()) {
         throw outOfDate(member);

@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.group.consumer;
 
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.apache.kafka.coordinator.group.generated.ConsumerGroupMemberMetadataValue.ClassicMemberMetadata;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,10 @@ public record Profile(
     @Nullable ClassicMemberMetadata classic) {
   static final Profile BLANK = new Profile(null, null, "", "", -1, Set.of(), "", null, null);
 
+  static Set<String> setOf(List<String> topics) {
+    return Collections.unmodifiableSet(new HashSet<>(topics));
+  }
+
   Profile after(Heartbeat heartbeat) {
     return new Profile(
         heartbeat.instanceId() != null ? heartbeat.instanceId() : instanceId,
@@ -31,9 +36,7 @@ public record Profile(
         heartbeat.caller().clientId(),
         heartbeat.caller().host(),
         heartbeat.rebalanceTimeout() != -1 ? heartbeat.rebalanceTimeout() : rebalanceTimeout,
-        heartbeat.topics() != null
-            ? Collections.unmodifiableSet(new HashSet<>(heartbeat.topics()))
-            : topics,
+        heartbeat.topics() != null ? setOf(heartbeat.topics()) : topics,
         heartbeat.regex() != null ? heartbeat.regex() : regex,
         heartbeat.assignor() != null ? heartbeat.assignor() : assignor,
         null);

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A consumer group's epoch, its target assignment, and each member's way there. */
 final class Rebalancer {
+  /** The classic members that have joined and have yet to ask for their assignment. */
+  final Set<ConsumerMember> unsynced = new HashSet<>();
+
   private final TargetAssignment target = new TargetAssignment();
 
   /** Kept up to date so that neither a heartbeat nor a test's wait has to scan the members. */
@@ -60,7 +63,11 @@ final class Rebalancer {
   }
 
   boolean isSettled() {
-    return !isTargetStale() && lagging.isEmpty();
+    return !isTargetStale() && lagging.isEmpty() && unsynced.isEmpty();
+  }
+
+  boolean isUnderWay() {
+    return underWay;
   }
 
   /** Calls for a new epoch. All that happens before the next heartbeat shares one. */
@@ -152,6 +159,7 @@ final class Rebalancer {
 
   void forget(ConsumerMember member) {
     target.remove(member.id());
+    unsynced.remove(member);
     lagging.remove(member);
   }
 

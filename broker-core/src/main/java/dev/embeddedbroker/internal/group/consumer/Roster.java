@@ -31,7 +31,7 @@ final class Roster {
     return byId.size();
   }
 
-  @Nullable ConsumerMember find(@Nullable String memberId) {
+  @Nullable ConsumerMember find(String memberId) {
     return byId.get(memberId);
   }
 
@@ -39,7 +39,7 @@ final class Roster {
     return byInstanceId.get(instanceId);
   }
 
-  ConsumerMember require(@Nullable String memberId) {
+  ConsumerMember require(String memberId) {
     ConsumerMember member = byId.get(memberId);
     if (member == null) {
       throw new Refusal(

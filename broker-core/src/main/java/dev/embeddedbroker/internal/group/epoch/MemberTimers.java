@@ -29,10 +29,13 @@ public final class MemberTimers {
     return peer;
   }
 
+  public boolean isInTouch() {
+    return peer != null && peer.isInTouch();
+  }
+
   /** Starts the time for a duty anew. */
   public void expect(Duty duty, long withinMillis, Runnable otherwise) {
-    time.scheduleSparing(
-        new Key(this, duty), withinMillis, () -> peer != null && peer.isInTouch(), otherwise);
+    time.scheduleSparing(new Key(this, duty), withinMillis, this::isInTouch, otherwise);
   }
 
   public boolean isExpected(Duty duty) {
