@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.message.ConsumerGroupHeartbeatRequestData;
+import org.apache.kafka.common.message.ConsumerGroupHeartbeatResponseData;
 import org.apache.kafka.common.message.JoinGroupRequestData;
 import org.apache.kafka.common.message.JoinGroupResponseData;
 import org.apache.kafka.common.message.OffsetFetchRequestData;
@@ -70,6 +72,32 @@ class TransactionalOffsetsWireTest {
             .setGroupInstanceId("one")
             .setGenerationIdOrMemberEpoch(1));
     wire.call(commit.get());
+    producer.end(producer.abort());
+  }
+
+  @WireCase(value = Api.TXN_OFFSET_COMMIT, from = 5)
+  void aMemberOfAConsumerGroupNamesItsEpoch(Wire wire) {
+    TestTopic topic = wire.createTopic("in", 1);
+    String group = wire.group("g");
+    var producer = ScriptedProducer.start(wire, "t");
+    ConsumerGroupHeartbeatResponseData joined =
+        wire.quietly(
+            new ConsumerGroupHeartbeatRequestData()
+                .setGroupId(group)
+                .setMemberId("one")
+                .setRebalanceTimeoutMs(300_000)
+                .setSubscribedTopicNames(List.of(wire.name("other")))
+                .setTopicPartitions(List.of()));
+    for (int lead = -1; lead <= 1; lead++) {
+      wire.call(
+          producer
+              .offsets(group, topic, 0, 5)
+              .setMemberId("one")
+              .setGenerationIdOrMemberEpoch(joined.memberEpoch() + lead));
+    }
+    wire.call(
+        producer.offsets(group, topic, 0, 5).setMemberId("ghost").setGenerationIdOrMemberEpoch(1));
+    wire.call(producer.offsets(group, topic, 0, 5));
     producer.end(producer.abort());
   }
 
