@@ -15,6 +15,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <compat.target>child-jvm</compat.target>
+    <compat.skipEmbedded>false</compat.skipEmbedded>
   </properties>
 
   <dependencies>
@@ -73,4 +75,74 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- First everything on the embedded broker... -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skip>${compat.skipEmbedded}</skip>
+          <includes>
+            <include>**/*Test.java</include>
+            <include>**/*Scenario.java</include>
+          </includes>
+          <systemPropertyVariables>
+            <embeddedbroker.target>embedded</embeddedbroker.target>
+            <standalone.jar>${project.basedir}/../broker-core/target/broker-core-${project.version}-standalone.jar</standalone.jar>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <!-- ...then the scenarios again on real Kafka, which the class RealTarget provides. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>real-kafka</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <failIfNoTests>true</failIfNoTests>
+              <includes>
+                <include>**/*Scenario.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <compat.target>${compat.target}</compat.target>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>testcontainers</id>
+      <properties>
+        <compat.target>testcontainers</compat.target>
+        <compat.skipEmbedded>true</compat.skipEmbedded>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>real-kafka</id>
+                <configuration>
+                  <includes combine.children="append">
+                    <include>**/container/*Check.java</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -41,6 +41,10 @@ abstract class BrokerCallbacks implements BeforeAllCallback, BeforeEachCallback,
               }
               if (injects(context)) {
                 injector(context).injectStaticFields(context.getRequiredTestClass());
+                // The one instance of a PER_CLASS test may use the class's broker in @BeforeAll.
+                if (site.scope() == Scope.CLASS) {
+                  context.getTestInstance().ifPresent(injector(context)::injectFields);
+                }
               }
             });
   }

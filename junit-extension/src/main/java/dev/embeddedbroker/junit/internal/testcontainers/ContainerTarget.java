@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.testcontainers.DockerClientFactory;
@@ -31,9 +32,19 @@ public final class ContainerTarget implements Target {
   private final String image;
   private final Map<String, String> baseConfig;
   private final Skips skips;
+  private final BooleanSupplier hasDocker;
   private final Pool<Map<String, String>, RunningContainer> pool = new Pool<>(this::start);
 
   public ContainerTarget(Optional<String> image, Map<String, String> baseConfig, Skips skips) {
+    this(image, baseConfig, skips, () -> DockerClientFactory.instance().isDockerAvailable());
+  }
+
+  ContainerTarget(
+      Optional<String> image,
+      Map<String, String> baseConfig,
+      Skips skips,
+      BooleanSupplier hasDocker) {
+    this.hasDocker = hasDocker;
     this.image = image.orElse(DEFAULT_IMAGE);
     this.baseConfig = baseConfig;
     this.skips = skips;
@@ -84,7 +95,7 @@ public final class ContainerTarget implements Target {
   }
 
   private RunningContainer start(Map<String, String> config) {
-    if (!DockerClientFactory.instance().isDockerAvailable()) {
+    if (!hasDocker.getAsBoolean()) {
       throw new ExtensionConfigurationException(
           "embeddedbroker.target is testcontainers, which needs Docker, but Testcontainers found no running Docker engine."
               + " Start one or set DOCKER_HOST; the log of org.testcontainers says what it tried.");
