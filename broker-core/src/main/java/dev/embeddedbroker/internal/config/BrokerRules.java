@@ -23,11 +23,12 @@ final class BrokerRules {
         broker, "transaction.state.log.min.isr", "transaction.state.log.replication.factor");
     if ("0".equals(layers.inherited(Catalog.topic().get("retention.ms")).value())) {
       throw ConfigValues.invalid(
-          "log.retention.ms must be unlimited (-1) or, greater than or equal to 1");
+          "requirement failed: log.retention.ms must be unlimited (-1) or, greater than or equal to 1");
     }
     String roll = layers.inherited(Catalog.topic().get("segment.ms")).value();
     if (roll != null && Long.parseLong(roll.trim()) < 1) {
-      throw ConfigValues.invalid("log.roll.ms must be greater than or equal to 1");
+      throw ConfigValues.invalid(
+          "requirement failed: log.roll.ms must be greater than or equal to 1");
     }
   }
 
