@@ -11,6 +11,7 @@ public final class Reply<R extends ApiMessage> {
   private final List<Consumer<Outcome>> listeners = new ArrayList<>(2);
   private @Nullable Outcome outcome;
   private @Nullable Runnable onAbandon;
+  private @Nullable Runnable onHurry;
   private @Nullable Consumer<Call<?, ?>> onQueued;
 
   private Reply() {}
@@ -88,6 +89,18 @@ public final class Reply<R extends ApiMessage> {
   public void queued(Call<?, ?> next) {
     if (outcome == null && onQueued != null) {
       onQueued.accept(next);
+    }
+  }
+
+  /** Sets how a request that waits for records is answered with what there is. */
+  public Reply<R> onHurry(Runnable action) {
+    onHurry = action;
+    return this;
+  }
+
+  public void hurry() {
+    if (outcome == null && onHurry != null) {
+      onHurry.run();
     }
   }
 }

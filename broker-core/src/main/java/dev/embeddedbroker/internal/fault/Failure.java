@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.fault;
 
+import dev.embeddedbroker.Api;
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.api.Call;
@@ -11,9 +12,7 @@ import dev.embeddedbroker.internal.protocol.BatchList;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataResponseData;
@@ -32,14 +31,12 @@ final class Failure extends Effect {
   void strike(Passage passage, Rule rule) {
     Call<?, ?> call = passage.call();
     Set<PartitionId> chosen = passage.partitionsFor(rule);
-    String topic = rule.selector().topic();
-    if (call.request() instanceof FetchRequestData fetch
-        && !CarriedErrors.FETCH_SESSION.contains(error)) {
-      failFetch(passage, rule, fetch, chosen);
-    } else if (call.request() instanceof MetadataRequestData metadata
-        && topic != null
-        && call.subject().topics().size() > 1) {
-      failMetadata(passage, rule, metadata, topic);
+    if (call.api() == Api.FETCH && !CarriedErrors.FETCH_SESSION.contains(error)) {
+      failFetch(passage, rule, chosen);
+    } else if (call.request() instanceof MetadataRequestData metadata) {
+      if (!call.subject().topics().isEmpty()) {
+        failMetadata(passage, rule, metadata);
+      }
     } else {
       Outcome refusal = refusalOf(call);
       ApiMessage response = refusal.response();
@@ -81,8 +78,7 @@ final class Failure extends Effect {
   }
 
   // The fetch is served all the same, which keeps its session in step with the client's.
-  private void failFetch(
-      Passage passage, Rule rule, FetchRequestData request, Set<PartitionId> chosen) {
+  private void failFetch(Passage passage, Rule rule, Set<PartitionId> chosen) {
     Domain domain = passage.stage().domain();
     FetchResponseData failed = new FetchResponseData();
     for (PartitionId id : chosen) {
@@ -116,31 +112,30 @@ final class Failure extends Effect {
           }
           return served;
         });
-    // An error does not wait for records.
-    request.setMaxWaitMs(0);
-    if (passage.isAtWork()) {
-      chosen.stream()
-          .map(domain.cluster()::partition)
-          .filter(Objects::nonNull)
-          .findAny()
-          .ifPresent(domain.fetches()::wake);
-    }
+    passage.hurry();
   }
 
-  private void failMetadata(Passage passage, Rule rule, MetadataRequestData request, String topic) {
+  // Clients ignore a response that lists no nodes, so the error goes on the topics of a real one.
+  private void failMetadata(Passage passage, Rule rule, MetadataRequestData request) {
+    String selected = rule.selector().topic();
+    Set<String> chosen = selected == null ? passage.call().subject().topics() : Set.of(selected);
     passage.hitBy(rule);
-    request.topics().removeIf(wanted -> topic.equals(wanted.name()));
+    request.topics().removeIf(wanted -> wanted.name() != null && chosen.contains(wanted.name()));
     passage.take(
         Set.of(),
         served -> {
           if (served.response() instanceof MetadataResponseData response) {
-            response.topics().removeIf(described -> topic.equals(described.name()));
             response
                 .topics()
-                .add(
-                    new MetadataResponseData.MetadataResponseTopic()
-                        .setName(topic)
-                        .setErrorCode(error.code()));
+                .removeIf(topic -> topic.name() != null && chosen.contains(topic.name()));
+            for (String name : chosen) {
+              response
+                  .topics()
+                  .add(
+                      new MetadataResponseData.MetadataResponseTopic()
+                          .setName(name)
+                          .setErrorCode(error.code()));
+            }
           }
           return served;
         });

@@ -31,6 +31,7 @@ final class Passage {
   private @Nullable Outcome result;
   private @Nullable Pause pause;
   private boolean succeeded;
+  private boolean hurried;
   private boolean proceeding;
   private boolean abandoned;
   private boolean ended;
@@ -57,8 +58,9 @@ final class Passage {
     return result == null ? null : result.response();
   }
 
-  boolean isAtWork() {
-    return work != null && result == null;
+  /** An error does not wait for records. */
+  void hurry() {
+    hurried = true;
   }
 
   /** The request's partitions that the rule selects and no other rule has failed. */
@@ -213,6 +215,8 @@ final class Passage {
       calls.forEach(begun::queued);
       if (abandoned) {
         begun.abandon();
+      } else if (hurried) {
+        begun.hurry();
       }
     }
   }

@@ -56,7 +56,7 @@ public final class FetchHandler implements Handler<FetchRequestData, FetchRespon
     if (yields) {
       reply.onQueued(next -> yieldTo(next, fetch));
     }
-    return reply.onAbandon(fetch::abandon);
+    return reply.onAbandon(fetch::abandon).onHurry(fetch::answerNow);
   }
 
   @Override

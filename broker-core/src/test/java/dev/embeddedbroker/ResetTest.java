@@ -1,0 +1,95 @@
+package dev.embeddedbroker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.embeddedbroker.Worker.Commits;
+import dev.embeddedbroker.Worker.Protocol;
+import java.util.List;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ResetTest {
+  private final Broker broker = Broker.builder().topic("orders", 1).start();
+  private final Topic orders = broker.topic("orders");
+  private final Group group = broker.group("billing");
+
+  @AfterEach
+  void stop() {
+    broker.close();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"EAGER", "CONSUMER"})
+  void runningClientsDrainAndCarryOn(Protocol protocol) throws Exception {
+    try (var worker = new Worker(broker, "a", protocol, Commits.SYNC);
+        var producer = Clients.producer(broker)) {
+      List<Member> members = group.awaitStable(1);
+      producer.send(new ProducerRecord<>("orders", "old")).get();
+      broker.reset();
+
+      assertThat(orders.records()).isEmpty();
+      assertThat(broker.requests()).noneMatch(request -> request.api() == Api.PRODUCE);
+      assertThat(producer.send(new ProducerRecord<>("orders", "new")).get().offset()).isOne();
+      group.awaitCaughtUp();
+      assertThat(worker.processed).endsWith("new").doesNotHaveDuplicates();
+      assertThat(worker.errors).isEmpty();
+      assertThat(group.members()).isEqualTo(members);
+      assertThat(broker.requests()).allMatch(request -> request.errors().isEmpty());
+    }
+  }
+
+  @Test
+  void consumerThatIsBehindSkipsTheOldRecordsWithNoError() {
+    try (var consumer = Clients.consumer(broker, "auto.offset.reset", "none")) {
+      consumer.assign(List.of(new TopicPartition("orders", 0)));
+      consumer.seek(new TopicPartition("orders", 0), 0);
+      Clients.send(broker, "orders", "old");
+      broker.reset();
+      Clients.send(broker, "orders", "new");
+      assertThat(Clients.poll(consumer, 1)).containsExactly("new");
+    }
+  }
+
+  @Test
+  void groupThatNeverCommitsDoesNotStopAReset() {
+    try (var worker = new Worker(broker, "a", Protocol.EAGER, Commits.NEVER)) {
+      for (int test = 1; test <= 3; test++) {
+        Clients.send(broker, "orders", "tea");
+        worker.awaitProcessed(test);
+        broker.reset();
+        assertThat(group.lag()).isZero();
+      }
+    }
+  }
+
+  @Test
+  void faultsAreGoneAndOneThatNeverHitIsReported() {
+    Fault hold = broker.faults().on(Api.PRODUCE).untilRemoved().hold();
+    broker.faults().failNextCommit("billing");
+    try (var producer = Clients.producer(broker)) {
+      producer.send(new ProducerRecord<>("orders", "held"));
+      hold.awaitHit();
+      assertThatThrownBy(broker::reset)
+          .isInstanceOf(AssertionError.class)
+          .hasMessageContaining("OFFSET_COMMIT");
+      producer.send(new ProducerRecord<>("orders", "new"));
+    }
+    assertThat(orders.records()).extracting(StoredRecord::valueAsString).containsExactly("new");
+  }
+
+  @Test
+  void promiseOfNoRecordsIsCheckedBeforeTheyAreHiddenAndThenForgotten() {
+    orders.assertStaysEmpty();
+    Clients.send(broker, "orders", "late");
+    assertThatThrownBy(broker::reset)
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("late");
+    Clients.send(broker, "orders", "welcome");
+    broker.verify();
+  }
+}
