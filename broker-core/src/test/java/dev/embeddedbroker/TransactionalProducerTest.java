@@ -2,9 +2,11 @@ package dev.embeddedbroker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.FeatureUpdate;
 import org.apache.kafka.clients.admin.UpdateFeaturesOptions;
@@ -106,6 +108,35 @@ class TransactionalProducerTest {
       broker.node(0).stop();
       broker.node(0).start();
       producer.commitTransaction();
+
+      assertOutcome(broker, 1, "kept");
+    }
+  }
+
+  @Test
+  void commitWaitsWhileTheCoordinatorHasTooFewReplicas() throws Exception {
+    try (Broker broker = start(3, (short) 2);
+        var producer = producer(broker)) {
+      write(producer, "kept", 1);
+      broker.node(1).stop();
+      broker.node(2).stop();
+
+      var commit =
+          CompletableFuture.runAsync(producer::commitTransaction, task -> new Thread(task).start());
+      await()
+          .atMost(Duration.ofSeconds(60))
+          .until(
+              () ->
+                  broker.requests().stream()
+                      .anyMatch(
+                          request ->
+                              request.api() == Api.END_TXN
+                                  && request
+                                      .errors()
+                                      .contains(ErrorCode.COORDINATOR_NOT_AVAILABLE)));
+      assertThat(broker.topic("out").records()).isEmpty();
+      broker.node(1).start();
+      commit.get();
 
       assertOutcome(broker, 1, "kept");
     }

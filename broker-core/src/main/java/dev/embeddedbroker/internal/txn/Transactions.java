@@ -173,9 +173,7 @@ public final class Transactions {
   private void requireWritableAt(String id, int nodeId) {
     requireCoordinator(id, nodeId);
     Partition home = cluster.homeOf(InternalTopic.TRANSACTIONS, id);
-    int needed =
-        Math.min(home.topic().config().getInt("min.insync.replicas"), home.replicas().size());
-    if (home.inSyncReplicas().size() < needed) {
+    if (home.inSyncReplicas().size() < home.minInSync()) {
       throw new Refusal(ErrorCode.COORDINATOR_NOT_AVAILABLE);
     }
   }

@@ -76,6 +76,9 @@ public final class WriteTxnMarkersHandler
     if (partition.leader() != caller.nodeId()) {
       return ErrorCode.NOT_LEADER_OR_FOLLOWER;
     }
+    if (partition.inSyncReplicas().size() < partition.minInSync()) {
+      return ErrorCode.NOT_ENOUGH_REPLICAS;
+    }
     if (wanted.producerId() < 0 || wanted.producerEpoch() < 0) {
       return ErrorCode.INVALID_REQUEST;
     }
