@@ -54,9 +54,14 @@ class Brokers {
   static final class ThreeNodes extends Brokers {
     private static final Map<String, String> SMALL =
         Map.of(
-            "offsets.topic.num.partitions", "3",
-            "transaction.state.log.num.partitions", "3",
-            "share.coordinator.state.topic.num.partitions", "3");
+            "auto.leader.rebalance.enable",
+            "false",
+            "offsets.topic.num.partitions",
+            "3",
+            "transaction.state.log.num.partitions",
+            "3",
+            "share.coordinator.state.topic.num.partitions",
+            "3");
 
     @Override
     RealKafka startReal() {

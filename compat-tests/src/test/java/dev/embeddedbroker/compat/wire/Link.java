@@ -101,7 +101,11 @@ final class Link implements AutoCloseable {
 
   /** Repeats a request, uncompared and at the highest version, until the response is as wanted. */
   <R extends ApiMessage> R settle(ApiMessage request, Predicate<R> done) {
-    return repeat(() -> this.<R>quietly(request, Advertised.highest(request)), done);
+    return settle(request, Advertised.highest(request), done);
+  }
+
+  <R extends ApiMessage> R settle(ApiMessage request, int version, Predicate<R> done) {
+    return repeat(() -> this.<R>quietly(request, version), done);
   }
 
   /** Repeats a request until the response is as wanted, and compares that last response. */

@@ -1,5 +1,7 @@
 package dev.embeddedbroker.compat.wire;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.embeddedbroker.Api;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,7 +14,9 @@ class MetadataWireTest {
   @WireCase(Api.METADATA)
   void describesTopics(Wire wire) {
     String orders = wire.createTopic("orders", 2).name();
-    wire.call(byName(orders, orders, "bad name", "", "..", "x".repeat(250)));
+    MetadataResponseData response =
+        wire.call(byName(orders, orders, "bad name", "", "..", "x".repeat(250)));
+    assertThat(response.controllerId()).isEqualTo(wire.version() == 0 ? -1 : 0);
     wire.call(
         byName(orders, "bad name")
             .setIncludeClusterAuthorizedOperations(true)

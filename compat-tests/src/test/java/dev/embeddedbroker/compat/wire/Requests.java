@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.common.compress.Compression;
+import org.apache.kafka.common.message.DeleteRecordsRequestData;
 import org.apache.kafka.common.message.DeleteTopicsRequestData;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.ListOffsetsRequestData;
@@ -70,6 +71,20 @@ final class Requests {
                 new ListOffsetsRequestData.ListOffsetsTopic()
                     .setName(topic.name())
                     .setPartitions(List.of(wanted))));
+  }
+
+  static DeleteRecordsRequestData deleteRecords(TestTopic topic, int partition, long offset) {
+    var before =
+        new DeleteRecordsRequestData.DeleteRecordsPartition()
+            .setPartitionIndex(partition)
+            .setOffset(offset);
+    return new DeleteRecordsRequestData()
+        .setTimeoutMs(60_000)
+        .setTopics(
+            List.of(
+                new DeleteRecordsRequestData.DeleteRecordsTopic()
+                    .setName(topic.name())
+                    .setPartitions(List.of(before))));
   }
 
   static DeleteTopicsRequestData deleteTopic(String name) {

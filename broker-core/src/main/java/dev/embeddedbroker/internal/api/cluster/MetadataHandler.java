@@ -198,8 +198,7 @@ public final class MetadataHandler implements Handler<MetadataRequestData, Metad
   }
 
   private MetadataResponsePartition describe(Partition partition, Caller caller) {
-    List<Integer> offline =
-        partition.replicas().stream().filter(id -> !cluster.isRunning(id)).toList();
+    List<Integer> offline = cluster.offlineReplicas(partition);
     var described =
         new MetadataResponsePartition()
             .setPartitionIndex(partition.index())

@@ -1,0 +1,114 @@
+package dev.embeddedbroker.compat.wire;
+
+import static dev.embeddedbroker.compat.wire.ClassicPeer.commitRequest;
+import static dev.embeddedbroker.compat.wire.ClassicPeer.describeRequest;
+import static dev.embeddedbroker.compat.wire.ClassicPeer.offsetDeleteRequest;
+import static dev.embeddedbroker.compat.wire.ClassicPeer.offsetFetchRequest;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.embeddedbroker.Api;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.message.FindCoordinatorResponseData;
+import org.apache.kafka.common.message.ListGroupsRequestData;
+import org.apache.kafka.common.message.ListGroupsResponseData;
+import org.apache.kafka.common.message.MetadataRequestData;
+import org.apache.kafka.common.message.MetadataResponseData;
+import org.apache.kafka.common.protocol.ApiMessage;
+
+/** Metadata and coordinators in a cluster. Each case goes through its APIs' versions itself. */
+class SeveralNodesWireTest {
+  @WireCase(value = Api.METADATA, from = 13, on = Brokers.ThreeNodes.class, alone = true)
+  void stoppedNodeLeavesOfflineReplicasAndLeaderlessPartitions(Wire wire) {
+    TestTopic single = wire.createTopic("single", List.of(List.of(2), List.of(1)));
+    TestTopic copied = wire.createTopic("copied", List.of(List.of(2, 1, 0), List.of(0, 2, 1)));
+    MetadataRequestData request = MetadataWireTest.byName(single.name(), copied.name());
+    atEveryVersion(wire.link(), request);
+    if (wire.isReal()) {
+      wire.kafka().stopNode(2);
+    } else {
+      wire.embedded().node(2).stop();
+    }
+    try {
+      wire.settle(request, (MetadataResponseData response) -> response.brokers().size() == 2);
+      atEveryVersion(wire.link(), request);
+    } finally {
+      if (wire.isReal()) {
+        wire.kafka().startNode(2);
+      } else {
+        wire.embedded().node(2).start();
+      }
+    }
+    wire.settle(
+        request,
+        (MetadataResponseData response) ->
+            response.topics().find(copied.name()).partitions().stream()
+                .allMatch(partition -> partition.isrNodes().size() == 3));
+    wire.call(MetadataWireTest.byName(single.name()));
+  }
+
+  @WireCase(value = Api.FIND_COORDINATOR, from = 6, on = Brokers.ThreeNodes.class)
+  void coordinatorLeadsTheKeysPartition(Wire wire) {
+    String[] keys = {wire.group("a"), wire.group("b"), wire.group("c"), "polygenelubricants"};
+    MetadataResponseData metadata = wire.quietly(MetadataWireTest.byName("__consumer_offsets"));
+    Map<Integer, Integer> leaders = new HashMap<>();
+    metadata
+        .topics()
+        .find("__consumer_offsets")
+        .partitions()
+        .forEach(partition -> leaders.put(partition.partitionIndex(), partition.leaderId()));
+    // Kafka places the partitions at random, so the nodes are checked here and not compared.
+    wire.call(
+        FindCoordinatorWireTest.find(0, keys),
+        (FindCoordinatorResponseData found) -> {
+          for (var coordinator : found.coordinators()) {
+            assertThat(coordinator.nodeId())
+                .isEqualTo(
+                    leaders.get(
+                        org.apache.kafka.common.utils.Utils.abs(coordinator.key().hashCode())
+                            % leaders.size()));
+            assertThat(coordinator.port())
+                .isEqualTo(metadata.brokers().find(coordinator.nodeId()).port());
+            coordinator.setNodeId(0);
+          }
+        });
+  }
+
+  @WireCase(value = Api.JOIN_GROUP, from = 9, on = Brokers.ThreeNodes.class)
+  void otherNodesAreNotTheCoordinator(Wire wire) {
+    String group = wire.name("g");
+    int coordinator = wire.awaitGroupCoordinator(group);
+    TestTopic topic = wire.createTopic("t", List.of(List.of(0)));
+    TestTopic unknown = new TestTopic(wire.name("unknown"), new Uuid(7, 7));
+    wire.connect(coordinator).call(commitRequest(group, topic, 0, 1));
+    ClassicPeer member = new ClassicPeer(wire, group, "a");
+    member.id = "member";
+    Link wrong = wire.connect((coordinator + 1) % 3);
+    Stream.of(
+            member.joinRequest(),
+            member.syncRequest(),
+            member.heartbeatRequest(),
+            member.leaveRequest(),
+            member.commitRequest(topic, 0, 2),
+            commitRequest(group, unknown, 0, 2),
+            offsetFetchRequest(group, topic, unknown),
+            offsetDeleteRequest(group, topic, unknown),
+            describeRequest(group).setIncludeAuthorizedOperations(true),
+            GroupAdminWireTest.delete(group))
+        .forEach(request -> atEveryVersion(wrong, request));
+    wrong.call(
+        new ListGroupsRequestData(),
+        (ListGroupsResponseData all) -> all.groups().removeIf(each -> !wire.isOwn(each.groupId())));
+  }
+
+  private static void atEveryVersion(Link link, ApiMessage request) {
+    for (int version = request.lowestSupportedVersion();
+        version <= Advertised.highest(request);
+        version++) {
+      link.call(request, version);
+    }
+  }
+}
