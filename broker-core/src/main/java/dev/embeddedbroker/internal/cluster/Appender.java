@@ -68,6 +68,9 @@ public final class Appender {
     if (earlier != null) {
       return new Stored(earlier.baseOffset(), earlier.timestamp(), log.startOffset());
     }
+    if (lacksInSyncReplicas(partition)) {
+      log.holdWatermark();
+    }
     cluster.append(partition, batch);
     long appendTime = BatchValidator.usesLogAppendTime(config) ? batch.maxTimestamp() : -1;
     return new Stored(batch.baseOffset(), appendTime, log.startOffset());

@@ -84,6 +84,10 @@ public final class Partition {
     if (log == null) {
       log = new PartitionLog();
     }
+    // Asked here because both sides can change: a replica returns, or the topic's minimum drops.
+    if (log.isWatermarkHeld() && inSyncReplicas.size() >= minInSync()) {
+      log.releaseWatermark();
+    }
     return log;
   }
 

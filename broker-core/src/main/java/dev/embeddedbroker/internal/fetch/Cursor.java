@@ -24,8 +24,9 @@ public final class Cursor {
   void moveTo(FetchRequestData.FetchPartition wanted) {
     offset = wanted.fetchOffset();
     maxBytes = wanted.partitionMaxBytes();
-    leaderEpoch = wanted.currentLeaderEpoch();
-    lastFetchedEpoch = wanted.lastFetchedEpoch();
+    // In a Fetch, any negative epoch stands for none.
+    leaderEpoch = Math.max(-1, wanted.currentLeaderEpoch());
+    lastFetchedEpoch = Math.max(-1, wanted.lastFetchedEpoch());
   }
 
   /** Notes what the client is told, and returns whether an incremental response must carry it. */

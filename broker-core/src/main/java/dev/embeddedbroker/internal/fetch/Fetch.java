@@ -23,7 +23,7 @@ public final class Fetch {
   private final boolean incremental;
   private final java.util.function.Consumer<FetchResponseData> answer;
   private final Map<Partition, Source> sources = new LinkedHashMap<>();
-  private final Map<Cursor, ErrorCode> refused = new LinkedHashMap<>();
+  private final Map<Cursor, PartitionData> refused = new LinkedHashMap<>();
   private long bytesAvailable;
   private boolean urgent;
   private boolean waiting = true;
@@ -98,19 +98,20 @@ public final class Fetch {
     if (topic != null) {
       cursor.topicName = topic.name();
     }
-    Partition partition = topic == null ? null : topic.partition(cursor.key.partition());
+    int index = cursor.key.partition();
+    Partition partition = topic == null ? null : topic.partition(index);
     if (session.usesTopicIds && cursor.topicName.isEmpty()) {
-      refused.put(cursor, ErrorCode.UNKNOWN_TOPIC_ID);
+      refused.put(cursor, PartitionReader.failed(index, ErrorCode.UNKNOWN_TOPIC_ID));
     } else if (!mayRead.test(cursor.topicName)) {
-      refused.put(cursor, ErrorCode.TOPIC_AUTHORIZATION_FAILED);
+      refused.put(cursor, PartitionReader.failed(index, ErrorCode.TOPIC_AUTHORIZATION_FAILED));
     } else if (partition != null) {
       sources.put(partition, new Source(cursor));
-    } else if (cluster.partition(cursor.topicName, cursor.key.partition()) != null) {
+    } else if (cluster.partition(cursor.topicName, index) != null) {
       // The session knew this id by a name that another topic now has.
-      refused.put(cursor, ErrorCode.INCONSISTENT_TOPIC_ID);
+      refused.put(cursor, PartitionReader.failedToRead(index, ErrorCode.INCONSISTENT_TOPIC_ID));
       urgent = true;
     } else {
-      refused.put(cursor, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+      refused.put(cursor, PartitionReader.failed(index, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION));
     }
   }
 
@@ -148,13 +149,12 @@ public final class Fetch {
                       partition.index(), ErrorCode.UNKNOWN_TOPIC_OR_PARTITION)
                   : reader.read(partition, source.cursor);
           if (fetcher.version() >= 16) {
-            out.hintAtLeader(data, partition, cluster);
+            out.hintAtLeader(
+                data, partition, fetcher.replicaId() < 0 ? cluster.node(partition.leader()) : null);
           }
           tell(out, source.cursor, data);
         });
-    refused.forEach(
-        (cursor, error) ->
-            tell(out, cursor, PartitionReader.failed(cursor.key.partition(), error)));
+    refused.forEach((cursor, data) -> tell(out, cursor, data));
     return out.response;
   }
 

@@ -1,7 +1,6 @@
 package dev.embeddedbroker.internal.fetch;
 
 import dev.embeddedbroker.ErrorCode;
-import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.Partition;
 import org.apache.kafka.common.message.FetchResponseData;
@@ -24,14 +23,18 @@ final class FetchAnswer {
     topic.partitions().add(data);
   }
 
-  /** Saves a client whose idea of the leader is stale a Metadata request (KIP-951). */
-  void hintAtLeader(PartitionData data, Partition partition, Cluster cluster) {
+  /**
+   * Saves a client whose idea of the leader is stale a Metadata request (KIP-951).
+   *
+   * @param leader null to leave its address out, as for a follower
+   */
+  void hintAtLeader(PartitionData data, Partition partition, @Nullable ClusterNode leader) {
     if (data.errorCode() != ErrorCode.NOT_LEADER_OR_FOLLOWER.code()
         && data.errorCode() != ErrorCode.FENCED_LEADER_EPOCH.code()) {
       return;
     }
     data.currentLeader().setLeaderId(partition.leader()).setLeaderEpoch(partition.leaderEpoch());
-    ClusterNode leader = cluster.node(partition.leader());
+
     if (leader != null && response.nodeEndpoints().find(leader.id()) == null) {
       response
           .nodeEndpoints()

@@ -19,18 +19,21 @@ record Fetcher(
   static Fetcher of(FetchRequestData request, Caller caller, Settings broker) {
     int replicaId = Fetches.replicaId(request, caller);
     int maxBytes = Math.min(request.maxBytes(), broker.getInt("fetch.max.bytes"));
-    boolean consumer = replicaId < 0 && replicaId != FUTURE_LOCAL_REPLICA;
+
     return new Fetcher(
         caller.nodeId(),
         caller.version(),
         replicaId,
-        consumer && request.isolationLevel() == 1,
+        isConsumer(replicaId) && request.isolationLevel() == 1,
         Math.min(request.minBytes(), maxBytes),
         maxBytes);
   }
 
   long visibleEnd(PartitionLog log) {
-    return committedOnly ? log.lastStableOffset() : log.endOffset();
+    if (!isConsumer(replicaId)) {
+      return log.endOffset();
+    }
+    return committedOnly ? log.lastStableOffset() : log.highWatermark();
   }
 
   /** Whether this node serves the partition to this fetcher, who knows of that leader epoch. */
@@ -50,5 +53,9 @@ record Fetcher(
       return leaderEpoch == -1 ? ErrorCode.NOT_LEADER_OR_FOLLOWER : ErrorCode.UNKNOWN_LEADER_EPOCH;
     }
     return error;
+  }
+
+  private static boolean isConsumer(int replicaId) {
+    return replicaId < 0 && replicaId != FUTURE_LOCAL_REPLICA;
   }
 }

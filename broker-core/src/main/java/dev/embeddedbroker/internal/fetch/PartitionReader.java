@@ -109,7 +109,7 @@ final class PartitionReader {
     PartitionLog log = partition.log();
     return new PartitionData()
         .setPartitionIndex(partition.index())
-        .setHighWatermark(log.endOffset())
+        .setHighWatermark(log.highWatermark())
         .setLastStableOffset(log.lastStableOffset())
         .setLogStartOffset(log.startOffset())
         .setAbortedTransactions(null)

@@ -21,7 +21,7 @@ public final class Batch {
   static final int BASE_TIMESTAMP = 27;
   static final int MAX_TIMESTAMP = 35;
   private static final int PRODUCER_ID = 43;
-  private static final int PRODUCER_EPOCH = 51;
+  static final int PRODUCER_EPOCH = 51;
   private static final int BASE_SEQUENCE = 53;
   static final int RECORD_COUNT = 57;
   // Bits of the attributes.

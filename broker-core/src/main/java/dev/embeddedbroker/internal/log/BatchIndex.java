@@ -58,18 +58,14 @@ final class BatchIndex {
     return index < batches.size() ? endPosition - batches.get(index).position : 0;
   }
 
-  /** Counts the records of committed batches. What lies below the stable offset cannot change. */
+  /** Counts the records of committed batches below the stable offset, where none can change. */
   long committedFrom(int index, long stableOffset, Predicate<Batch> isCommitted) {
     while (settled < batches.size() && batches.get(settled).lastOffset() < stableOffset) {
       Batch batch = batches.get(settled++);
       batch.committedBefore = settledRecords;
       settledRecords += isCommitted.test(batch) ? batch.recordCount() : 0;
     }
-    long count = index < settled ? settledRecords - batches.get(index).committedBefore : 0;
-    for (Batch batch : from(Math.max(index, settled))) {
-      count += isCommitted.test(batch) ? batch.recordCount() : 0;
-    }
-    return count;
+    return index < settled ? settledRecords - batches.get(index).committedBefore : 0;
   }
 
   void removeFirst(int count) {

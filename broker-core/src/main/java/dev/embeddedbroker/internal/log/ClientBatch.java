@@ -34,6 +34,10 @@ public final class ClientBatch {
       }
       byte[] bytes = new byte[first.sizeInBytes()];
       records.buffer().get(bytes);
+      if (bytes.length < Batch.PRODUCER_EPOCH) {
+        // Kafka reads the producer id before it checks the size.
+        throw new Refusal(ErrorCode.UNKNOWN_SERVER_ERROR);
+      }
       ClientBatch batch = new ClientBatch(bytes);
       if (produceVersion < FIRST_VERSION_WITH_ZSTD
           && batch.header.codecId() == CompressionType.ZSTD.id) {

@@ -5,12 +5,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The batches of one partition, in offset order. */
 public final class PartitionLog {
+  private static final long NOT_HELD = Long.MAX_VALUE;
+
   private final BatchIndex batches = new BatchIndex();
   private final ProducerStates producers = new ProducerStates();
   private final TransactionIndex transactions = new TransactionIndex();
   private final LeaderEpochs epochs = new LeaderEpochs();
   private long startOffset;
   private long endOffset;
+  private long heldWatermark = NOT_HELD;
   private @Nullable Hidden hidden;
   private @Nullable Compactor compactor;
 
@@ -19,13 +22,31 @@ public final class PartitionLog {
     return startOffset;
   }
 
-  /** The offset of the next record. Replicas never lag, so it is the high watermark too. */
+  /** The offset of the next record. */
   public long endOffset() {
     return endOffset;
   }
 
+  /** How far consumers may read. Replicas never lag, so it is the end, unless it is held. */
+  public long highWatermark() {
+    return Math.max(startOffset, Math.min(heldWatermark, endOffset));
+  }
+
   public long lastStableOffset() {
-    return Math.max(startOffset, transactions.firstOpenOffset().orElse(endOffset));
+    return Math.max(startOffset, undecidedFrom());
+  }
+
+  /** Keeps what is appended from now on from consumers, as too few replicas have it (KIP-966). */
+  public void holdWatermark() {
+    heldWatermark = highWatermark();
+  }
+
+  public boolean isWatermarkHeld() {
+    return heldWatermark != NOT_HELD;
+  }
+
+  public void releaseWatermark() {
+    heldWatermark = NOT_HELD;
   }
 
   public long sizeInBytes() {
@@ -79,7 +100,7 @@ public final class PartitionLog {
   /** Whether the batch holds records that a {@code read_committed} consumer would be given now. */
   public boolean isCommittedData(Batch batch) {
     return !batch.isControl()
-        && batch.baseOffset() < transactions.firstOpenOffset().orElse(endOffset)
+        && batch.baseOffset() < undecidedFrom()
         && !transactions.isAborted(batch);
   }
 
@@ -87,8 +108,7 @@ public final class PartitionLog {
   public long countCommittedFrom(long offset) {
     long from = Math.max(offset, startOffset);
     int index = batches.indexOf(from);
-    long stable = transactions.firstOpenOffset().orElse(endOffset);
-    long count = batches.committedFrom(index, stable, this::isCommittedData);
+    long count = batches.committedFrom(index, undecidedFrom(), this::isCommittedData);
     return index < batches.count() && isCommittedData(batches.get(index))
         ? count - batches.get(index).countBefore(from)
         : count;
@@ -125,6 +145,10 @@ public final class PartitionLog {
 
   BatchIndex index() {
     return batches;
+  }
+
+  private long undecidedFrom() {
+    return Math.min(highWatermark(), transactions.firstOpenOffset().orElse(endOffset));
   }
 
   private record Hidden(long from, long until, int lastEpoch) {}

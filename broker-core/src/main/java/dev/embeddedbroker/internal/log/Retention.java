@@ -30,7 +30,7 @@ public final class Retention {
   private static void deleteWhile(PartitionLog log, Predicate<Batch> mayGo) {
     long keepFrom = log.endOffset();
     for (Batch batch : log.index().from(0)) {
-      if (!mayGo.test(batch)) {
+      if (batch.lastOffset() >= log.highWatermark() || !mayGo.test(batch)) {
         keepFrom = batch.baseOffset();
         break;
       }

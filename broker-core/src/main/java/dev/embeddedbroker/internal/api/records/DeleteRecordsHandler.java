@@ -87,10 +87,10 @@ public final class DeleteRecordsHandler
   }
 
   private static long delete(PartitionLog log, long offset) {
-    if (offset < HIGH_WATERMARK || offset > log.endOffset()) {
+    if (offset < HIGH_WATERMARK || offset > log.highWatermark()) {
       throw new Refusal(ErrorCode.OFFSET_OUT_OF_RANGE);
     }
-    log.deleteBefore(offset == HIGH_WATERMARK ? log.endOffset() : offset);
+    log.deleteBefore(offset == HIGH_WATERMARK ? log.highWatermark() : offset);
     return log.startOffset();
   }
 

@@ -92,8 +92,7 @@ public final class ListOffsetsHandler
       return failed(error);
     }
     PartitionLog log = partition.log();
-    boolean committedOnly = request.replicaId() == CONSUMER && request.isolationLevel() == 1;
-    long visibleEnd = committedOnly ? log.lastStableOffset() : log.endOffset();
+    long visibleEnd = visibleEnd(log, request);
     OffsetSearch.Found found =
         switch (query) {
           case LATEST -> new OffsetSearch.Found(visibleEnd, -1, partition.leaderEpoch());
@@ -111,6 +110,13 @@ public final class ListOffsetsHandler
             .setOffset(found.offset())
             .setTimestamp(found.timestamp())
             .setLeaderEpoch(caller.version() >= 4 ? found.leaderEpoch() : -1);
+  }
+
+  private static long visibleEnd(PartitionLog log, ListOffsetsRequestData request) {
+    if (request.replicaId() != CONSUMER) {
+      return log.endOffset();
+    }
+    return request.isolationLevel() == 1 ? log.lastStableOffset() : log.highWatermark();
   }
 
   private static OffsetSearch.@Nullable Found below(long end, OffsetSearch.@Nullable Found found) {
