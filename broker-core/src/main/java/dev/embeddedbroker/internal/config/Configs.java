@@ -1,6 +1,5 @@
 package dev.embeddedbroker.internal.config;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -8,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every config of a cluster: those it started with, and those that clients have set since. */
@@ -18,7 +16,7 @@ public final class Configs {
 
   private final Map<String, String> atStart;
   private final Map<ConfigScope, Map<String, Map<String, String>>> overrides = new HashMap<>();
-  private final List<BiConsumer<ConfigScope, String>> listeners = new ArrayList<>();
+
   private final int nodes;
   private final boolean kafkaDefaults;
   private final Memo broker = new Memo(name -> inForce().brokerValue(name));
@@ -44,7 +42,7 @@ public final class Configs {
   }
 
   /** The broker configs as they stood at the start, without Kafka's defaults. */
-  public Map<String, String> atStart() {
+  Map<String, String> atStart() {
     return Collections.unmodifiableMap(atStart);
   }
 
@@ -58,11 +56,6 @@ public final class Configs {
 
   public Settings group(String groupId) {
     return over(groupDefaults, resources(ConfigScope.GROUP), groupId);
-  }
-
-  /** The listener hears the scope and name of each resource whose configs have changed. */
-  public void addListener(BiConsumer<ConfigScope, String> listener) {
-    listeners.add(listener);
   }
 
   /** The configs that are set on the resource itself. */
@@ -94,9 +87,7 @@ public final class Configs {
 
   /** Replaces a resource's own configs with ones that have been checked. */
   public void setOverrides(ConfigScope scope, String name, Map<String, String> values) {
-    if (values.equals(overrides(scope, name))) {
-      return;
-    }
+
     if (values.isEmpty()) {
       resources(scope).remove(name);
     } else {
@@ -105,7 +96,6 @@ public final class Configs {
     if (scope == ConfigScope.BROKER) {
       List.of(broker, topicDefaults, groupDefaults).forEach(Memo::forget);
     }
-    listeners.forEach(listener -> listener.accept(scope, name));
   }
 
   public void setTopicOverrides(String topic, Map<String, String> values) {
