@@ -40,7 +40,9 @@ abstract class BrokerCallbacks implements BeforeAllCallback, BeforeEachCallback,
                 broker(context, "The class");
               }
               if (injects(context)) {
-                injector(context).injectStaticFields(context.getRequiredTestClass());
+                injector(context)
+                    .injectStaticFields(
+                        context.getRequiredTestClass(), Stores.staticFields(context));
                 // The one instance of a PER_CLASS test may use the class's broker in @BeforeAll.
                 if (site.scope() == Scope.CLASS) {
                   context.getTestInstance().ifPresent(injector(context)::injectFields);

@@ -1,9 +1,13 @@
 package dev.embeddedbroker.junit;
 
+import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.internal.Targets;
 import dev.embeddedbroker.junit.internal.targets.Target;
 import dev.embeddedbroker.junit.internal.targets.TargetSettings;
+import java.lang.reflect.Field;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +46,16 @@ final class Stores {
             List.of(owner.getUniqueId(), extension), key -> new Lease(), Lease.class);
   }
 
+  /** The static fields that are filled now, anywhere in this run. */
+  static Map<Field, Broker> staticFields(ExtensionContext context) {
+    return context
+        .getRoot()
+        .getStore(NAMESPACE)
+        .getOrComputeIfAbsent(
+            StaticFields.class, key -> new StaticFields(new HashMap<>()), StaticFields.class)
+        .filled();
+  }
+
   static void endWith(ExtensionContext context, AutoCloseable ending) {
     Lease lease = new Lease();
     lease.get(AutoCloseable.class, () -> ending);
@@ -64,6 +78,8 @@ final class Stores {
   static @Nullable Object firstRegistered(ExtensionContext context) {
     return context.getStore(NAMESPACE).get(EmbeddedBrokerExtension.class);
   }
+
+  private record StaticFields(Map<Field, Broker> filled) {}
 
   private record Home(ExtensionContext context) {}
 

@@ -7,6 +7,8 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.internal.value.ConfigText;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -197,14 +199,34 @@ class ClusterTargetTest {
   }
 
   @Test
+  void loginComesFromTheFileAndWrongOneIsNamed(@TempDir Path folder) throws IOException {
+    cluster.close();
+    cluster = Broker.builder().user("billing", "tea-time").start();
+    String login =
+        "security.protocol=SASL_PLAINTEXT\r\nsasl.mechanism=PLAIN\r\nsasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username=billing password=\"%s\";\r\n";
+    Path right = Files.writeString(folder.resolve("right"), login.formatted("tea-time"));
+    Path wrong = Files.writeString(folder.resolve("wrong"), login.formatted("coffee"));
+
+    run(SameTopic.class, "embeddedbroker.client.properties=" + right).passed(4);
+    assertThat(run(Sends.class, "embeddedbroker.client.properties=" + wrong).failure())
+        .hasMessageContainingAll("Cannot use Kafka", "Authentication failed");
+  }
+
+  @Test
   void clusterThatDoesNotAnswerIsNamed(@TempDir Path folder) throws IOException {
     Path file =
         Files.writeString(
             folder.resolve("client.properties"),
             "default.api.timeout.ms=100\nrequest.timeout.ms=100");
-    cluster.close();
+    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"))) {
+      String target = "127.0.0.1:" + silent.getLocalPort();
+      Run run =
+          run(
+              Sends.class,
+              "embeddedbroker.target=" + target,
+              "embeddedbroker.client.properties=" + file);
 
-    assertThat(run(Sends.class, "embeddedbroker.client.properties=" + file).failure())
-        .hasMessageContaining("Cannot use Kafka at " + cluster.bootstrapServers());
+      assertThat(run.failure()).hasMessageContaining("Cannot use Kafka at " + target);
+    }
   }
 }

@@ -11,6 +11,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -105,6 +106,17 @@ class MistakesTest {
   @EmbeddedBroker
   static class FinalField extends OneTest {
     @InjectClient final Admin admin = null;
+  }
+
+  @EmbeddedBroker(scope = EmbeddedBroker.Scope.CLASS)
+  abstract static class WithStatic extends OneTest {
+    static Broker broker;
+  }
+
+  @Says("Field WithStatic.broker is static, and holds what another running class was given")
+  static class SharedStatic extends WithStatic {
+    @Nested
+    class Inner extends WithStatic {}
   }
 
   static Stream<Class<?>> mistakes() {

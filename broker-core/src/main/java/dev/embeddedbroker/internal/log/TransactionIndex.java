@@ -46,11 +46,6 @@ public final class TransactionIndex {
     return Collections.unmodifiableMap(firstOffsetOfOpen);
   }
 
-  public boolean isOpen(Batch batch) {
-    return batch.isTransactional()
-        && firstOffsetOfOpen.getOrDefault(batch.producerId(), Long.MAX_VALUE) <= batch.baseOffset();
-  }
-
   public boolean isAborted(Batch batch) {
     TreeMap<Long, Aborted> own =
         batch.isTransactional() ? abortedByProducer.get(batch.producerId()) : null;

@@ -12,6 +12,7 @@ import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.junit.EmbeddedBroker;
+import dev.embeddedbroker.junit.internal.remote.RemoteBroker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,16 @@ class HandlesScenario {
   @AfterEach
   void close() throws Exception {
     scene.close();
+  }
+
+  /** If the build's wiring broke, every scenario would pass twice on the embedded broker. */
+  @Test
+  void runMeantForRealKafkaIsOnRealKafka() {
+    boolean meant =
+        System.getProperty("compat.target") != null
+            || !System.getProperty("embeddedbroker.target", "embedded").equals("embedded");
+
+    assertThat(broker instanceof RemoteBroker).isEqualTo(meant);
   }
 
   @Test

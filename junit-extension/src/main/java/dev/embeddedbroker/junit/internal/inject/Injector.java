@@ -3,7 +3,10 @@ package dev.embeddedbroker.junit.internal.inject;
 import dev.embeddedbroker.Broker;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
@@ -35,44 +38,70 @@ public final class Injector {
     return point.isBroker() ? broker : new ClientFactory(broker, point, endings).create();
   }
 
-  public void injectStaticFields(Class<?> testClass) {
-    inject(testClass, null);
-  }
-
-  public void injectFields(Object instance) {
-    inject(instance.getClass(), instance);
-  }
-
-  private void inject(Class<?> type, @Nullable Object instance) {
-    for (Field field :
-        ReflectionSupport.findFields(
-            type,
-            each -> Modifier.isStatic(each.getModifiers()) == (instance == null),
-            HierarchyTraversalMode.TOP_DOWN)) {
-      InjectionPoint point = InjectionPoint.of(field);
-      boolean isFinal = Modifier.isFinal(field.getModifiers());
-      if (point.request().isPresent() && isFinal) {
-        throw new ExtensionConfigurationException(
-            point.name() + " has @InjectClient, so it cannot be final");
-      }
-      // A client field with no annotation is one that the test fills itself.
-      if (point.request().isPresent() || (point.isBroker() && point.isOurs() && !isFinal)) {
-        try {
-          fill(field, instance, point);
-        } catch (IllegalAccessException e) {
-          throw new ExtensionConfigurationException(point.name() + " cannot be set", e);
+  /** {@code filled} has the static fields that hold something of ours now, with its broker. */
+  public void injectStaticFields(Class<?> testClass, Map<Field, Broker> filled) {
+    synchronized (filled) {
+      for (Field field : wanted(testClass, Modifier::isStatic)) {
+        InjectionPoint point = InjectionPoint.of(field);
+        Broker other = filled.get(field);
+        if (other != null && other != brokers.apply(point.name())) {
+          throw new ExtensionConfigurationException(
+              point.name()
+                  + " is static, and holds what another running class was given. Make it an instance field.");
+        }
+        if (fill(field, null)) {
+          filled.put(field, brokers.apply(point.name()));
+          endings.accept(
+              () -> {
+                synchronized (filled) {
+                  field.set(null, null);
+                  filled.remove(field);
+                }
+              });
         }
       }
     }
   }
 
-  private void fill(Field field, @Nullable Object instance, InjectionPoint point)
-      throws IllegalAccessException {
-    field.setAccessible(true);
-    if (field.get(instance) == null) {
+  public void injectFields(Object instance) {
+    for (Field field : wanted(instance.getClass(), modifiers -> !Modifier.isStatic(modifiers))) {
+      if (fill(field, instance)) {
+        // An instance that outlives the broker must be filled again.
+        endings.accept(() -> field.set(instance, null));
+      }
+    }
+  }
+
+  private static List<Field> wanted(Class<?> type, IntPredicate modifiers) {
+    return ReflectionSupport.findFields(
+        type,
+        field -> modifiers.test(field.getModifiers()) && isWanted(field),
+        HierarchyTraversalMode.TOP_DOWN);
+  }
+
+  private static boolean isWanted(Field field) {
+    InjectionPoint point = InjectionPoint.of(field);
+    boolean isFinal = Modifier.isFinal(field.getModifiers());
+    if (point.request().isPresent() && isFinal) {
+      throw new ExtensionConfigurationException(
+          point.name() + " has @InjectClient, so it cannot be final");
+    }
+    // A client field with no annotation is one that the test fills itself.
+    return point.request().isPresent() || (point.isBroker() && point.isOurs() && !isFinal);
+  }
+
+  /** Returns false for a field that has a value already. */
+  private boolean fill(Field field, @Nullable Object instance) {
+    InjectionPoint point = InjectionPoint.of(field);
+    try {
+      field.setAccessible(true);
+      if (field.get(instance) != null) {
+        return false;
+      }
       field.set(instance, valueFor(point));
-      // An instance or a class that outlives the broker must be filled again.
-      endings.accept(() -> field.set(instance, null));
+      return true;
+    } catch (IllegalAccessException e) {
+      throw new ExtensionConfigurationException(point.name() + " cannot be set", e);
     }
   }
 }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Real Kafka tells nobody of a change, so a wait on it asks again and again. */
 public final class Polling {
@@ -21,7 +22,13 @@ public final class Polling {
     long start = System.nanoTime();
     for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       boolean last = Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) >= 0;
-      Optional<T> result = attempt.get();
+      Optional<T> result;
+      try {
+        result = attempt.get();
+      } catch (UnknownTopicOrPartitionException e) {
+        // One node knew of a topic that the next does not know yet, or any more.
+        result = Optional.empty();
+      }
       if (result.isPresent()) {
         return result.get();
       }

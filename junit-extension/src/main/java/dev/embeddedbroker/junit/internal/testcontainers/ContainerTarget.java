@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
@@ -33,6 +34,8 @@ public final class ContainerTarget implements Target {
   private final Map<String, String> baseConfig;
   private final Skips skips;
   private final BooleanSupplier hasDocker;
+  private final Map<Map<String, String>, IllegalStateException> failedStarts =
+      new ConcurrentHashMap<>();
   private final Pool<Map<String, String>, RunningContainer> pool = new Pool<>(this::start);
 
   public ContainerTarget(Optional<String> image, Map<String, String> baseConfig, Skips skips) {
@@ -100,6 +103,16 @@ public final class ContainerTarget implements Target {
           "embeddedbroker.target is testcontainers, which needs Docker, but Testcontainers found no running Docker engine."
               + " Start one or set DOCKER_HOST; the log of org.testcontainers says what it tried.");
     }
-    return RunningContainer.start(image, config, skips);
+    // A start can take minutes to fail, and would for each test again.
+    IllegalStateException earlier = failedStarts.get(config);
+    if (earlier != null) {
+      throw new IllegalStateException(earlier.getMessage(), earlier.getCause());
+    }
+    try {
+      return RunningContainer.start(image, config, skips);
+    } catch (IllegalStateException e) {
+      failedStarts.put(config, e);
+      throw e;
+    }
   }
 }
