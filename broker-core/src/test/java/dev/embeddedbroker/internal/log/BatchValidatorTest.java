@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
@@ -43,6 +44,13 @@ class BatchValidatorTest {
         withBody(CompressionType.GZIP, Arrays.copyOf(bytes.buffer().array(), bytes.position()));
 
     assertThat(errorOf(batch)).isEqualTo(ErrorCode.INVALID_RECORD);
+  }
+
+  @Test
+  void nullRecordsAreInvalid() {
+    assertThat(ClientBatch.beginsTransactional(null)).isFalse();
+    assertThat(catchThrowableOfType(Refusal.class, () -> ClientBatch.of(null, (short) 13)).error())
+        .isEqualTo(ErrorCode.INVALID_RECORD);
   }
 
   @Test
