@@ -20,16 +20,18 @@ import org.junit.jupiter.api.Test;
 
 class RefusedFetchTest {
   @Test
-  void errorIsWhereClientsLookForItAtEveryVersion() throws IOException {
+  void errorIsWhereClientsLookForItAtEveryVersion() throws Exception {
     try (Broker broker = Broker.builder().topic("t", 1).start();
+        var admin = Clients.admin(broker);
         Socket socket =
             new Socket(
                 InetAddress.getLoopbackAddress(),
                 Integer.parseInt(broker.bootstrapServers().replaceFirst(".*:", "")))) {
       socket.setSoTimeout(60_000);
+      Uuid id = admin.describeTopics(List.of("t")).allTopicNames().get().get("t").topicId();
       for (short version : ApiKeys.FETCH.allVersions()) {
         broker.faults().on(Api.FETCH).failWith(ErrorCode.NOT_LEADER_OR_FOLLOWER);
-        FetchResponseData response = fetch(socket, version);
+        FetchResponseData response = fetch(socket, id, version);
         assertThat(response.errorCode()).isZero();
         assertThat(response.responses().get(0).partitions())
             .extracting(FetchResponseData.PartitionData::errorCode)
@@ -37,18 +39,18 @@ class RefusedFetchTest {
 
         if (version >= 7) {
           broker.faults().on(Api.FETCH).failWith(ErrorCode.FETCH_SESSION_ID_NOT_FOUND);
-          assertThat(fetch(socket, version).errorCode())
+          assertThat(fetch(socket, id, version).errorCode())
               .isEqualTo(ErrorCode.FETCH_SESSION_ID_NOT_FOUND.code());
         }
       }
     }
   }
 
-  private static FetchResponseData fetch(Socket socket, short version) throws IOException {
+  private static FetchResponseData fetch(Socket socket, Uuid id, short version) throws IOException {
     var topic =
         new FetchRequestData.FetchTopic()
             .setTopic("t")
-            .setTopicId(new Uuid(1, 2))
+            .setTopicId(id)
             .setPartitions(List.of(new FetchRequestData.FetchPartition()));
     RequestHeader header = new RequestHeader(ApiKeys.FETCH, version, "test", 1);
     ByteBuffer request =
