@@ -113,9 +113,7 @@ public final class Quotas {
     bucket.refill(limit.perSecond, burst, now);
     if (refusable && bucket.millisInDebt() > 0) {
       mutationThrottle = bucket.millisInDebt();
-      throw new Refusal(
-          ErrorCode.THROTTLING_QUOTA_EXCEEDED,
-          Refusal.stockMessage(ErrorCode.THROTTLING_QUOTA_EXCEEDED));
+      throw new Refusal(ErrorCode.THROTTLING_QUOTA_EXCEEDED);
     }
     bucket.take(partitions);
     mutationThrottle = refusable ? 0 : bucket.millisInDebt();

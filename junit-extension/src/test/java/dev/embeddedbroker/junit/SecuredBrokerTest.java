@@ -1,0 +1,96 @@
+package dev.embeddedbroker.junit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.embeddedbroker.SaslMechanism;
+import dev.embeddedbroker.junit.internal.remote.Skips;
+import dev.embeddedbroker.junit.internal.targets.Declaration;
+import dev.embeddedbroker.junit.internal.targets.DeclaredSecurity;
+import dev.embeddedbroker.junit.internal.targets.RealClusters;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Injected clients on secured brokers. These are the user's clients, and the jar is shaded. */
+class SecuredBrokerTest {
+  @Test
+  @EmbeddedBroker(topics = "orders", users = "alice=a=b", enforceAcls = true)
+  void plain(
+      Producer<String, String> admin, @InjectClient(user = "alice") Producer<String, String> alice)
+      throws Exception {
+    onlyTheFirstMayWrite(admin, alice);
+  }
+
+  @Test
+  @EmbeddedBroker(
+      topics = "orders",
+      tls = true,
+      sasl = SaslMechanism.SCRAM_SHA_512,
+      users = {"ops=1", "alice=2"},
+      superUsers = "ops")
+  void scramOverTls(
+      @InjectClient(user = "ops") Producer<String, String> ops,
+      @InjectClient(user = "alice") Producer<String, String> alice)
+      throws Exception {
+    onlyTheFirstMayWrite(ops, alice);
+  }
+
+  @Test
+  @EmbeddedBroker(
+      topics = "orders",
+      sasl = SaslMechanism.OAUTHBEARER,
+      config = "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer")
+  void bearerTokens(
+      Producer<String, String> admin, @InjectClient(user = "alice") Producer<String, String> alice)
+      throws Exception {
+    onlyTheFirstMayWrite(admin, alice);
+  }
+
+  @Test
+  void aMalformedUserIsNotQuoted() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> DeclaredSecurity.User.parse("alice:hunter2"))
+        .withMessageContaining("name=password")
+        .withMessageNotContaining("hunter2");
+    assertThat(DeclaredSecurity.User.parse("alice=hunter2")).hasToString("alice");
+  }
+
+  @Test
+  void realTargetsSkipDeclaredSecurity() throws Exception {
+    EmbeddedBroker secured =
+        getClass()
+            .getDeclaredMethod("plain", Producer.class, Producer.class)
+            .getAnnotation(EmbeddedBroker.class);
+    assertThatThrownBy(
+            () -> RealClusters.check(Declaration.of(secured), new Skips("testcontainers", false)))
+        .isInstanceOf(org.opentest4j.TestAbortedException.class)
+        .hasMessageContaining("security");
+  }
+
+  @Nested
+  class Registered {
+    @RegisterExtension
+    final EmbeddedBrokerExtension kafka =
+        EmbeddedBrokerExtension.builder().topic("orders", 1).mutualTls().enforceAcls().build();
+
+    @Test
+    void clientCertificates(
+        Producer<String, String> admin,
+        @InjectClient(user = "alice") Producer<String, String> alice)
+        throws Exception {
+      onlyTheFirstMayWrite(admin, alice);
+    }
+  }
+
+  private static void onlyTheFirstMayWrite(
+      Producer<String, String> allowed, Producer<String, String> denied) throws Exception {
+    assertThat(allowed.send(new ProducerRecord<>("orders", "tea")).get().offset()).isZero();
+    assertThatThrownBy(() -> denied.send(new ProducerRecord<>("orders", "cake")).get())
+        .hasRootCauseInstanceOf(AuthorizationException.class);
+  }
+}
