@@ -145,6 +145,9 @@ public final class Cluster {
       throw new Refusal(ErrorCode.TOPIC_ALREADY_EXISTS, "Topic '" + name + "' already exists.");
     }
     TopicNames.check(name);
+    if (name.equals(TopicNames.METADATA_LOG)) {
+      throw TopicNames.reserved();
+    }
     String twin = byMetricName.get(TopicNames.metricName(name));
     if (twin != null) {
       throw new Refusal(

@@ -10,6 +10,12 @@ public final class TopicNames {
 
   private TopicNames() {}
 
+  public static Refusal reserved() {
+    return new Refusal(
+        ErrorCode.INVALID_REQUEST,
+        "Creation of internal topic " + METADATA_LOG + " is prohibited.");
+  }
+
   /** Kafka's metrics write a dot as an underscore, so no two topics may share this name. */
   public static String metricName(String name) {
     return name.replace('.', '_');

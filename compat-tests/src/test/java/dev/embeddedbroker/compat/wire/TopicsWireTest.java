@@ -79,6 +79,11 @@ class TopicsWireTest {
     wire.call(create(false));
   }
 
+  @WireCase(value = Api.METADATA, from = 13)
+  void metadataLogIsNotCreatedOnFirstUse(Wire wire) {
+    wire.call(MetadataWireTest.byName("__cluster_metadata").setAllowAutoTopicCreation(true));
+  }
+
   @WireCase(Api.DELETE_TOPICS)
   void deletesByName(Wire wire) {
     String doomed = wire.createTopic("doomed", 1).name();

@@ -99,11 +99,7 @@ public final class CreateTopicsHandler
       if (!seen.add(name)) {
         barred.put(name, new Refusal(ErrorCode.INVALID_REQUEST, "Duplicate topic name."));
       } else if (name.equals(TopicNames.METADATA_LOG)) {
-        barred.put(
-            name,
-            new Refusal(
-                ErrorCode.INVALID_REQUEST,
-                "Creation of internal topic " + name + " is prohibited."));
+        barred.put(name, TopicNames.reserved());
       } else if (!mayCreateAny && !access.allows(caller, Operation.CREATE, Resource.TOPIC, name)) {
         barred.put(
             name, new Refusal(ErrorCode.TOPIC_AUTHORIZATION_FAILED, "Authorization failed."));
