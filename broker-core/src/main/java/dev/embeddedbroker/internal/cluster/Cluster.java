@@ -46,6 +46,11 @@ public final class Cluster {
     return id;
   }
 
+  /** The rack of every node, since they share one config. */
+  public @Nullable String rack() {
+    return configs.broker().find("broker.rack");
+  }
+
   public List<ClusterNode> nodes() {
     return nodes;
   }

@@ -150,7 +150,10 @@ public final class Fetch {
                   : reader.read(partition, source.cursor);
           if (fetcher.version() >= 16) {
             out.hintAtLeader(
-                data, partition, fetcher.replicaId() < 0 ? cluster.node(partition.leader()) : null);
+                data,
+                partition,
+                fetcher.replicaId() < 0 ? cluster.node(partition.leader()) : null,
+                cluster.rack());
           }
           tell(out, source.cursor, data);
         });

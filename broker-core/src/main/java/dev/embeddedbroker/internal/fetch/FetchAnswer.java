@@ -28,7 +28,11 @@ final class FetchAnswer {
    *
    * @param leader null to leave its address out, as for a follower
    */
-  void hintAtLeader(PartitionData data, Partition partition, @Nullable ClusterNode leader) {
+  void hintAtLeader(
+      PartitionData data,
+      Partition partition,
+      @Nullable ClusterNode leader,
+      @Nullable String rack) {
     if (data.errorCode() != ErrorCode.NOT_LEADER_OR_FOLLOWER.code()
         && data.errorCode() != ErrorCode.FENCED_LEADER_EPOCH.code()) {
       return;
@@ -42,7 +46,8 @@ final class FetchAnswer {
               new FetchResponseData.NodeEndpoint()
                   .setNodeId(leader.id())
                   .setHost(leader.host())
-                  .setPort(leader.port()));
+                  .setPort(leader.port())
+                  .setRack(rack));
     }
   }
 }

@@ -50,12 +50,21 @@ class Brokers {
     }
   }
 
-  /** Nodes 0, 1 and 2. Kafka places replicas at random, so give topics an assignment. */
+  /**
+   * Nodes 0, 1 and 2. Kafka places replicas at random, so give topics an assignment. A few other
+   * configs are not the defaults here, which saves starting a Kafka for them.
+   */
   static final class ThreeNodes extends Brokers {
-    private static final Map<String, String> SMALL =
+    private static final Map<String, String> OVERRIDES =
         Map.of(
             "auto.leader.rebalance.enable",
             "false",
+            "auto.create.topics.enable",
+            "false",
+            "broker.rack",
+            "rack",
+            "group.max.size",
+            "2",
             "offsets.topic.num.partitions",
             "3",
             "transaction.state.log.num.partitions",
@@ -65,14 +74,14 @@ class Brokers {
 
     @Override
     RealKafka startReal() {
-      return RealKafka.startCluster(3, SMALL);
+      return RealKafka.startCluster(3, OVERRIDES);
     }
 
     @Override
     Broker.Builder embedded() {
       Broker.Builder builder = super.embedded().nodes(3);
       RealKafka.internalTopicsFor(3).forEach(builder::config);
-      SMALL.forEach(builder::config);
+      OVERRIDES.forEach(builder::config);
       return builder;
     }
   }

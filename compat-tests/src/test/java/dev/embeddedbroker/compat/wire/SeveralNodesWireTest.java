@@ -104,6 +104,30 @@ class SeveralNodesWireTest {
         (ListGroupsResponseData all) -> all.groups().removeIf(each -> !wire.isOwn(each.groupId())));
   }
 
+  @WireCase(value = Api.METADATA, on = Brokers.ThreeNodes.class)
+  void brokerCanForbidCreationOnFirstUse(Wire wire) {
+    wire.call(
+        MetadataWireTest.byName(wire.name("none"), "bad name").setAllowAutoTopicCreation(true));
+  }
+
+  @WireCase(value = Api.JOIN_GROUP, on = Brokers.ThreeNodes.class)
+  void fullGroupRefusesNewcomers(Wire wire) {
+    String group = wire.name("g");
+    wire.defaultNode(wire.awaitGroupCoordinator(group));
+    ClassicPeer a = new ClassicPeer(wire, group, "a");
+    ClassicPeer b = new ClassicPeer(wire, group, "b");
+    ClassicPeer.stable(a, b);
+    new ClassicPeer(wire, group, "c").join();
+    new ClassicPeer(wire, group, "d").instance("i").join();
+    wire.call(a.joinRequest().setMemberId("unknown"));
+    // In a rebalance only those who have rejoined count, so a newcomer can take a member's place.
+    a.startJoin();
+    ClassicPeer e = new ClassicPeer(wire, group, "e");
+    e.startJoin();
+    b.join();
+    wire.call(describeRequest(group));
+  }
+
   private static void atEveryVersion(Link link, ApiMessage request) {
     for (int version = request.lowestSupportedVersion();
         version <= Advertised.highest(request);

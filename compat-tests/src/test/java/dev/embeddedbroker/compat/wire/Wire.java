@@ -45,6 +45,7 @@ final class Wire implements AutoCloseable {
   private final Set<String> names = new LinkedHashSet<>();
   private final List<Link> links = new ArrayList<>();
   private final Map<Integer, Link> linksForSetUp = new HashMap<>();
+  private int defaultNode;
   private Link first;
   private Broker embedded;
 
@@ -90,7 +91,12 @@ final class Wire implements AutoCloseable {
     return name != null && name.contains(prefix);
   }
 
-  /** The default connection, to node 0. */
+  /** Sends connections that are opened from now on to that node, and not to node 0. */
+  void defaultNode(int node) {
+    defaultNode = node;
+  }
+
+  /** The default connection. */
   Link link() {
     if (first == null) {
       first = connect();
@@ -98,9 +104,9 @@ final class Wire implements AutoCloseable {
     return first;
   }
 
-  /** A further connection to node 0. */
+  /** A further connection. */
   Link connect() {
-    return connect(0);
+    return connect(defaultNode);
   }
 
   Link connect(int node) {

@@ -62,7 +62,7 @@ public final class MetadataHandler implements Handler<MetadataRequestData, Metad
                   .setNodeId(node.id())
                   .setHost(node.host())
                   .setPort(node.port())
-                  .setRack(broker.find("broker.rack")));
+                  .setRack(cluster.rack()));
     }
     response.topics().addAll(topics(request, caller));
     if (request.includeClusterAuthorizedOperations()) {

@@ -162,7 +162,8 @@ public final class ProduceHandler implements Handler<ProduceRequestData, Produce
               new ProduceResponseData.NodeEndpoint()
                   .setNodeId(leader.id())
                   .setHost(leader.host())
-                  .setPort(leader.port()));
+                  .setPort(leader.port())
+                  .setRack(cluster.rack()));
     }
   }
 

@@ -38,7 +38,8 @@ final class Admission {
     if (isFullFor(known)) {
       roster.promisedIds.remove(request.memberId());
       if (known != null) {
-        group.rebalance.remove(known, RebalanceCause.MEMBER_LEFT);
+        // As in Kafka, the join then goes on until its deadline, even if all others are in.
+        group.rebalance.drop(known, RebalanceCause.MEMBER_LEFT);
       }
       answer.accept(
           new JoinGroupResponseData().setErrorCode(ErrorCode.GROUP_MAX_SIZE_REACHED.code()));

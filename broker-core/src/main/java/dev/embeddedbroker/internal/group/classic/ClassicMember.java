@@ -6,6 +6,7 @@ import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.value.MemberValue;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -51,11 +52,12 @@ public final class ClassicMember {
     return protocols;
   }
 
+  /** The order counts, since it is the member's vote. */
   boolean offersTheSameAs(JoinGroupRequestData request) {
-    return protocols.size() == request.protocols().size()
-        && request.protocols().stream()
-            .allMatch(
-                protocol -> Arrays.equals(protocols.get(protocol.name()), protocol.metadata()));
+    Map<String, byte[]> offered = protocolsOf(request);
+    return List.copyOf(offered.keySet()).equals(List.copyOf(protocols.keySet()))
+        && offered.keySet().stream()
+            .allMatch(name -> Arrays.equals(offered.get(name), protocols.get(name)));
   }
 
   byte[] metadata(@Nullable String protocol) {
