@@ -7,7 +7,6 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.parallel.ResourceLock;
 
 /**
  * Marks a script, a method that takes a {@link Wire}. It runs on real Kafka and on a fresh embedded
@@ -17,7 +16,6 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @Retention(RetentionPolicy.RUNTIME)
 @Test
 @ExtendWith(WireCaseRunner.class)
-@ResourceLock(providers = SharedKafkaLock.class)
 @interface WireCase {
   /** The API whose versions the case covers. Each run must compare an answer to it. */
   Api value();
@@ -31,6 +29,6 @@ import org.junit.jupiter.api.parallel.ResourceLock;
   /** The pair of brokers. One instance of the class serves all cases that name it. */
   Class<? extends Brokers> on() default Brokers.class;
 
-  /** For a script that changes cluster-wide state: no other test uses its Kafka meanwhile. */
+  /** For a script that changes cluster-wide state: no other script uses its Kafka meanwhile. */
   boolean alone() default false;
 }
