@@ -10,8 +10,10 @@ import dev.embeddedbroker.internal.fault.CarriedErrors;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -80,6 +82,59 @@ class FaultsTest {
       assertThat(accepted.get().offset()).isZero();
     }
     assertThat(orders.endOffsets()).isEqualTo(Map.of(0, afterTheWork ? 1L : 0L, 1, 1L));
+  }
+
+  @Test
+  void errorForOneTopicSparesTheOtherTopicsOfTheProduce() {
+    faults.on(Api.PRODUCE).topic("orders").failWith(ErrorCode.INVALID_RECORD);
+    try (var producer = producer("linger.ms", 60_000, "enable.idempotence", false)) {
+      var sent =
+          Stream.of("a", "orders", "b")
+              .map(topic -> producer.send(new ProducerRecord<>(topic, "tea")))
+              .toList();
+      producer.flush();
+      assertThatThrownBy(sent.get(1)::get).hasCauseInstanceOf(InvalidRecordException.class);
+      assertThat(List.of(sent.get(0), sent.get(2)))
+          .allSatisfy(each -> assertThat(each.get().offset()).isZero());
+    }
+    assertThat(orders.records()).isEmpty();
+  }
+
+  @Test
+  void errorForOnePartitionSparesTheRestOfAnOffsetLookUp() throws Exception {
+    faults
+        .on(Api.LIST_OFFSETS)
+        .partition("orders", 0)
+        .failWith(ErrorCode.TOPIC_AUTHORIZATION_FAILED);
+    try (var admin = Clients.admin(broker)) {
+      var offsets =
+          admin.listOffsets(Map.of(FIRST, OffsetSpec.latest(), SECOND, OffsetSpec.latest()));
+      assertThatThrownBy(offsets.partitionResult(FIRST)::get)
+          .hasCauseInstanceOf(TopicAuthorizationException.class);
+      assertThat(offsets.partitionResult(SECOND).get().offset()).isZero();
+    }
+  }
+
+  @Test
+  void transactionalCommitRetriesThePartitionThatFailed() {
+    faults
+        .on(Api.TXN_OFFSET_COMMIT)
+        .transactionalId("shop")
+        .partition("orders", 0)
+        .failWith(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
+    var one = new OffsetAndMetadata(1);
+    try (var producer = producer("transactional.id", "shop");
+        var consumer = Clients.consumer(broker, "group.id", "billing")) {
+      producer.initTransactions();
+      producer.beginTransaction();
+      producer.sendOffsetsToTransaction(Map.of(FIRST, one, SECOND, one), consumer.groupMetadata());
+      producer.commitTransaction();
+    }
+    assertThat(broker.group("billing").committedOffsets()).hasSize(2);
+    // The first try wrote the partition that was spared, and the second wrote both.
+    assertThat(broker.topic("__consumer_offsets").records())
+        .filteredOn(record -> Objects.requireNonNull(record.key())[1] == 1)
+        .hasSize(3);
   }
 
   @Test

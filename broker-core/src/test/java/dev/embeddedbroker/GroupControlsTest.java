@@ -58,6 +58,27 @@ class GroupControlsTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"EAGER", "CONSUMER"})
+  void rebalanceBeforeATransactionalCommitRedelivers(Protocol protocol) {
+    Clients.send(broker, "orders", "tea");
+    group.rebalanceBeforeNextCommit();
+    try (var consumer =
+            Clients.consumer(broker, "group.id", "billing", protocol.setting, protocol.value);
+        var producer = Clients.producer(broker, "transactional.id", "billing")) {
+      producer.initTransactions();
+      consumer.subscribe(List.of("orders"));
+      Clients.poll(consumer, 1);
+      var done = Map.of(new TopicPartition("orders", 0), new OffsetAndMetadata(1));
+      producer.beginTransaction();
+      assertThatThrownBy(() -> producer.sendOffsetsToTransaction(done, consumer.groupMetadata()))
+          .isInstanceOf(CommitFailedException.class);
+      producer.abortTransaction();
+
+      assertThat(Clients.poll(consumer, 1)).containsExactly("tea");
+    }
+  }
+
   @Test
   void idleAutomaticCommitsDoNotSpendTheRebalance() {
     Fault rebalance = group.rebalanceBeforeNextCommit();

@@ -7,6 +7,7 @@ import dev.embeddedbroker.Worker.Commits;
 import dev.embeddedbroker.Worker.Protocol;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -64,6 +65,19 @@ class ResetTest {
         broker.reset();
         assertThat(group.lag()).isZero();
       }
+    }
+  }
+
+  @Test
+  void transactionThatIsLeftOpenIsAborted() throws Exception {
+    try (var producer = Clients.producer(broker, "transactional.id", "shop")) {
+      producer.initTransactions();
+      producer.beginTransaction();
+      producer.send(new ProducerRecord<>("orders", "half")).get();
+      broker.reset();
+
+      assertThatThrownBy(producer::commitTransaction).isInstanceOf(KafkaException.class);
+      assertThat(orders.includingUncommitted().records()).isEmpty();
     }
   }
 

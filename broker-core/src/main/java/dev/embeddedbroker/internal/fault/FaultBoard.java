@@ -95,9 +95,9 @@ public final class FaultBoard {
   public void removeAll() {
     // All end before any lets go, or a request that one releases could hit the next.
     List<ArmedFault> all = List.copyOf(faults);
-    faults.clear();
     all.forEach(ArmedFault::withdraw);
     all.forEach(ArmedFault::release);
+    faults.removeIf(ArmedFault::isFinished);
   }
 
   private ArmedFault add(

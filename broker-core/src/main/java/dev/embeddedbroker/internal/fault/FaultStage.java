@@ -118,10 +118,15 @@ public final class FaultStage implements Stage {
       return;
     }
     line.passage = null;
-    while (line.passage == null && !line.behind.isEmpty()) {
-      serve(line.behind.remove()).abandon();
+    // Each of these may end at once and come back here, which must not deepen the stack.
+    if (!line.catchingUp) {
+      line.catchingUp = true;
+      while (line.passage == null && !line.behind.isEmpty()) {
+        serve(line.behind.remove()).abandon();
+      }
+      line.catchingUp = false;
+      forgetIfDone(peer, line);
     }
-    forgetIfDone(peer, line);
   }
 
   private Line lineOf(Caller caller) {
@@ -152,6 +157,7 @@ public final class FaultStage implements Stage {
     final ArrayDeque<Call<?, ?>> behind = new ArrayDeque<>(0);
     String clientId = "";
     @Nullable Passage passage;
+    boolean catchingUp;
     boolean dropped;
     boolean closed;
   }

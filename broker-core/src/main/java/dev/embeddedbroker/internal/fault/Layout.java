@@ -3,9 +3,11 @@ package dev.embeddedbroker.internal.fault;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
@@ -29,6 +31,7 @@ record Layout<M, T, P>(
     Function<T, String> name,
     Function<T, Uuid> id,
     Function<T, List<P>> partitions,
+    BiConsumer<T, List<P>> setPartitions,
     ToIntFunction<P> index) {
 
   /** Returns null for a request that fails as a whole. */
@@ -36,79 +39,93 @@ record Layout<M, T, P>(
     if (request instanceof ProduceRequestData produce) {
       return of(
           produce,
-          ProduceRequestData::topicData,
+          m -> m.topicData(),
           t -> t.name(),
           t -> t.topicId(),
           t -> t.partitionData(),
+          (t, list) -> t.setPartitionData(list),
           p -> p.index());
     } else if (request instanceof OffsetCommitRequestData commit) {
       return of(
           commit,
-          OffsetCommitRequestData::topics,
+          m -> m.topics(),
           t -> t.name(),
           t -> t.topicId(),
           t -> t.partitions(),
+          (t, list) -> t.setPartitions(list),
           p -> p.partitionIndex());
     } else if (request instanceof TxnOffsetCommitRequestData commit) {
       return of(
           commit,
-          TxnOffsetCommitRequestData::topics,
+          m -> m.topics(),
           t -> t.name(),
           t -> t.topicId(),
           t -> t.partitions(),
+          (t, list) -> t.setPartitions(list),
           p -> p.partitionIndex());
-    } else if (request instanceof ListOffsetsRequestData list) {
+    } else if (request instanceof ListOffsetsRequestData lookUp) {
       return of(
-          list,
-          ListOffsetsRequestData::topics,
+          lookUp,
+          m -> m.topics(),
           t -> t.name(),
           t -> Uuid.ZERO_UUID,
           t -> t.partitions(),
+          (t, list) -> t.setPartitions(list),
           p -> p.partitionIndex());
     }
     return null;
   }
 
+  /** Copies the list of topics first, because a handler may have set one that cannot change. */
   static Layout<?, ?, ?> ofResponse(ApiMessage response) {
     if (response instanceof ProduceResponseData produce) {
       return of(
           produce,
-          ProduceResponseData::responses,
+          m -> m.responses(),
           t -> t.name(),
           t -> t.topicId(),
           t -> t.partitionResponses(),
+          (t, list) -> t.setPartitionResponses(list),
           p -> p.index());
     } else if (response instanceof FetchResponseData fetch) {
+      fetch.setResponses(new ArrayList<>(fetch.responses()));
       return of(
           fetch,
-          FetchResponseData::responses,
+          m -> m.responses(),
           t -> t.topic(),
           t -> t.topicId(),
           t -> t.partitions(),
+          (t, list) -> t.setPartitions(list),
           p -> p.partitionIndex());
     } else if (response instanceof OffsetCommitResponseData commit) {
+      commit.setTopics(new ArrayList<>(commit.topics()));
       return of(
           commit,
-          OffsetCommitResponseData::topics,
+          m -> m.topics(),
           t -> t.name(),
           t -> t.topicId(),
           t -> t.partitions(),
+          (t, list) -> t.setPartitions(list),
           p -> p.partitionIndex());
     } else if (response instanceof TxnOffsetCommitResponseData commit) {
+      commit.setTopics(new ArrayList<>(commit.topics()));
       return of(
           commit,
-          TxnOffsetCommitResponseData::topics,
+          m -> m.topics(),
           t -> t.name(),
           t -> t.topicId(),
           t -> t.partitions(),
+          (t, list) -> t.setPartitions(list),
           p -> p.partitionIndex());
-    } else if (response instanceof ListOffsetsResponseData list) {
+    } else if (response instanceof ListOffsetsResponseData lookUp) {
+      lookUp.setTopics(new ArrayList<>(lookUp.topics()));
       return of(
-          list,
-          ListOffsetsResponseData::topics,
+          lookUp,
+          m -> m.topics(),
           t -> t.name(),
           t -> Uuid.ZERO_UUID,
           t -> t.partitions(),
+          (t, list) -> t.setPartitions(list),
           p -> p.partitionIndex());
     }
     throw new IllegalStateException("No layout for " + response.getClass());
@@ -122,23 +139,22 @@ record Layout<M, T, P>(
   void remove(Predicate<PartitionId> unwanted, Cluster cluster) {
     for (T topic : topics.apply(message)) {
       String topicName = nameOf(topic, cluster);
-      partitions
-          .apply(topic)
-          .removeIf(p -> unwanted.test(new PartitionId(topicName, index.applyAsInt(p))));
+      List<P> kept = new ArrayList<>(partitions.apply(topic));
+      kept.removeIf(p -> unwanted.test(new PartitionId(topicName, index.applyAsInt(p))));
+      setPartitions.accept(topic, kept);
     }
     topics.apply(message).removeIf(topic -> partitions.apply(topic).isEmpty());
   }
 
-  /** Moves the chosen partitions here from another message of the same class. */
+  /** Moves the chosen partitions here from another response of the same class. */
   void replace(Set<PartitionId> chosen, ApiMessage other, Cluster cluster) {
     @SuppressWarnings("unchecked") // Both answer one request.
-    M source = (M) other;
+    Layout<M, T, P> source = (Layout<M, T, P>) ofResponse(other);
     remove(chosen::contains, cluster);
-    new Layout<>(source, topics, name, id, partitions, index)
-        .remove(each -> !chosen.contains(each), cluster);
-    List<T> moving = List.copyOf(topics.apply(source));
+    source.remove(each -> !chosen.contains(each), cluster);
+    List<T> moving = List.copyOf(topics.apply(source.message));
     // An element of Kafka's keyed collections can be in only one of them.
-    topics.apply(source).removeIf(topic -> true);
+    topics.apply(source.message).removeIf(topic -> true);
     for (T topic : moving) {
       String topicName = nameOf(topic, cluster);
       topics.apply(message).stream()
@@ -160,7 +176,8 @@ record Layout<M, T, P>(
       Function<T, String> name,
       Function<T, Uuid> id,
       Function<T, List<P>> partitions,
+      BiConsumer<T, List<P>> setPartitions,
       ToIntFunction<P> index) {
-    return new Layout<>(message, topics, name, id, partitions, index);
+    return new Layout<>(message, topics, name, id, partitions, setPartitions, index);
   }
 }

@@ -17,25 +17,26 @@ import java.util.Optional;
  * fetched cannot be recalled. It waits only while commits keep coming.
  */
 final class Drain {
-  private static final Duration LONGEST = Duration.ofSeconds(5);
-  private static final Duration PATIENCE = Duration.ofSeconds(1);
+  private static final int PATIENCES_IN_ALL = 5;
   private static final Duration PATIENCE_WITH_THE_STUCK = Duration.ofMillis(50);
 
   private final Loop loop;
+  private final Duration firstPatience;
   // The groups that failed to drain, with their commits then. A new commit clears a group's name.
   private final Map<String, Map<PartitionId, Long>> stuck = new HashMap<>();
 
-  Drain(Loop loop) {
+  Drain(Loop loop, Duration patience) {
+    this.firstPatience = patience;
     this.loop = loop;
   }
 
   synchronized void await() {
-    long deadline = System.nanoTime() + LONGEST.toNanos();
+    long deadline = System.nanoTime() + PATIENCES_IN_ALL * firstPatience.toNanos();
     Map<String, Progress> now = loop.call(Drain::runningGroups);
     while (!behind(now).isEmpty() && deadline - System.nanoTime() > 0) {
       Map<String, Progress> before = now;
       Duration patience =
-          stuck.keySet().containsAll(behind(now)) ? PATIENCE_WITH_THE_STUCK : PATIENCE;
+          stuck.keySet().containsAll(behind(now)) ? PATIENCE_WITH_THE_STUCK : firstPatience;
       long until = System.nanoTime() + Math.min(patience.toNanos(), deadline - System.nanoTime());
       now =
           loop.await(

@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
+import java.time.Duration;
 
 /** Hides a shared broker's past and keeps its identities, so that running clients carry on. */
 final class Reset {
@@ -12,16 +13,16 @@ final class Reset {
   Reset(Loop loop, Obligations obligations) {
     this.loop = loop;
     this.obligations = obligations;
-    this.drain = new Drain(loop);
+    this.drain = new Drain(loop, Duration.ofSeconds(1));
   }
 
   void run() {
+    loop.change(parts -> parts.faults.removeAll());
+    ClockHandle.awaitPendingInput(loop);
+    drain.await();
     try {
       obligations.verify();
     } finally {
-      loop.change(parts -> parts.faults.removeAll());
-      ClockHandle.awaitPendingInput(loop);
-      drain.await();
       loop.change(Reset::hideThePast);
     }
   }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The embedded {@link Broker}. */
 final class RunningBroker implements Broker {
-  private final Loop loop;
+  final Loop loop;
   private final Obligations obligations;
   private final Reset reset;
   private final List<NodeHandle> nodes = new ArrayList<>();
