@@ -1,5 +1,8 @@
 package dev.embeddedbroker.compat.scenario;
 
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,6 +30,9 @@ final class Crew {
 
   /** Each partition that was given to a member while another still had it. */
   final List<TopicPartition> ownedTwice = new ArrayList<>();
+
+  /** The time between two rounds of polls. */
+  Duration pace = Duration.ofMillis(5);
 
   private final Scene scene;
   private final Assignor assignor;
@@ -105,11 +111,16 @@ final class Crew {
   }
 
   void pollUntil(Callable<Boolean> condition) {
-    Scene.waitUntil(
-        () -> {
-          poll();
-          return condition.call();
-        });
+    await()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(pace)
+        .atMost(Scene.PATIENCE)
+        .until(
+            () -> {
+              poll();
+              return condition.call();
+            });
   }
 
   /** Polls until the group is stable, and the workers own that many partitions as it says. */
