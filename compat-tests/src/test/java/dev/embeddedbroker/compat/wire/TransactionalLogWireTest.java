@@ -10,7 +10,8 @@ import org.apache.kafka.common.message.ListOffsetsRequestData;
 import org.apache.kafka.common.message.WriteTxnMarkersRequestData;
 
 class TransactionalLogWireTest {
-  @WireCase(value = Api.PRODUCE, from = 10, to = 12)
+  // Alone, since Kafka verifies writes in batches and words the errors for the first one's version.
+  @WireCase(value = Api.PRODUCE, from = 10, to = 12, alone = true)
   void writesAreVerifiedOrAdded(Wire wire) {
     TestTopic topic = wire.createTopic("out", 1);
     var producer = ScriptedProducer.start(wire, "t");

@@ -13,7 +13,8 @@ import org.apache.kafka.common.message.OffsetFetchRequestData;
 import org.apache.kafka.common.message.TxnOffsetCommitRequestData;
 
 class TransactionalOffsetsWireTest {
-  @WireCase(Api.TXN_OFFSET_COMMIT)
+  // Alone, since Kafka verifies writes in batches and words the errors for the first one's version.
+  @WireCase(value = Api.TXN_OFFSET_COMMIT, alone = true)
   void offsetsArePendingUntilTheTransactionEnds(Wire wire) {
     TestTopic topic = wire.createTopic("in", 2);
     String group = wire.group("g");
