@@ -17,6 +17,7 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <compat.target>child-jvm</compat.target>
     <compat.skipEmbedded>false</compat.skipEmbedded>
+    <standalone.jar>${project.basedir}/../broker-core/target/broker-core-${project.version}-standalone.jar</standalone.jar>
   </properties>
 
   <dependencies>
@@ -89,7 +90,7 @@
           </includes>
           <systemPropertyVariables>
             <embeddedbroker.target>embedded</embeddedbroker.target>
-            <standalone.jar>${project.basedir}/../broker-core/target/broker-core-${project.version}-standalone.jar</standalone.jar>
+            <standalone.jar>${standalone.jar}</standalone.jar>
           </systemPropertyVariables>
         </configuration>
       </plugin>
@@ -120,6 +121,34 @@
   </build>
 
   <profiles>
+    <!-- Needs the programs that .ci/run installs. -->
+    <profile>
+      <id>other-clients</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>other-clients</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+                  <failIfNoTests>true</failIfNoTests>
+                  <summaryFile>${project.build.directory}/failsafe-reports/other-clients.xml</summaryFile>
+                  <systemPropertyVariables>
+                    <standalone.jar>${standalone.jar}</standalone.jar>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>testcontainers</id>
       <properties>
