@@ -4,6 +4,7 @@ import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.Features;
 import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.fetch.Fetches;
+import dev.embeddedbroker.internal.fetch.share.ShareFetches;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Security;
@@ -18,6 +19,7 @@ public record Domain(
     Features features,
     Security security,
     Fetches fetches,
+    ShareFetches shareFetches,
     Groups groups,
     Transactions transactions) {
   public Access access() {

@@ -13,6 +13,9 @@ public final class GroupLag {
 
   /** The committed records past the group's commit, on each partition that it reads. */
   public static SortedMap<PartitionId, Long> byPartition(Groups groups, String groupId) {
+    if (groups.find(groupId) instanceof OwnOffsets own) {
+      return own.lag();
+    }
     Set<PartitionId> partitions = new HashSet<>(groups.offsets().of(groupId).keySet());
     GroupState group = groups.find(groupId);
     if (group != null) {
@@ -27,6 +30,16 @@ public final class GroupLag {
       }
     }
     return lag;
+  }
+
+  /** Where the group goes on from: its commits, or a share group's start offsets. */
+  public static SortedMap<PartitionId, Long> committed(Groups groups, String groupId) {
+    if (groups.find(groupId) instanceof OwnOffsets own) {
+      return own.startOffsets();
+    }
+    SortedMap<PartitionId, Long> offsets = new TreeMap<>();
+    groups.offsets().of(groupId).forEach((id, commit) -> offsets.put(id, commit.offset()));
+    return offsets;
   }
 
   public static long total(Groups groups, String groupId) {

@@ -15,6 +15,7 @@ import dev.embeddedbroker.internal.cluster.LogCleaner;
 import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.fault.FaultBoard;
 import dev.embeddedbroker.internal.fetch.Fetches;
+import dev.embeddedbroker.internal.fetch.share.ShareFetches;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.OffsetExpiry;
 import dev.embeddedbroker.internal.net.BrokerThread;
@@ -57,11 +58,23 @@ final class Assembly {
     cluster.addListener(groups);
     groups.listeners().add(new OffsetExpiry(groups));
 
+    ShareFetches shareFetches = new ShareFetches(groups);
+    cluster.addListener(shareFetches);
     Features features = new Features();
     Transactions transactions = new Transactions(cluster, configs, features, time);
     cluster.addListener(new ProducerExpiry(configs.broker(), time));
     Security security = new Security(spec.security(), configs.broker(), time.real());
-    domain = new Domain(time, configs, cluster, features, security, fetches, groups, transactions);
+    domain =
+        new Domain(
+            time,
+            configs,
+            cluster,
+            features,
+            security,
+            fetches,
+            shareFetches,
+            groups,
+            transactions);
 
     apis = new ApiTable(domain);
 

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.coordinator.group.api.assignor.GroupSpec;
 import org.apache.kafka.coordinator.group.api.assignor.MemberAssignment;
@@ -49,8 +50,18 @@ public final class TargetAssignment {
       Map<String, Subscriber> members,
       SubscriptionType type,
       TopicDescriber topics) {
+    return compute(assignor, members, type, topics, key -> true);
+  }
+
+  /** The same, where only some partitions may be assigned. */
+  public List<String> compute(
+      PartitionAssignor assignor,
+      Map<String, Subscriber> members,
+      SubscriptionType type,
+      TopicDescriber topics,
+      Predicate<PartitionKey> assignable) {
     Map<String, MemberAssignment> result =
-        assignor.assign(new Spec(members, type), topics).members();
+        assignor.assign(new Spec(members, type, assignable), topics).members();
     List<String> changed = new ArrayList<>();
     for (String memberId : members.keySet()) {
       MemberAssignment assignment = result.get(memberId);
@@ -71,9 +82,14 @@ public final class TargetAssignment {
   private final class Spec implements GroupSpec {
     private final Map<String, Subscriber> members;
     private final SubscriptionType type;
+    private final Predicate<PartitionKey> assignable;
     private final Map<Uuid, BitSet> assigned = new HashMap<>();
 
-    Spec(Map<String, Subscriber> members, SubscriptionType type) {
+    Spec(
+        Map<String, Subscriber> members,
+        SubscriptionType type,
+        Predicate<PartitionKey> assignable) {
+      this.assignable = assignable;
       this.members = members;
       this.type = type;
       for (Map<Uuid, Set<Integer>> partitions : byMember.values()) {
@@ -101,7 +117,7 @@ public final class TargetAssignment {
 
     @Override
     public boolean isPartitionAssignable(Uuid topicId, int partition) {
-      return true;
+      return assignable.test(new PartitionKey(topicId, partition));
     }
 
     @Override

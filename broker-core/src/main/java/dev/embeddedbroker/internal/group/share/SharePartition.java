@@ -1,0 +1,281 @@
+package dev.embeddedbroker.internal.group.share;
+
+import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.log.Batch;
+import dev.embeddedbroker.internal.log.PartitionLog;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One group's deliveries from one partition (KIP-932).
+ *
+ * <p>Kafka keeps locks in the leader's memory, and saves the rest whenever a delivery ends. Clients
+ * can tell the two apart: admin clients see only what is saved, and a new leader knows of no lock.
+ */
+public final class SharePartition {
+  public static final long NO_OFFSET = -1;
+  private static final int NOWHERE = -1;
+
+  private final ShareGroup group;
+  private final Partition partition;
+  private final Set<Runnable> watchers = new LinkedHashSet<>();
+  private @Nullable Window window;
+  private int loadedOn = NOWHERE;
+  private long savedStart = NO_OFFSET;
+  private long savedFinished;
+  private int savedLeaderEpoch;
+
+  SharePartition(ShareGroup group, Partition partition, long start) {
+    this.group = group;
+    this.partition = partition;
+    restartAt(start);
+  }
+
+  public Partition partition() {
+    return partition;
+  }
+
+  /** The start offset as it stood when the last delivery ended, before that moved it. */
+  public long savedStart() {
+    return savedStart;
+  }
+
+  public int savedLeaderEpoch() {
+    return savedLeaderEpoch;
+  }
+
+  /** Kafka's measure of lag, in offsets, or -1 if nothing is saved. */
+  public long savedLag() {
+    return savedStart == NO_OFFSET
+        ? -1
+        : partition.log().highWatermark() - savedStart - savedFinished;
+  }
+
+  /** Brings the partition into use on its leader. */
+  public void load() {
+    if (loadedOn == NOWHERE) {
+      savedLeaderEpoch = partition.leaderEpoch();
+      if (window == null) {
+        window = new Window(StartingPoint.of(partition, group.config(), group.groups.time()));
+      }
+      loadedOn = partition.leader();
+    }
+  }
+
+  public boolean isLoadedOn(int nodeId) {
+    return loadedOn != NOWHERE && loadedOn == nodeId;
+  }
+
+  /** Drops what only the leader's memory holds. */
+  public void unload() {
+    loadedOn = NOWHERE;
+    if (window != null) {
+      window.forgetLocks();
+    }
+    if (savedStart == NO_OFFSET) {
+      window = null;
+    }
+    tellWatchers();
+  }
+
+  /** The watcher hears when there may be more to acquire than the log alone would suggest. */
+  public void watch(Runnable watcher) {
+    watchers.add(watcher);
+  }
+
+  public void unwatch(Runnable watcher) {
+    watchers.remove(watcher);
+  }
+
+  /** Whether the limit on records in flight leaves anything to acquire. */
+  public boolean hasRoom() {
+    Window open = open();
+    if (open.size() >= maxInFlight()) {
+      // Aborted and compacted records finish with no acknowledgement to move the start past them.
+      open.slide();
+    }
+    return open.size() < maxInFlight() || open.firstAvailable() < open.end();
+  }
+
+  /** Whether the next delivery would begin outside the log. */
+  public boolean isOutOfRange() {
+    long next = open().firstAvailable();
+    return next < partition.log().startOffset() || next > partition.log().endOffset();
+  }
+
+  public long bytesAvailable() {
+    return partition.log().bytesBetween(open().firstAvailable(), visibleEnd());
+  }
+
+  public Delivery acquire(Demand demand) {
+    PartitionLog log = partition.log();
+    if (isOutOfRange()) {
+      open().skipTo(log.startOffset());
+      return Delivery.NONE;
+    }
+    List<Batch> batches = demand.maxRecords() > 0 ? read(demand) : List.of();
+    if (batches.isEmpty()) {
+      return Delivery.NONE;
+    }
+    boolean committedOnly = readsCommittedOnly();
+    return new Acquisition(open(), demand, newLock(demand.memberId()), deliveryLimit())
+        .from(
+            batches,
+            maxInFlight(),
+            batch -> committedOnly && !batch.isControl() && log.transactions().isAborted(batch));
+  }
+
+  /** Applies all of the acknowledgements, or refuses and applies none. */
+  public void acknowledge(String memberId, List<Acknowledgement> acknowledgements) {
+    boolean mayRenew = group.config().getBoolean("share.renew.acknowledge.enable");
+    RecordLock renewed = newLock(memberId);
+    boolean ended = false;
+    for (Acknowledgement.Run run :
+        AcknowledgementRules.check(open(), memberId, acknowledgements, mayRenew)) {
+      for (Span span : open().cut(run.first(), run.last())) {
+        switch (run.type()) {
+          case GAP, ACCEPT -> span.finish();
+          case RELEASE -> release(span);
+          case REJECT -> giveUp(span, DeadLetters.REJECTED);
+          case RENEW -> span.lockWith(renewed);
+        }
+        ended |= run.type() != Acknowledgement.Type.RENEW;
+      }
+    }
+    if (ended) {
+      save();
+    }
+  }
+
+  public void releaseAllOf(String memberId) {
+    releaseWhere(span -> span.isHeldBy(memberId));
+  }
+
+  long start() {
+    return window == null ? NO_OFFSET : window.start();
+  }
+
+  /** Counts the committed records that are not finished; all of them, before the first fetch. */
+  long lag() {
+    PartitionLog log = partition.log();
+    if (window == null) {
+      return log.countCommittedFrom(0);
+    }
+    long lag = log.countCommittedFrom(window.start());
+    for (Span span : window.spans()) {
+      if (span.finished) {
+        lag -= log.countCommittedFrom(span.first) - log.countCommittedFrom(span.last + 1);
+      }
+    }
+    return lag;
+  }
+
+  void restartAt(long offset) {
+    if (window != null) {
+      window.forgetLocks();
+    }
+    window = offset == NO_OFFSET ? null : new Window(offset);
+    savedStart = offset;
+    savedFinished = 0;
+    if (window == null) {
+      loadedOn = NOWHERE;
+    }
+    tellWatchers();
+  }
+
+  void skipHidden() {
+    if (window != null && window.start() < partition.log().startOffset()) {
+      restartAt(partition.log().startOffset());
+    }
+  }
+
+  private List<Batch> read(Demand demand) {
+    List<Batch> ahead = partition.log().batchesFrom(open().firstAvailable());
+    long visibleEnd = visibleEnd();
+    long room = demand.maxBytes();
+    int count = 0;
+    for (Batch batch : ahead) {
+      room -= batch.size();
+      if (batch.lastOffset() >= visibleEnd
+          || (room < 0 && (count > 0 || !demand.oversizeFirst()))) {
+        break;
+      }
+      count++;
+      if (batch.lastOffset()
+          >= Math.max(open().end(), ahead.get(0).baseOffset()) + demand.maxRecords()) {
+        break;
+      }
+    }
+    return ahead.subList(0, count);
+  }
+
+  private RecordLock newLock(String memberId) {
+    return new RecordLock(
+        memberId,
+        group.groups.time(),
+        group.config().getInt("share.record.lock.duration.ms"),
+        expired -> releaseWhere(span -> expired.equals(span.lock)));
+  }
+
+  private void releaseWhere(Predicate<Span> chosen) {
+    List<Span> spans = window == null ? List.of() : window.spans().stream().filter(chosen).toList();
+    if (!spans.isEmpty()) {
+      spans.forEach(this::release);
+      save();
+    }
+  }
+
+  private void release(Span span) {
+    if (span.deliveries >= deliveryLimit()) {
+      giveUp(span, DeadLetters.DELIVERED_TOO_OFTEN);
+    } else {
+      span.lockWith(null);
+    }
+  }
+
+  private void giveUp(Span span, String reason) {
+    span.finish();
+    group.deadLetters.post(partition, span, reason);
+  }
+
+  private void save() {
+    Window open = open();
+    savedStart = open.start();
+    savedFinished = open.finishedCount();
+    open.slide();
+    if (open.start() != savedStart) {
+      group.startMoved(partition, open.start());
+    }
+    tellWatchers();
+  }
+
+  private void tellWatchers() {
+    watchers.forEach(Runnable::run);
+  }
+
+  private Window open() {
+    return Objects.requireNonNull(window, "The share partition is not loaded");
+  }
+
+  private long visibleEnd() {
+    return readsCommittedOnly()
+        ? partition.log().lastStableOffset()
+        : partition.log().highWatermark();
+  }
+
+  private boolean readsCommittedOnly() {
+    return group.config().getString("share.isolation.level").equalsIgnoreCase("read_committed");
+  }
+
+  private int deliveryLimit() {
+    return group.config().getInt("share.delivery.count.limit");
+  }
+
+  private int maxInFlight() {
+    return group.config().getInt("share.partition.max.record.locks");
+  }
+}
