@@ -4,9 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** What users put on their class path must have nothing to clash with. */
@@ -28,6 +34,28 @@ class ShadedJarIT {
               "META-INF/dev.embeddedbroker/LICENSE",
               "META-INF/dev.embeddedbroker/NOTICE");
     }
+  }
+
+  // Netty is left out, since it names optional libraries that it never loads here.
+  @Test
+  void lacksNoClassThatItsCodeNames() throws IOException {
+    Pattern className = Pattern.compile("dev/embeddedbroker/[\\w/$-]+");
+    Set<String> missing = new TreeSet<>();
+    try (JarFile jar = new JarFile(JAR)) {
+      for (JarEntry entry : Collections.list(jar.entries())) {
+        if (entry.getName().endsWith(".class") && !entry.getName().contains("/shaded/netty/")) {
+          String code =
+              new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.ISO_8859_1);
+          className
+              .matcher(code)
+              .results()
+              .map(MatchResult::group)
+              .filter(name -> jar.getEntry(name + ".class") == null)
+              .forEach(name -> missing.add(entry.getName() + " needs " + name));
+        }
+      }
+    }
+    assertThat(missing).isEmpty();
   }
 
   @Test

@@ -9,9 +9,17 @@ import dev.embeddedbroker.junit.internal.remote.Skips;
 import dev.embeddedbroker.junit.internal.targets.Declaration;
 import dev.embeddedbroker.junit.internal.targets.DeclaredSecurity;
 import dev.embeddedbroker.junit.internal.targets.RealClusters;
+import java.util.List;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -49,6 +57,35 @@ class SecuredBrokerTest {
       Producer<String, String> admin, @InjectClient(user = "alice") Producer<String, String> alice)
       throws Exception {
     onlyTheFirstMayWrite(admin, alice);
+  }
+
+  @Test
+  @EmbeddedBroker(
+      topics = "orders",
+      users = {"alice=1", "bob=2"},
+      enforceAcls = true)
+  void aclsForRangesOfHosts(
+      Admin admin,
+      @InjectClient(user = "alice") Producer<String, String> alice,
+      @InjectClient(user = "bob") Producer<String, String> bob)
+      throws Exception {
+    var orders =
+        new ResourcePattern(
+            org.apache.kafka.common.resource.ResourceType.TOPIC, "orders", PatternType.LITERAL);
+    admin
+        .createAcls(
+            List.of(
+                new AclBinding(
+                    orders,
+                    new AccessControlEntry(
+                        "User:alice", "127.0.0.0/8", AclOperation.WRITE, AclPermissionType.ALLOW)),
+                new AclBinding(
+                    orders,
+                    new AccessControlEntry(
+                        "User:bob", "10.0.0.0/8", AclOperation.WRITE, AclPermissionType.ALLOW))))
+        .all()
+        .get();
+    onlyTheFirstMayWrite(alice, bob);
   }
 
   @Test

@@ -2,8 +2,6 @@ package dev.embeddedbroker.internal.api;
 
 /** One step on a request's way to its handler: the login gate, the journal, faults, quotas. */
 public interface Stage {
-  Stage HANDLER = Call::handle;
-
   /** Replies, or passes the call to the next stage, now or later. */
   Reply<?> serve(Call<?, ?> call);
 }

@@ -1,7 +1,6 @@
 package dev.embeddedbroker.internal.security;
 
 import dev.embeddedbroker.internal.protocol.Peer;
-import org.apache.kafka.server.authorizer.internals.CidrUtils;
 
 /** One rule: a principal, from a host, is allowed or denied an operation on some resources. */
 public record Acl(
@@ -45,7 +44,9 @@ public record Acl(
       return false;
     }
     String address = peer.address().getHostAddress();
-    return host.equals(WILDCARD) || host.equals(address) || CidrUtils.isInRange(address, host);
+    return host.equals(WILDCARD)
+        || host.equals(address)
+        || (host.contains("/") && Subnet.parse(host).contains(peer.address()));
   }
 
   boolean names(Operation wanted) {

@@ -4,7 +4,6 @@ import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.Arrays;
 import java.util.Optional;
-import org.apache.kafka.server.authorizer.internals.CidrUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An ACL or a search for ACLs, in wire codes and unchecked. A null matches anything. */
@@ -87,7 +86,7 @@ public record AclFilter(
     }
     if (host.contains("/")) {
       try {
-        CidrUtils.validate(host);
+        Subnet.parse(host);
       } catch (IllegalArgumentException e) {
         throw invalid("Invalid CIDR notation '" + host + "': " + e.getMessage());
       }

@@ -54,6 +54,18 @@ class AclWireTest {
     wire.call(creating(good.get(), good.get().setOperation(ANY)));
     wire.call(creating(good.get().setResourcePatternType(PatternType.MATCH.code())));
     wire.call(creating());
+    wire.call(
+        creating(
+            Stream.of(
+                    "10.0.0.300/8",
+                    "10.0.0.1/",
+                    "10.0.0/8",
+                    "::1/129",
+                    "::1/x",
+                    "::zz/8",
+                    "::ffff:10.0.0.1/100")
+                .map(host -> good.get().setHost(host))
+                .toArray(AclCreation[]::new)));
     wire.eventually(describing(user), (DescribeAclsResponseData found) -> count(found) == 3);
     wire.link().send(creating(good.get().setOperation(UNKNOWN))).expectClosed();
   }
@@ -137,7 +149,16 @@ class AclWireTest {
                     .setResourcePatternType(PREFIXED)
                     .setPermissionType(DENY)));
     for (String host :
-        List.of("127.0.0.1", "10.0.0.1", "127.0.0.0/8", "10.0.0.0/8", "::/0", "localhost")) {
+        List.of(
+            "127.0.0.1",
+            "10.0.0.1",
+            "127.0.0.0/8",
+            "127.0.0.2/31",
+            "127.0.0.3/30",
+            "0.0.0.0/0",
+            "10.0.0.0/8",
+            "::/0",
+            "localhost")) {
       cases.put(
           "host" + cases.size(),
           topic -> List.of(onTopic(user, topic, AclOperation.READ).setHost(host)));
