@@ -117,11 +117,10 @@ final class Moves {
                 new Move(
                     "list offsets v%d of %s at time %d".formatted(version, place, time),
                     on ->
-                        on.wire.call(
-                            Requests.listOffsets(
-                                on.topic(place.topic),
-                                place.partition,
-                                time < 0 ? time : Wire.BASE_TIME + time),
+                        on.listOffsets(
+                            place.topic,
+                            place.partition,
+                            time < 0 ? time : Wire.BASE_TIME + time,
                             version)));
   }
 

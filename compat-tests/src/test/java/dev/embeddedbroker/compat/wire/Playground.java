@@ -20,6 +20,8 @@ import org.apache.kafka.common.protocol.Errors;
  */
 final class Playground {
   private static final int TIMEOUT_MILLIS = 60_000;
+  private static final long EARLIEST = -2;
+  private static final long MAX_TIMESTAMP = -3;
 
   final Wire wire;
   final String group;
@@ -49,6 +51,13 @@ final class Playground {
 
   ClassicPeer member(int index) {
     return members.get(index);
+  }
+
+  void listOffsets(String label, int partition, long timestamp, int version) {
+    // docs/logs.md lists this difference: Kafka's largest timestamp may be a deleted record's.
+    if (timestamp != MAX_TIMESTAMP || startOffset(label, partition) <= 0) {
+      wire.call(Requests.listOffsets(topic(label), partition, timestamp), version);
+    }
   }
 
   void join(int index, String topic) {
@@ -150,8 +159,14 @@ final class Playground {
   void compareFinalState() {
     wire.call(ClassicPeer.describeRequest(group));
     wire.call(ClassicPeer.offsetFetchRequest(group));
-    ListOffsetsResponseData start = wire.call(Requests.listOffsets(topic("a"), 0, -2));
+    ListOffsetsResponseData start = wire.call(Requests.listOffsets(topic("a"), 0, EARLIEST));
     wire.call(Requests.fetch(topic("a"), 0, start.topics().get(0).partitions().get(0).offset()));
+  }
+
+  private long startOffset(String label, int partition) {
+    ListOffsetsResponseData start =
+        wire.quietly(Requests.listOffsets(topic(label), partition, EARLIEST));
+    return start.topics().get(0).partitions().get(0).offset();
   }
 
   private void finishParkedJoin() {

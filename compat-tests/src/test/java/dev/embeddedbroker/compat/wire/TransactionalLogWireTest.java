@@ -31,7 +31,8 @@ class TransactionalLogWireTest {
     wire.call(producersOf(topic.name(), 0));
   }
 
-  @WireCase(value = Api.PRODUCE, from = 11, to = 12)
+  // Alone, for the same reason.
+  @WireCase(value = Api.PRODUCE, from = 11, to = 12, alone = true)
   void firstSequenceOfATransaction(Wire wire) {
     TestTopic topic = wire.createTopic("out", 1);
     var late = ScriptedProducer.start(wire, "late");
