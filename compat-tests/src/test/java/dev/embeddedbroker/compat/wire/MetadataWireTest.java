@@ -6,9 +6,11 @@ import dev.embeddedbroker.Api;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
 import org.apache.kafka.common.message.MetadataResponseData;
+import org.apache.kafka.common.resource.ResourceType;
 
 class MetadataWireTest {
   @WireCase(Api.METADATA)
@@ -71,6 +73,37 @@ class MetadataWireTest {
   void marksInternalTopics(Wire wire) {
     wire.group("g");
     wire.call(byName("__consumer_offsets"));
+  }
+
+  @WireCase(value = Api.METADATA, from = 10, on = SecuredBrokers.class)
+  void creationOnFirstUseNeedsCreateOnTheTopicOrTheCluster(Wire wire) {
+    TestTopic hidden = wire.createTopic("hidden", 1);
+    String user = wire.name("user");
+    String operator = wire.name("operator");
+    AclWireTest.create(
+        wire,
+        user,
+        AclWireTest.allow(user, ResourceType.TOPIC, wire.name("seen"), AclOperation.DESCRIBE),
+        AclWireTest.allow(user, ResourceType.TOPIC, wire.name("own"), AclOperation.ALL),
+        AclWireTest.allow(user, ResourceType.TOPIC, wire.name("blind"), AclOperation.CREATE));
+    AclWireTest.create(
+        wire,
+        operator,
+        AclWireTest.allow(operator, ResourceType.TOPIC, wire.name("seen"), AclOperation.DESCRIBE),
+        AclWireTest.allow(operator, ResourceType.CLUSTER, "kafka-cluster", AclOperation.CREATE));
+    MetadataRequestData request =
+        byName(wire.name("seen"), wire.name("own"), wire.name("blind"), hidden.name(), "bad name")
+            .setAllowAutoTopicCreation(true)
+            .setIncludeTopicAuthorizedOperations(true)
+            .setIncludeClusterAuthorizedOperations(true);
+    for (String who : List.of(user, operator)) {
+      Link link = SecuredBrokers.connectAs(wire, who);
+      link.quietly(request);
+      wire.awaitTopic(wire.name(who.equals(user) ? "own" : "seen"), 1);
+      link.call(request);
+      link.call(of(new MetadataRequestTopic().setName(null).setTopicId(hidden.id())));
+      link.call(byName().setTopics(null));
+    }
   }
 
   static MetadataRequestData byName(String... names) {
