@@ -74,6 +74,7 @@ public interface Broker extends AutoCloseable {
    * #reset()} and the JUnit extension call it for you.
    *
    * @throws AssertionError if a check fails
+   * @throws IllegalStateException if the broker has met a bug of its own since the last call
    */
   void verify();
 

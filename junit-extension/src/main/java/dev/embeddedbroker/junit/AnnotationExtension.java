@@ -1,24 +1,82 @@
 package dev.embeddedbroker.junit;
 
+import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
+import dev.embeddedbroker.junit.internal.inject.InjectionPoint;
+import dev.embeddedbroker.junit.internal.spring.BrokerProperties;
+import dev.embeddedbroker.junit.internal.spring.EmbeddedKafkaAdapter;
+import dev.embeddedbroker.junit.internal.spring.SpringTests;
 import dev.embeddedbroker.junit.internal.targets.Declaration;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.Optional;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.platform.commons.support.AnnotationSupport;
 
-/** The extension behind {@link EmbeddedBroker}. */
+/** The extension behind {@link EmbeddedBroker}, unless an application context owns the broker. */
 final class AnnotationExtension extends BrokerCallbacks {
   @Override
   Optional<Site> site(ExtensionContext context) {
-    return nearest(context);
+    Optional<Site> site = nearest(context);
+    if (site.flatMap(found -> found.context().getTestMethod()).isPresent()
+        && SpringTests.runsWithSpring(context)) {
+      throw new ExtensionConfigurationException(
+          site.orElseThrow().name()
+              + " cannot reach the application context, which Spring makes for a whole class."
+              + " Put the annotation on the class, or on a @Nested class around this test.");
+    }
+    return SpringTests.contextOwnsBroker(context) ? Optional.empty() : site;
   }
 
   @Override
   boolean injects(ExtensionContext context) {
-    return nearest(context).isPresent();
+    return site(context).isPresent();
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    if (injects(context)) {
+      super.beforeEach(context);
+    }
+  }
+
+  @Override
+  Broker open(Declaration declaration, ExtensionContext owner) {
+    if (!annotationAt(site(owner).orElseThrow())
+        .bootstrapServersProperty()
+        .equals(BrokerProperties.BOOTSTRAP_SERVERS)) {
+      throw new IllegalArgumentException(
+          "bootstrapServersProperty needs a Spring test, because no system property is ever set."
+              + " Take a Broker parameter and call bootstrapServers()");
+    }
+    return super.open(declaration, owner);
+  }
+
+  @Override
+  public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+    return super.supportsParameter(parameter, context)
+        || (SpringTests.wantsEmbeddedKafka(parameter) && injects(context));
+  }
+
+  @Override
+  public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    if (!SpringTests.wantsEmbeddedKafka(parameter)) {
+      return super.resolveParameter(parameter, context);
+    }
+    Broker broker = broker(context, InjectionPoint.of(parameter).name());
+    Site site = site(context).orElseThrow();
+    // One for each broker, as it remembers the topics that were added.
+    return Stores.keep(
+        site.scope() == Scope.CLASS ? site.context() : context,
+        Object.class,
+        () -> EmbeddedKafkaAdapter.of(broker, annotationAt(site)));
+  }
+
+  private static EmbeddedBroker annotationAt(Site site) {
+    return AnnotationSupport.findAnnotation(site.context().getElement(), EmbeddedBroker.class)
+        .orElseThrow();
   }
 
   static Optional<Site> nearest(ExtensionContext context) {

@@ -2,6 +2,7 @@ package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.SaslMechanism;
+import dev.embeddedbroker.junit.internal.spring.BrokerProperties;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Inherited;
@@ -24,6 +25,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * <p>Parameters and unset fields of type {@link Broker} are injected. So are parameters of type
  * {@code Admin}, {@code Producer<K, V>} and {@code Consumer<K, V>}; see {@link InjectClient}.
  *
+ * <p>In a Spring test the application context owns the broker, which is a bean and is named in the
+ * context's Environment. There the annotation goes on the class, and {@code ${...}} placeholders in
+ * its arrays of strings are resolved.
+ *
  * <p>The configuration parameter {@code embeddedbroker.target} runs the same tests on real Kafka:
  * its value is {@code embedded}, {@code testcontainers} or {@code host:port}.
  */
@@ -31,7 +36,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Inherited
 @Retention(RetentionPolicy.RUNTIME)
 @java.lang.annotation.Target({ElementType.TYPE, ElementType.METHOD})
-@ExtendWith(AnnotationExtension.class)
+@ExtendWith({AnnotationExtension.class, SpringTestExtension.class})
 public @interface EmbeddedBroker {
   /** The topics that exist from the start, each as {@code name} or {@code name:partitions}. */
   String[] topics() default {};
@@ -72,7 +77,10 @@ public @interface EmbeddedBroker {
   /** The users that are exempt from ACLs, as {@code admin} always is. Naming one enforces ACLs. */
   String[] superUsers() default {};
 
-  /** How long a broker lives. */
+  /** In a Spring test, the property of the Environment that gets the broker's address. */
+  String bootstrapServersProperty() default BrokerProperties.BOOTSTRAP_SERVERS;
+
+  /** How long a broker lives or, in a Spring test, how long it keeps its records. */
   Scope scope() default Scope.TEST;
 
   /** How long a broker lives. */

@@ -37,13 +37,28 @@ final class Stores {
                     new TargetSettings(root::getConfigurationParameter, System::getenv)));
   }
 
-  /** The place of an extension's broker in the context that will close it. */
-  static Lease lease(ExtensionContext owner, BrokerCallbacks extension) {
+  /**
+   * The place of a holder's resource, such as an extension's broker, in the context that will close
+   * it.
+   */
+  static Lease lease(ExtensionContext owner, Object holder) {
     // Look-ups fall through to parents, so the key names the owner.
     return owner
         .getStore(NAMESPACE)
         .getOrComputeIfAbsent(
-            List.of(owner.getUniqueId(), extension), key -> new Lease(), Lease.class);
+            List.of(owner.getUniqueId(), holder), key -> new Lease(), Lease.class);
+  }
+
+  /** A value that needs no closing, made once for this very context. */
+  static <T> T keep(ExtensionContext owner, Class<T> type, Supplier<T> maker) {
+    return owner
+        .getStore(NAMESPACE)
+        .getOrComputeIfAbsent(List.of(owner.getUniqueId(), type), key -> maker.get(), type);
+  }
+
+  static <T> Optional<T> kept(ExtensionContext owner, Class<T> type) {
+    return Optional.ofNullable(
+        owner.getStore(NAMESPACE).get(List.of(owner.getUniqueId(), type), type));
   }
 
   /** The static fields that are filled now, anywhere in this run. */

@@ -161,6 +161,11 @@ final class Loop implements Runnable {
       running.thenAccept(broker -> broker.thread.stop());
     }
     awaitThread();
+    throwKeptBug();
+  }
+
+  /** Each bug is thrown once, so that it fails one test and not all that share the broker. */
+  void throwKeptBug() {
     Throwable bug = firstBug.getAndSet(null);
     if (bug != null) {
       throw new IllegalStateException("The embedded broker met a bug of its own: " + bug, bug);

@@ -35,7 +35,16 @@ final class Obligations {
     checks.neverReceives(topic, unwanted);
   }
 
+  /** A bug comes first: it may be why a check failed. */
   void verify() {
+    try {
+      verifyPromises();
+    } finally {
+      loop.throwKeptBug();
+    }
+  }
+
+  private void verifyPromises() {
     if (!anyFault && checks.isEmpty()) {
       return;
     }

@@ -59,12 +59,14 @@ public record InjectionPoint(
         List.of(field.getAnnotations()));
   }
 
-  /** Another annotation, such as {@code @Mock} or {@code @Autowired}, makes it somebody else's. */
   public boolean isOurs() {
-    return request.isPresent()
-        || ((isBroker() || isClient())
-            && annotations.stream()
-                .allMatch(each -> NULLNESS.contains(each.annotationType().getSimpleName())));
+    return request.isPresent() || ((isBroker() || isClient()) && isUnclaimed());
+  }
+
+  /** Another annotation, such as {@code @Mock} or {@code @Autowired}, makes it somebody else's. */
+  public boolean isUnclaimed() {
+    return annotations.stream()
+        .allMatch(each -> NULLNESS.contains(each.annotationType().getSimpleName()));
   }
 
   boolean isBroker() {

@@ -79,13 +79,18 @@ public final class Creations {
     declared.forEach(topic -> cluster.awaitPartitions(topic.name(), topic.numPartitions()));
   }
 
-  /** Deletes them, and waits until the topics' names are free. */
-  public void delete() {
+  Set<String> topics() {
     attempts.stream()
         .filter(
             attempt ->
                 attempt.getValue().isDone() && !attempt.getValue().isCompletedExceptionally())
         .forEach(attempt -> topics.add(attempt.getKey()));
+    return Set.copyOf(topics);
+  }
+
+  /** Deletes them, and waits until the topics' names are free. */
+  public void delete() {
+    Set<String> topics = topics();
     try {
       if (!groups.isEmpty()) {
         cluster

@@ -1,0 +1,16 @@
+package dev.embeddedbroker.junit.internal.spring;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.test.context.ContextConfigurationAttributes;
+import org.springframework.test.context.ContextCustomizer;
+import org.springframework.test.context.ContextCustomizerFactory;
+
+/** Spring finds this in {@code spring.factories} and asks it about every test class. */
+public final class BrokerCustomizerFactory implements ContextCustomizerFactory {
+  @Override
+  public @Nullable ContextCustomizer createContextCustomizer(
+      Class<?> testClass, List<ContextConfigurationAttributes> configuration) {
+    return SpringContexts.annotationOf(testClass).map(BrokerCustomizer::new).orElse(null);
+  }
+}
