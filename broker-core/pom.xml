@@ -254,6 +254,13 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <relocations combine.children="append">
+                <!-- Our copies of Netty and Kafka must write nothing to the user's log. -->
+                <relocation>
+                  <pattern>org.slf4j.LoggerFactory</pattern>
+                  <shadedPattern>dev.embeddedbroker.internal.value.SilentLoggers</shadedPattern>
+                </relocation>
+              </relocations>
               <filters combine.children="append">
                 <filter>
                   <artifact>dev.embeddedbroker:broker-core</artifact>

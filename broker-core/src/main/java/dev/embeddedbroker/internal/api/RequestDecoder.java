@@ -1,20 +1,24 @@
 package dev.embeddedbroker.internal.api;
 
 import dev.embeddedbroker.Api;
+import dev.embeddedbroker.internal.config.Limit;
+import dev.embeddedbroker.internal.config.Limits;
+import dev.embeddedbroker.internal.protocol.BoundedInput;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Peer;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.apache.kafka.common.message.RequestHeaderData;
 import org.apache.kafka.common.protocol.ApiMessage;
-import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.jspecify.annotations.Nullable;
 
 /** Turns frames into calls. */
 public final class RequestDecoder {
   private final ApiTable table;
+  private final Limits limits;
 
-  public RequestDecoder(ApiTable table) {
+  public RequestDecoder(ApiTable table, Limits limits) {
+    this.limits = limits;
     this.table = table;
   }
 
@@ -29,10 +33,10 @@ public final class RequestDecoder {
     return read(row, row.handler(), buffer, peer);
   }
 
-  private static <Q extends ApiMessage, R extends ApiMessage> @Nullable Call<Q, R> read(
+  private <Q extends ApiMessage, R extends ApiMessage> @Nullable Call<Q, R> read(
       ApiTable.Row row, Handler<Q, R> handler, ByteBuffer buffer, Peer peer) {
     short version = buffer.getShort(2);
-    ByteBufferAccessor input = new ByteBufferAccessor(buffer);
+    BoundedInput input = new BoundedInput(buffer, limits.of(Limit.REQUEST_FIELDS));
     Q request = handler.newRequest();
     RequestHeaderData header;
     try {
@@ -42,6 +46,11 @@ public final class RequestDecoder {
       }
     } catch (RuntimeException malformed) {
       // Kafka's codec reports bad input with exceptions of many types, plain ones among them.
+      if (input.isOverLimit()) {
+        limits.reached(
+            Limit.REQUEST_FIELDS,
+            "Closed a connection for the size of its " + row.api() + " request");
+      }
       return null;
     }
     Caller caller = new Caller(peer, Objects.requireNonNullElse(header.clientId(), ""), version);

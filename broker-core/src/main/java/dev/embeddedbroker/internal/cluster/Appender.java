@@ -11,10 +11,10 @@ import dev.embeddedbroker.internal.log.ProducerStates;
 import dev.embeddedbroker.internal.log.RejectedRecords;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.time.BrokerTime;
+import dev.embeddedbroker.internal.value.Warnings;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Appends what producers send: it checks the partition, then the batch, then its sequence. */
 public final class Appender {
@@ -25,6 +25,7 @@ public final class Appender {
 
   private final Cluster cluster;
   private final BrokerTime time;
+  private final Warnings warnings = new Warnings();
 
   public Appender(Cluster cluster, BrokerTime time) {
     this.cluster = cluster;
@@ -45,17 +46,18 @@ public final class Appender {
       }
       return store(partition, sent);
     } catch (Refusal refusal) {
-      // Kafka logs the reason for these, and sends only the code.
+      // Kafka logs the reason for these, and sends only the code. Our own limits name themselves.
       return new Failed(
           refusal.error(),
-          null,
+          refusal.error() == ErrorCode.POLICY_VIOLATION ? refusal.getMessage() : null,
           List.of(),
           WITHOUT_START_OFFSET.contains(refusal.error()) ? -1 : start);
     } catch (RejectedRecords rejected) {
       return new Failed(rejected.error(), rejected.getMessage(), rejected.culprits(), start);
     } catch (MissingCodec missing) {
       // Many clients show only the code.
-      LoggerFactory.getLogger(Appender.class).warn("{}", missing.getMessage());
+      String message = String.valueOf(missing.getMessage());
+      warnings.once(message, message);
       return Failed.of(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE, missing.getMessage());
     }
   }
@@ -63,11 +65,14 @@ public final class Appender {
   private Stored store(Partition partition, ClientBatch sent) {
     Settings config = partition.topic().config();
     PartitionLog log = partition.log();
-    Batch batch = cluster.arriving(BatchValidator.admit(sent, partition.id(), config, time));
+    Batch batch =
+        cluster.arriving(
+            BatchValidator.admit(sent, partition.id(), config, time, cluster.capacity().limits));
     ProducerStates.Appended earlier = log.producers().checkSequence(batch);
     if (earlier != null) {
       return new Stored(earlier.baseOffset(), earlier.timestamp(), log.startOffset());
     }
+    cluster.capacity().requireRoomForRecords(batch.size());
     if (lacksInSyncReplicas(partition)) {
       log.holdWatermark();
     }

@@ -29,6 +29,7 @@ public final class Cluster {
   private final List<ClusterListener> listeners = new ArrayList<>();
   private final Map<String, String> byMetricName = new HashMap<>();
   private final Placement placement;
+  private final Capacity capacity;
   private long appends;
 
   public Cluster(List<ClusterNode> nodes, Configs configs, BrokerTime time) {
@@ -36,6 +37,8 @@ public final class Cluster {
     this.configs = configs;
     this.time = time;
     this.placement = new Placement(this.nodes);
+    this.capacity = new Capacity(this, configs.limits(), time);
+    listeners.add(capacity);
   }
 
   public void addListener(ClusterListener listener) {
@@ -100,7 +103,7 @@ public final class Cluster {
             Map.of())
         : createTopic(
             name,
-            place(internal.partitions(broker), internal.replicationFactor(broker)),
+            placement.choose(internal.partitions(broker), internal.replicationFactor(broker)),
             internal.config(broker));
   }
 
@@ -108,6 +111,9 @@ public final class Cluster {
   public ClusterTopic createTopic(
       String name, List<List<Integer>> replicas, Map<String, String> config) {
     checkNewName(name);
+    if (InternalTopic.named(name) == null) {
+      capacity.requireRoomForPartitions(replicas.size());
+    }
     ClusterTopic topic = new ClusterTopic(name, Ids.randomUuid(), configs.topic(name));
     configs.setTopicOverrides(name, config);
     grow(topic, replicas);
@@ -119,6 +125,7 @@ public final class Cluster {
   }
 
   public void addPartitions(ClusterTopic topic, List<List<Integer>> replicas) {
+    capacity.requireRoomForPartitions(replicas.size());
     grow(topic, replicas);
     listeners.forEach(listener -> listener.partitionsAdded(topic));
   }
@@ -133,7 +140,12 @@ public final class Cluster {
 
   /** Chooses replicas for new partitions, so that leaders are spread over the nodes. */
   public List<List<Integer>> place(int partitions, int replicationFactor) {
+    capacity.requireRoomForPartitions(partitions);
     return placement.choose(partitions, replicationFactor);
+  }
+
+  public Capacity capacity() {
+    return capacity;
   }
 
   public Placement placement() {
@@ -197,6 +209,7 @@ public final class Cluster {
   }
 
   private void grow(ClusterTopic topic, List<List<Integer>> partitions) {
+    capacity.partitionsAdded(partitions.size());
     for (List<Integer> replicas : partitions) {
       List<Integer> running = replicas.stream().filter(this::isRunning).toList();
       topic.add(new Partition(topic, topic.partitions().size(), replicas, running));

@@ -25,6 +25,8 @@ public final class Configs {
   private final Memo groupDefaults =
       new Memo(name -> inForce().inherited(Catalog.group().get(name)).value());
 
+  private final Limits limits = new Limits(broker);
+
   public Configs(Map<String, String> declared, int nodes, boolean kafkaDefaults) {
     this.nodes = nodes;
     this.kafkaDefaults = kafkaDefaults;
@@ -48,6 +50,10 @@ public final class Configs {
 
   public Settings broker() {
     return broker;
+  }
+
+  public Limits limits() {
+    return limits;
   }
 
   public Settings topic(String topic) {

@@ -18,7 +18,10 @@ record Fetcher(
 
   static Fetcher of(FetchRequestData request, Caller caller, Settings broker) {
     int replicaId = Fetches.replicaId(request, caller);
-    int maxBytes = Math.min(request.maxBytes(), broker.getInt("fetch.max.bytes"));
+    int maxBytes =
+        Math.min(
+            request.maxBytes(),
+            Math.min(broker.getInt("fetch.max.bytes"), caller.peer().fetchAllowance()));
 
     return new Fetcher(
         caller.nodeId(),

@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.log;
 
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.config.Limits;
 import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.time.BrokerTime;
@@ -24,14 +25,14 @@ public final class BatchValidator {
    * MissingCodec}.
    */
   public static byte[] admit(
-      ClientBatch sent, PartitionId partition, Settings topic, BrokerTime time) {
+      ClientBatch sent, PartitionId partition, Settings topic, BrokerTime time, Limits limits) {
     Batch batch = sent.unchecked();
     MutableRecordBatch decoded = batch.decoded();
     int maxBytes = topic.getInt("max.message.bytes");
     checkHeader(batch, decoded, maxBytes);
 
     RecordRules rules = new RecordRules(partition, topic, decoded.timestampType(), time);
-    UntrustedRecords.scan(batch, maxRecordBytes(topic), rules);
+    UntrustedRecords.scan(batch, topic.getInt("max.decompressed.message.bytes"), limits, rules);
     rules.requireAllAccepted();
 
     CompressionType codec = targetCodec(topic, decoded.compressionType());
@@ -71,14 +72,6 @@ public final class BatchValidator {
         || (batch.producerId() >= 0 && batch.baseSequence() < 0)) {
       throw new Refusal(ErrorCode.INVALID_RECORD);
     }
-  }
-
-  // Recompression, compaction and inspection each hold a whole record, in a heap that is the
-  // user's.
-  private static int maxRecordBytes(Settings topic) {
-    return (int)
-        Math.min(
-            topic.getInt("max.decompressed.message.bytes"), Runtime.getRuntime().maxMemory() / 8);
   }
 
   private static CompressionType targetCodec(Settings topic, CompressionType sent) {

@@ -1,6 +1,8 @@
 package dev.embeddedbroker.internal.log;
 
 import dev.embeddedbroker.ErrorCode;
+import dev.embeddedbroker.internal.config.Limit;
+import dev.embeddedbroker.internal.config.Limits;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -24,14 +26,16 @@ final class UntrustedRecords {
   private UntrustedRecords() {}
 
   /** The records of a compressed batch come without their keys, values and headers. */
-  static void scan(Batch batch, int maxRecordBytes, Consumer<Record> visitor) {
+  static void scan(Batch batch, int maxRecordBytes, Limits limits, Consumer<Record> visitor) {
     DefaultRecordBatch decoded = (DefaultRecordBatch) batch.decoded();
     try {
       if (decoded.isCompressed()) {
-        scanCompressed(batch, decoded, maxRecordBytes, visitor);
+        scanCompressed(batch, decoded, maxRecordBytes, limits, visitor);
       } else {
         decoded.forEach(visitor);
       }
+    } catch (Refusal overLimit) {
+      throw overLimit;
     } catch (InvalidRecordException | IllegalArgumentException | BufferUnderflowException e) {
       throw new Refusal(ErrorCode.INVALID_RECORD);
     } catch (IOException | RuntimeException | LinkageError e) {
@@ -42,7 +46,11 @@ final class UntrustedRecords {
   }
 
   private static void scanCompressed(
-      Batch batch, DefaultRecordBatch decoded, int maxRecordBytes, Consumer<Record> visitor)
+      Batch batch,
+      DefaultRecordBatch decoded,
+      int maxRecordBytes,
+      Limits limits,
+      Consumer<Record> visitor)
       throws IOException {
     if (decoded.compressionType() == CompressionType.SNAPPY) {
       SnappyFrames.requireHonestSizes(
@@ -50,9 +58,11 @@ final class UntrustedRecords {
     }
     Long logAppendTime =
         decoded.timestampType() == TimestampType.LOG_APPEND_TIME ? batch.maxTimestamp() : null;
-    try (Counting input = new Counting(decoded.recordInputStream(BufferSupplier.NO_CACHING))) {
+    try (Counting input =
+        new Counting(decoded.recordInputStream(BufferSupplier.NO_CACHING), limits)) {
       for (int left = batch.recordCount(); left > 0; left--) {
-        input.count = 0;
+        long start = input.count;
+        input.singleBytes = 0;
         Record record =
             DefaultRecord.readPartiallyFrom(
                 input,
@@ -61,7 +71,7 @@ final class UntrustedRecords {
                 batch.baseSequence(),
                 logAppendTime,
                 maxRecordBytes);
-        if (input.count != record.sizeInBytes()) {
+        if (input.count - start != record.sizeInBytes()) {
           throw new InvalidRecordException("The record's size is not what it declares");
         }
         visitor.accept(record);
@@ -72,31 +82,52 @@ final class UntrustedRecords {
     }
   }
 
+  /** Recompression, compaction and inspection decode what passes here, in the user's heap. */
   private static final class Counting extends FilterInputStream {
+    private final Limits limits;
+    private final long maxBytes;
+    private final long maxFields;
     long count;
+    // Lengths are read a byte at a time, so this bounds the number of a record's headers.
+    long singleBytes;
 
-    Counting(InputStream input) {
+    Counting(InputStream input, Limits limits) {
       super(input);
+      this.limits = limits;
+      maxBytes = limits.of(Limit.DECOMPRESSED_BATCH_BYTES);
+      maxFields = limits.of(Limit.REQUEST_FIELDS);
+    }
+
+    private void add(long bytes) {
+      count += bytes;
+      if (count > maxBytes) {
+        throw limits.refusal(
+            Limit.DECOMPRESSED_BATCH_BYTES, "The batch is too large when decompressed");
+      }
     }
 
     @Override
     public int read() throws IOException {
       int next = in.read();
-      count += next < 0 ? 0 : 1;
+      add(next < 0 ? 0 : 1);
+      if (++singleBytes > maxFields) {
+        throw limits.refusal(Limit.REQUEST_FIELDS, "A record has too many headers");
+      }
       return next;
     }
 
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
       int read = in.read(into, offset, length);
-      count += Math.max(read, 0);
+      add(Math.max(read, 0));
       return read;
     }
 
     @Override
     public long skip(long length) throws IOException {
-      long skipped = in.skip(length);
-      count += skipped;
+      // Never far past the limit, so that a bomb costs no more time than the largest honest batch.
+      long skipped = in.skip(length - 1 > maxBytes - count ? maxBytes - count + 1 : length);
+      add(skipped);
       return skipped;
     }
   }

@@ -3,12 +3,14 @@ package dev.embeddedbroker.internal.net;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Outcome;
 import dev.embeddedbroker.internal.api.Reply;
+import dev.embeddedbroker.internal.config.Limit;
 import dev.embeddedbroker.internal.protocol.Peer;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -22,13 +24,21 @@ import org.jspecify.annotations.Nullable;
 final class Connection extends ChannelInboundHandlerAdapter {
   // The JDK copies all that is left of a heap buffer for each write to a socket.
   private static final int WRITE_SLICE = 256 * 1024;
-  private static final int READ_AHEAD_BYTES = 8 * 1024 * 1024;
+  // Decoded, a request can be fifty times its size, so a larger one waits its turn as bytes.
+  private static final int KEEP_DECODED_BYTES = 512;
 
   private final Channel channel;
   private final Peer peer;
   private final Service service;
   private final ArrayDeque<Frame> queue = new ArrayDeque<>();
+  private final FrameReader reader;
+  private final Traffic traffic;
+  private final long maxQueuedBytes;
+  private final long maxQueuedRequests;
   private long queuedBytes;
+  private long heldBytes;
+  private long writtenBytes;
+  private long unsentBytes;
   private @Nullable Reply<?> parked;
   private boolean serving;
   private boolean closed;
@@ -36,14 +46,19 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private boolean muted;
   private @Nullable Future<?> unmuting;
 
-  Connection(Channel channel, Peer peer, Service service) {
+  Connection(Channel channel, FrameReader reader, Peer peer, Service service) {
     this.channel = channel;
     this.peer = peer;
     this.service = service;
+    this.reader = reader;
+    traffic = service.traffic();
+    maxQueuedBytes = traffic.limits.of(Limit.CONNECTION_QUEUED_BYTES);
+    maxQueuedRequests = traffic.limits.of(Limit.CONNECTION_QUEUED_REQUESTS);
   }
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object bytes) {
+    traffic.frameEnded(this);
     if (hungUp) {
       return;
     }
@@ -58,12 +73,17 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   @Override
   public void channelWritabilityChanged(ChannelHandlerContext context) {
-    serveLater();
+    if (channel.isWritable()) {
+      countUnsent();
+      serveLater();
+    }
   }
 
   @Override
   public void channelInactive(ChannelHandlerContext context) {
     closed = true;
+    reader.discard();
+    traffic.closed(this);
     if (unmuting != null) {
       unmuting.cancel(false);
     }
@@ -81,6 +101,48 @@ final class Connection extends ChannelInboundHandlerAdapter {
     } else {
       fail(cause);
     }
+  }
+
+  /** Reads on only while there is room, which holds the client back without failing it. */
+  void decideOnReading() {
+    long change = queuedBytes + reader.heldBytes() - heldBytes;
+    heldBytes += change;
+    traffic.requestBytesChanged(change);
+    if (!closed) {
+      channel
+          .config()
+          .setAutoRead(
+              queuedBytes < maxQueuedBytes
+                  && queue.size() < maxQueuedRequests
+                  && traffic.mayRead(this));
+    }
+  }
+
+  long heldBytes() {
+    return heldBytes;
+  }
+
+  long unsentBytes() {
+    return unsentBytes;
+  }
+
+  int bytesOfFrame() {
+    return reader.bytesOfFrame();
+  }
+
+  boolean awaitsOnlyRestOfFrame() {
+    return queue.isEmpty() && reader.heldBytes() > 0;
+  }
+
+  EventLoop loop() {
+    return channel.eventLoop();
+  }
+
+  /** Closes at once, without waiting for the client to take what has been written. */
+  void drop() {
+    forgetInput();
+    channel.pipeline().firstContext().close();
+    countUnsent();
   }
 
   private void serveQueue() {
@@ -106,8 +168,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
     } finally {
       serving = false;
     }
-    channel.flush();
-    channel.config().setAutoRead(queuedBytes < READ_AHEAD_BYTES);
+    flush();
+    decideOnReading();
     service.onServed().run();
   }
 
@@ -130,28 +192,55 @@ final class Connection extends ChannelInboundHandlerAdapter {
     parked = null;
     ApiMessage response = outcome.response();
     if (response != null && channel.isActive()) {
-      byte[] frame = call.frame(response);
-      for (int from = 0; from < frame.length; from += WRITE_SLICE) {
-        channel.write(
-            Unpooled.wrappedBuffer(frame, from, Math.min(WRITE_SLICE, frame.length - from)));
+      try {
+        write(call.frame(response));
+      } catch (RuntimeException | Error bug) {
+        // This may run inside another client's request, which must not fail with it.
+        fail(bug);
+        return;
       }
     }
     mute(peer.takeMuteMillis());
     if (outcome.hangUp()) {
       hangUp();
     } else if (!serving) {
-      channel.flush();
+      flush();
       serveLater();
     }
   }
 
+  private void write(byte[] frame) {
+    writtenBytes += frame.length;
+    for (int from = 0; from < frame.length; from += WRITE_SLICE) {
+      channel.write(
+          Unpooled.wrappedBuffer(frame, from, Math.min(WRITE_SLICE, frame.length - from)));
+    }
+  }
+
+  private void flush() {
+    channel.flush();
+    countUnsent();
+    traffic.shedUnsent();
+  }
+
+  // A frame is held whole until its last byte has gone, so it counts whole until then.
+  private void countUnsent() {
+    if (channel.isWritable() || !channel.isActive()) {
+      writtenBytes = 0;
+    }
+    if (writtenBytes != unsentBytes) {
+      long change = writtenBytes - unsentBytes;
+      unsentBytes = writtenBytes;
+      traffic.unsentBytesChanged(this, change);
+    }
+  }
+
   private void writeBare(byte[] answer) {
-    channel.write(
-        Unpooled.wrappedBuffer(
-            ByteBuffer.allocate(Integer.BYTES + answer.length)
-                .putInt(answer.length)
-                .put(answer)
-                .array()));
+    write(
+        ByteBuffer.allocate(Integer.BYTES + answer.length)
+            .putInt(answer.length)
+            .put(answer)
+            .array());
   }
 
   private void mute(int millis) {
@@ -183,10 +272,18 @@ final class Connection extends ChannelInboundHandlerAdapter {
   }
 
   private void hangUp() {
+    forgetInput();
+    channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+    countUnsent();
+  }
+
+  private void forgetInput() {
     hungUp = true;
     queue.clear();
     queuedBytes = 0;
-    channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+    reader.discard();
+    traffic.frameEnded(this);
+    decideOnReading();
   }
 
   private final class Frame {
@@ -208,6 +305,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
       Call<?, ?> decoded = call();
       if (decoded != null) {
         reply.queued(decoded);
+      }
+      if (bytes.length > KEEP_DECODED_BYTES) {
+        call = null;
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.net;
 
+import dev.embeddedbroker.internal.config.Limit;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -9,15 +10,40 @@ import java.util.Arrays;
 final class FrameReader extends ChannelInboundHandlerAdapter {
   private static final byte[] NOTHING = new byte[0];
 
-  private final int maxLength;
+  // Read as a length, the first bytes of a TLS hello or of any text come to more than this.
+  private static final int OTHER_PROTOCOLS = 0x14000000;
+
+  private final Traffic traffic;
+  private final long maxLength;
+  private Runnable afterRead = () -> {};
   private int lengthBytes;
   private int length;
   private byte[] frame = NOTHING;
   private int filled;
   private boolean broken;
 
-  FrameReader(int maxLength) {
-    this.maxLength = maxLength;
+  FrameReader(Traffic traffic) {
+    this.traffic = traffic;
+    this.maxLength =
+        Math.min(traffic.limits.of(Limit.REQUEST_BYTES), traffic.limits.of(Limit.QUEUED_BYTES));
+  }
+
+  void afterEachRead(Runnable action) {
+    afterRead = action;
+  }
+
+  /** The memory that the unfinished frame takes. */
+  int heldBytes() {
+    return frame.length;
+  }
+
+  int bytesOfFrame() {
+    return filled;
+  }
+
+  void discard() {
+    broken = true;
+    frame = NOTHING;
   }
 
   @Override
@@ -34,12 +60,20 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
     } finally {
       input.release();
     }
+    afterRead.run();
   }
 
   private void readLength(ChannelHandlerContext context, ByteBuf input) {
     length = length << Byte.SIZE | input.readUnsignedByte();
     if (++lengthBytes == Integer.BYTES && (length <= 0 || length > maxLength)) {
       broken = true;
+      if (length > 0 && length < OTHER_PROTOCOLS) {
+        traffic.limits.reached(
+            length > traffic.limits.of(Limit.REQUEST_BYTES)
+                ? Limit.REQUEST_BYTES
+                : Limit.QUEUED_BYTES,
+            "Closed a connection that began a request of " + length + " bytes");
+      }
       // No request fits in an empty frame, so the connection closes when its turn comes.
       context.fireChannelRead(NOTHING);
     }
@@ -49,7 +83,8 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
   private void readBody(ChannelHandlerContext context, ByteBuf input) {
     int count = Math.min(input.readableBytes(), length - filled);
     if (filled + count > frame.length) {
-      frame = Arrays.copyOf(frame, (int) Math.min(length, 4L * (filled + count)));
+      long growth = traffic.isCrowded() ? 2 : 4;
+      frame = Arrays.copyOf(frame, (int) Math.min(length, growth * (filled + count)));
     }
     input.readBytes(frame, filled, count);
     filled += count;

@@ -1,21 +1,31 @@
 package dev.embeddedbroker.internal.net;
 
+import dev.embeddedbroker.internal.config.Limit;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.security.Tls;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import java.net.InetAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The open port of one node, and its connections. Use it on the broker's thread only. */
 public final class Listener {
+  private static final int ACCEPT_PAUSE_MILLIS = 100;
+
   private final NioServerSocketChannel server;
   private final Set<Channel> clients = new HashSet<>();
+  private final Map<InetAddress, Integer> countByAddress = new HashMap<>();
 
   public Listener(BrokerThread thread, ServerSocketChannel bound, int nodeId, Service service) {
     server = new NioServerSocketChannel(bound);
@@ -26,7 +36,26 @@ public final class Listener {
             new ChannelInboundHandlerAdapter() {
               @Override
               public void channelRead(ChannelHandlerContext context, Object accepted) {
-                accept(thread, (NioSocketChannel) accepted, nodeId, service);
+                NioSocketChannel client = (NioSocketChannel) accepted;
+                try {
+                  accept(thread, client, nodeId, service);
+                } catch (RuntimeException | Error bug) {
+                  service.onBug().accept(bug);
+                  client.unsafe().closeForcibly();
+                }
+              }
+
+              // Out of file descriptors, the port stays ready, and accepting again at once would
+              // spin.
+              @Override
+              public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+                server.config().setAutoRead(false);
+                thread
+                    .loop()
+                    .schedule(
+                        () -> server.config().setAutoRead(true),
+                        ACCEPT_PAUSE_MILLIS,
+                        TimeUnit.MILLISECONDS);
               }
             });
     thread.loop().register(server);
@@ -39,19 +68,52 @@ public final class Listener {
   }
 
   private void accept(BrokerThread thread, NioSocketChannel client, int nodeId, Service service) {
-    client.config().setAllocator(HeapBuffers.ALLOCATOR);
-    Peer peer = new Peer(nodeId, client.remoteAddress().getAddress());
+    Traffic traffic = service.traffic();
+    InetAddress address = client.remoteAddress().getAddress();
+    Limit reached = limitReached(traffic, address);
+    if (reached != null) {
+      traffic.limits.reached(reached, "Closed a new connection");
+      client.unsafe().closeForcibly();
+      return;
+    }
+    int unsent = (int) traffic.limits.of(Limit.CONNECTION_UNSENT_BYTES);
+    client
+        .config()
+        .setAllocator(HeapBuffers.ALLOCATOR)
+        .setWriteBufferWaterMark(new WriteBufferWaterMark((unsent + 1) >>> 1, unsent));
+    Peer peer = new Peer(nodeId, address);
+    peer.setFetchAllowance(traffic::fetchAllowance);
     Tls tls = service.tls();
     if (tls != null) {
       TlsHandshake.addTo(client.pipeline(), tls, peer);
     }
-    client
-        .pipeline()
-        .addLast(
-            new FrameReader(service.broker().getInt("socket.request.max.bytes")),
-            new Connection(client, peer, service));
+    FrameReader reader = new FrameReader(traffic);
+    Connection connection = new Connection(client, reader, peer, service);
+    reader.afterEachRead(connection::decideOnReading);
+    client.pipeline().addLast(reader, connection);
     clients.add(client);
-    client.closeFuture().addListener(closed -> clients.remove(client));
+    countByAddress.merge(address, 1, Integer::sum);
+    traffic.opened();
+    client
+        .closeFuture()
+        .addListener(
+            closed -> {
+              clients.remove(client);
+              countByAddress.computeIfPresent(
+                  address, (same, count) -> count == 1 ? null : count - 1);
+            });
     thread.loop().register(client);
+  }
+
+  private @Nullable Limit limitReached(Traffic traffic, InetAddress address) {
+    if (traffic.connections() >= traffic.limits.of(Limit.CONNECTIONS)) {
+      return Limit.CONNECTIONS;
+    }
+    if (clients.size() >= traffic.limits.of(Limit.NODE_CONNECTIONS)) {
+      return Limit.NODE_CONNECTIONS;
+    }
+    return countByAddress.getOrDefault(address, 0) >= traffic.limits.of(Limit.ADDRESS_CONNECTIONS)
+        ? Limit.ADDRESS_CONNECTIONS
+        : null;
   }
 }

@@ -2,7 +2,6 @@ package dev.embeddedbroker.internal.net;
 
 import dev.embeddedbroker.internal.api.RequestDecoder;
 import dev.embeddedbroker.internal.api.Stage;
-import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.security.Tls;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param onServed runs after each request, for those who wait on the broker's state
  */
 public record Service(
-    Settings broker,
+    Traffic traffic,
     @Nullable Tls tls,
     RequestDecoder decoder,
     Stage stages,

@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The client's end of one connection. */
@@ -18,6 +19,7 @@ public final class Peer {
   private boolean open = true;
   private boolean cutOff;
   private int muteMillis;
+  private IntSupplier fetchAllowance = () -> Integer.MAX_VALUE;
   private @Nullable BareFrames bareFrames;
 
   /** Answers frames that have no header, as SASL's have after a handshake of version 0. */
@@ -55,6 +57,15 @@ public final class Peer {
 
   public void setCutOff(boolean cutOff) {
     this.cutOff = cutOff;
+  }
+
+  /** The most bytes of records that there is room to send to this client now. */
+  public int fetchAllowance() {
+    return fetchAllowance.getAsInt();
+  }
+
+  public void setFetchAllowance(IntSupplier allowance) {
+    fetchAllowance = allowance;
   }
 
   /** Null while frames are requests. */

@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.internal.api.ApiTable;
 import dev.embeddedbroker.internal.api.Call;
+import dev.embeddedbroker.internal.api.CapacityGate;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.JournalStage;
 import dev.embeddedbroker.internal.api.RequestDecoder;
@@ -21,6 +22,7 @@ import dev.embeddedbroker.internal.group.OffsetExpiry;
 import dev.embeddedbroker.internal.net.BrokerThread;
 import dev.embeddedbroker.internal.net.Listener;
 import dev.embeddedbroker.internal.net.Service;
+import dev.embeddedbroker.internal.net.Traffic;
 import dev.embeddedbroker.internal.security.Security;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import dev.embeddedbroker.internal.txn.ProducerExpiry;
@@ -30,6 +32,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the parts of a broker and wires the news that travels up between them. */
 final class Assembly {
@@ -39,13 +44,17 @@ final class Assembly {
   final FaultBoard faults;
   final JournalStage journal;
   final Map<Integer, Listener> listeners = new HashMap<>();
-  private final BrokerThread thread;
+  private @Nullable BrokerThread thread;
 
-  Assembly(BrokerSpec spec, List<ServerSocketChannel> sockets, BrokerThread thread, Loop loop) {
-    this.thread = thread;
-    BrokerTime time = new LoopTime(thread, loop).brokerTime();
+  /** Needs no thread and no socket until {@link #open}, so a simulation can drive it. */
+  Assembly(
+      BrokerSpec spec,
+      List<ClusterNode> nodes,
+      BrokerTime time,
+      Consumer<Throwable> onBug,
+      Runnable onServed) {
     Configs configs = new Configs(spec.config(), spec.nodes(), spec.kafkaDefaults());
-    Cluster cluster = new Cluster(nodes(spec, sockets), configs, time);
+    Cluster cluster = new Cluster(nodes, configs, time);
 
     Fetches fetches = new Fetches(cluster, configs.broker(), time);
     cluster.addListener(fetches);
@@ -81,6 +90,7 @@ final class Assembly {
     // Built from the handler outwards: the stage that is added last sees a request first.
     Stage stages =
         call -> security.hasQuotas() ? Throttling.serve(call, security.quotas()) : call.handle();
+    stages = CapacityGate.before(stages, cluster.capacity());
     faults = new FaultBoard(domain, stages, this::faultHit);
     stages = faults.stage();
     if (security.requiresLogin()) {
@@ -90,12 +100,12 @@ final class Assembly {
     stages = journal;
     service =
         new Service(
-            configs.broker(),
+            new Traffic(configs.limits()),
             security.tls(),
-            new RequestDecoder(apis),
+            new RequestDecoder(apis, configs.limits()),
             stages,
-            loop::keepBug,
-            loop::changed);
+            onBug,
+            onServed);
 
     // Someone who asks for several nodes expects declared topics to outlive one of them.
     int replicas =
@@ -106,20 +116,24 @@ final class Assembly {
       cluster.createTopic(
           topic.name(), cluster.place(topic.partitions(), replicas), topic.config());
     }
+  }
+
+  void open(BrokerThread eventLoop, List<ServerSocketChannel> sockets) {
+    thread = eventLoop;
     for (int id = 0; id < sockets.size(); id++) {
       listen(id, sockets.get(id));
     }
   }
 
   void listen(int nodeId, ServerSocketChannel socket) {
-    listeners.put(nodeId, new Listener(thread, socket, nodeId, service));
+    listeners.put(nodeId, new Listener(Objects.requireNonNull(thread), socket, nodeId, service));
   }
 
   private void faultHit(Call<?, ?> call, String fault) {
     journal.faultHit(call, fault);
   }
 
-  private static List<ClusterNode> nodes(BrokerSpec spec, List<ServerSocketChannel> sockets) {
+  static List<ClusterNode> nodes(BrokerSpec spec, List<ServerSocketChannel> sockets) {
     List<ClusterNode> nodes = new ArrayList<>();
     for (ServerSocketChannel socket : sockets) {
       nodes.add(

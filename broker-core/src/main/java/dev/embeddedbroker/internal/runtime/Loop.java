@@ -5,9 +5,9 @@ import dev.embeddedbroker.internal.net.Sockets;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -30,7 +30,7 @@ final class Loop implements Runnable {
   private final CompletableFuture<Running> running = new CompletableFuture<>();
   private final AtomicBoolean closed = new AtomicBoolean();
   private final AtomicReference<@Nullable Throwable> firstBug = new AtomicReference<>();
-  private final List<CountDownLatch> watchers = new ArrayList<>();
+  private final AtomicReference<@Nullable CountDownLatch> nextChange = new AtomicReference<>();
 
   Loop(BrokerSpec spec, List<ServerSocketChannel> sockets) {
     this.spec = spec;
@@ -72,6 +72,8 @@ final class Loop implements Runnable {
       broker.thread.execute(
           () -> {
             try {
+              // A call that lost the race with close() must open no port on a loop that is ending.
+              requireOpen();
               result.complete(query.apply(broker.parts));
             } catch (RuntimeException | Error e) {
               result.completeExceptionally(e);
@@ -117,14 +119,11 @@ final class Loop implements Runnable {
     long allowed = TimeUnit.NANOSECONDS.convert(timeout);
     while (true) {
       boolean lastLook = System.nanoTime() - start >= allowed;
-      CountDownLatch change = new CountDownLatch(1);
-      Optional<T> found =
-          judge.apply(
-              call(
-                  parts -> {
-                    watchers.add(change);
-                    return snapshot.apply(parts);
-                  }));
+      // Taken before the look, so no change after the look is missed.
+      CountDownLatch change =
+          Objects.requireNonNull(
+              nextChange.updateAndGet(next -> next != null ? next : new CountDownLatch(1)));
+      Optional<T> found = judge.apply(call(snapshot));
       if (found.isPresent()) {
         return found.get();
       }
@@ -142,9 +141,9 @@ final class Loop implements Runnable {
 
   /** Called on the broker's thread after anything that may have changed its state. */
   void changed() {
-    if (!watchers.isEmpty()) {
-      watchers.forEach(CountDownLatch::countDown);
-      watchers.clear();
+    CountDownLatch change = nextChange.get() == null ? null : nextChange.getAndSet(null);
+    if (change != null) {
+      change.countDown();
     }
   }
 
@@ -174,7 +173,15 @@ final class Loop implements Runnable {
 
   private void assemble(BrokerThread eventLoop) {
     try {
-      running.complete(new Running(eventLoop, new Assembly(spec, sockets, eventLoop, this)));
+      Assembly parts =
+          new Assembly(
+              spec,
+              Assembly.nodes(spec, sockets),
+              new LoopTime(eventLoop, this).brokerTime(),
+              this::keepBug,
+              this::changed);
+      parts.open(eventLoop, sockets);
+      running.complete(new Running(eventLoop, parts));
     } catch (RuntimeException | Error bug) {
       keepBug(bug);
       running.completeExceptionally(bug);
@@ -184,16 +191,17 @@ final class Loop implements Runnable {
 
   // A test that was interrupted must still get its ports back.
   private void awaitThread() {
-    boolean interrupted = Thread.interrupted();
-    try {
-      thread.join(STOP_TIMEOUT_MILLIS);
-    } catch (InterruptedException e) {
-      interrupted = true;
-      return;
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
+    boolean interrupted = false;
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(STOP_TIMEOUT_MILLIS);
+    while (thread.isAlive() && deadline - System.nanoTime() > 0) {
+      try {
+        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+      } catch (InterruptedException e) {
+        interrupted = true;
       }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
     if (thread.isAlive()) {
       throw new IllegalStateException(

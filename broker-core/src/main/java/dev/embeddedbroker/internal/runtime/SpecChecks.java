@@ -3,11 +3,15 @@ package dev.embeddedbroker.internal.runtime;
 import dev.embeddedbroker.internal.cluster.TopicNames;
 import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.config.DeclaredConfigs;
+import dev.embeddedbroker.internal.config.Limit;
+import dev.embeddedbroker.internal.config.Settings;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Finds on the caller's thread whatever in a description would fail later on the broker's. */
 final class SpecChecks {
+  private static final int FAR_BELOW_DEFAULT_PARTITIONS = 1_000;
+
   private SpecChecks() {}
 
   /** Reads no table of configs unless some config is declared, since that would slow the start. */
@@ -15,6 +19,7 @@ final class SpecChecks {
     if (!spec.config().isEmpty()) {
       DeclaredConfigs.checkBroker(spec.config(), spec.nodes(), spec.kafkaDefaults());
     }
+    checkPartitions(spec);
     Map<String, String> byMetricName = new HashMap<>();
     for (BrokerSpec.DeclaredTopic topic : spec.topics()) {
       String name = topic.name();
@@ -33,6 +38,29 @@ final class SpecChecks {
       if (!topic.config().isEmpty()) {
         DeclaredConfigs.checkTopic(
             name, topic.config(), new Configs(spec.config(), spec.nodes(), spec.kafkaDefaults()));
+      }
+    }
+  }
+
+  private static void checkPartitions(BrokerSpec spec) {
+    long declared = 0;
+    for (BrokerSpec.DeclaredTopic topic : spec.topics()) {
+      declared += topic.partitions();
+    }
+    if (spec.config().isEmpty() && declared < FAR_BELOW_DEFAULT_PARTITIONS) {
+      return;
+    }
+    Settings broker = new Configs(spec.config(), spec.nodes(), spec.kafkaDefaults()).broker();
+    long limit = Limit.PARTITIONS.in(broker);
+    if (declared > limit) {
+      throw new IllegalArgumentException(
+          Limit.PARTITIONS.explain("Cannot declare " + declared + " partitions", broker));
+    }
+    for (Map.Entry<String, String> config : spec.config().entrySet()) {
+      String name = config.getKey();
+      if (name.endsWith("num.partitions") && broker.getLong(name) > limit) {
+        throw new IllegalArgumentException(
+            Limit.PARTITIONS.explain(name + " cannot be " + config.getValue(), broker));
       }
     }
   }

@@ -98,7 +98,10 @@ class BatchValidatorTest {
           ClientBatch.of(MemoryRecords.readableRecords(ByteBuffer.wrap(sent)), (short) 13);
       Batch stored =
           new Batch(
-              BatchValidator.admit(batch, new PartitionId("t", 0), configs.topic("t"), time), 0, 0);
+              BatchValidator.admit(
+                  batch, new PartitionId("t", 0), configs.topic("t"), time, configs.limits()),
+              0,
+              0);
       stored.decoded().ensureValid();
       assertThat(stored.decoded()).hasSize(1);
       return ErrorCode.NONE;

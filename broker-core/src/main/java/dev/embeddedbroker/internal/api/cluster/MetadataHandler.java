@@ -157,7 +157,15 @@ public final class MetadataHandler implements Handler<MetadataRequestData, Metad
           && !access.allows(caller, Operation.CREATE, Resource.TOPIC, name)) {
         return missing(name, ErrorCode.TOPIC_AUTHORIZATION_FAILED);
       }
-      topic = tryToCreate(name);
+      try {
+        topic = name.equals(TopicNames.METADATA_LOG) ? null : cluster.autoCreateTopic(name);
+      } catch (Refusal refused) {
+        // Kafka creates the topic in the background, so its client never learns why that failed.
+        // At a limit of ours, this is the one code on which clients stop asking.
+        if (refused.error() == ErrorCode.POLICY_VIOLATION) {
+          return missing(name, ErrorCode.INVALID_TOPIC_EXCEPTION);
+        }
+      }
     }
     ErrorCode absent =
         TopicNames.isValid(name)
@@ -165,15 +173,6 @@ public final class MetadataHandler implements Handler<MetadataRequestData, Metad
             : ErrorCode.INVALID_TOPIC_EXCEPTION;
     return withOperations(
         topic != null ? describe(topic, caller) : missing(name, absent), request, caller);
-  }
-
-  private @Nullable ClusterTopic tryToCreate(String name) {
-    try {
-      return name.equals(TopicNames.METADATA_LOG) ? null : cluster.autoCreateTopic(name);
-    } catch (Refusal refused) {
-      // Kafka creates the topic in the background, so its client never learns why that failed.
-      return null;
-    }
   }
 
   private boolean mayDescribe(String topic, Caller caller) {

@@ -179,6 +179,7 @@ public final class CreateTopicsHandler
           ErrorCode.INVALID_PARTITIONS,
           "Number of partitions was set to an invalid non-positive value.");
     }
+    cluster.capacity().requireRoomForPartitions(partitionCount(topic));
     try {
       return cluster.place(partitionCount(topic), replicas);
     } catch (Refusal refusal) {

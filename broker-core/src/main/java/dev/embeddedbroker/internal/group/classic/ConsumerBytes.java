@@ -1,12 +1,13 @@
 package dev.embeddedbroker.internal.group.classic;
 
 import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.config.Limit;
+import dev.embeddedbroker.internal.protocol.BoundedInput;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.kafka.common.message.ConsumerProtocolAssignment;
 import org.apache.kafka.common.message.ConsumerProtocolSubscription;
-import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.apache.kafka.common.protocol.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,7 @@ public final class ConsumerBytes {
     try {
       // A newer version only adds fields at the end.
       message.read(
-          new ByteBufferAccessor(buffer),
+          new BoundedInput(buffer, Limit.REQUEST_FIELDS.shareOfHeap()),
           (short) Math.min(buffer.getShort(), message.highestSupportedVersion()));
       return message;
     } catch (RuntimeException unreadable) {
