@@ -83,6 +83,10 @@ public final class Groups implements ClusterListener {
     return cluster.homeOf(InternalTopic.OFFSETS, groupId).leader() == caller.nodeId();
   }
 
+  public boolean hasCoordinator(String groupId) {
+    return cluster.isRunning(cluster.homeOf(InternalTopic.OFFSETS, groupId).leader());
+  }
+
   public void requireCoordinator(String groupId, Caller caller) {
     cluster.requireCoordinator(InternalTopic.OFFSETS, groupId, caller.nodeId());
   }

@@ -1,6 +1,8 @@
 package dev.embeddedbroker.internal.api.consumer;
 
-import dev.embeddedbroker.ErrorCode;
+import static dev.embeddedbroker.internal.api.groups.HeartbeatRules.require;
+import static dev.embeddedbroker.internal.api.groups.HeartbeatRules.requireNotBlank;
+
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
@@ -139,17 +141,5 @@ public final class ConsumerGroupHeartbeatHandler
     require(
         epoch != Epochs.LEAVE_FOR_NOW || request.instanceId() != null, "InstanceId can't be null.");
     require(epoch >= Epochs.LEAVE_FOR_NOW, "MemberEpoch is invalid.");
-  }
-
-  private static void requireNotBlank(@Nullable String value, String field) {
-    if (value != null && value.trim().isEmpty()) {
-      throw new Refusal(ErrorCode.INVALID_REQUEST, field + " can't be empty.");
-    }
-  }
-
-  private static void require(boolean condition, String message) {
-    if (!condition) {
-      throw new Refusal(ErrorCode.INVALID_REQUEST, message);
-    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.embeddedbroker.internal.api.share;
 
+import static dev.embeddedbroker.internal.api.groups.HeartbeatRules.requireNotBlank;
+
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
@@ -14,7 +16,6 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.common.message.ShareGroupHeartbeatRequestData;
 import org.apache.kafka.common.message.ShareGroupHeartbeatResponseData;
-import org.jspecify.annotations.Nullable;
 
 /** ShareGroupHeartbeat (KIP-932). */
 public final class ShareGroupHeartbeatHandler
@@ -63,11 +64,5 @@ public final class ShareGroupHeartbeatHandler
         new ShareGroupHeartbeatResponseData()
             .setErrorCode(refusal.code())
             .setErrorMessage(refusal.getMessage()));
-  }
-
-  private static void requireNotBlank(@Nullable String value, String field) {
-    if (value != null && value.trim().isEmpty()) {
-      throw new Refusal(ErrorCode.INVALID_REQUEST, field + " can't be empty.");
-    }
   }
 }

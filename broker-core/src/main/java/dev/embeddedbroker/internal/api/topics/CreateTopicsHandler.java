@@ -57,6 +57,10 @@ public final class CreateTopicsHandler
 
   @Override
   public Reply<CreateTopicsResponseData> handle(CreateTopicsRequestData request, Caller caller) {
+    return Reply.now(createAll(request, caller));
+  }
+
+  public CreateTopicsResponseData createAll(CreateTopicsRequestData request, Caller caller) {
     Map<String, Refusal> barred = barred(request, caller);
     List<CreatableTopic> admitted =
         request.topics().stream().filter(topic -> !barred.containsKey(topic.name())).toList();
@@ -74,7 +78,7 @@ public final class CreateTopicsHandler
       }
     }
     barred.forEach((name, refusal) -> response.topics().add(failed(name, refusal)));
-    return Reply.now(response);
+    return response;
   }
 
   @Override

@@ -4,12 +4,12 @@ import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
-import dev.embeddedbroker.internal.cluster.InternalTopic;
 import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.group.Committer;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.classic.ClassicProtocol;
+import dev.embeddedbroker.internal.group.epoch.OffsetRules;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import dev.embeddedbroker.internal.group.epoch.TopicDescriber;
 import dev.embeddedbroker.internal.protocol.Caller;
@@ -115,12 +115,12 @@ public final class ConsumerGroup implements GroupState, ClassicProtocol {
 
   @Override
   public void checkCommit(Committer committer, Collection<PartitionId> partitions) {
-    OffsetRules.checkCommit(this, committer, partitions);
+    OffsetRules.checkCommit(roster, committer, partitions, this::heldSince);
   }
 
   @Override
   public void checkOffsetFetch(@Nullable String memberId, int memberEpoch) {
-    OffsetRules.checkFetch(this, memberId, memberEpoch);
+    OffsetRules.checkFetch(roster, memberId, memberEpoch);
   }
 
   @Override
@@ -142,8 +142,7 @@ public final class ConsumerGroup implements GroupState, ClassicProtocol {
 
   @Override
   public void coordinatorChanged() {
-    membership.restartTimers(
-        groups.cluster().isRunning(groups.cluster().homeOf(InternalTopic.OFFSETS, id).leader()));
+    membership.restartTimers(groups.hasCoordinator(id));
   }
 
   @Override
@@ -228,5 +227,14 @@ public final class ConsumerGroup implements GroupState, ClassicProtocol {
         profile.clientId(),
         Optional.ofNullable(profile.instanceId()),
         topics.named(partitions));
+  }
+
+  private @Nullable Integer heldSince(ConsumerMember member, PartitionId id) {
+    PartitionKey partition = topics.keyOf(id);
+    if (partition == null) {
+      return null;
+    }
+    Integer since = member.progress.assigned().get(partition);
+    return since != null ? since : member.progress.revoking().get(partition);
   }
 }

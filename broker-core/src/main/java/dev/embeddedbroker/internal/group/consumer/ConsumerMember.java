@@ -1,16 +1,15 @@
 package dev.embeddedbroker.internal.group.consumer;
 
+import dev.embeddedbroker.internal.group.epoch.EpochMember;
 import dev.embeddedbroker.internal.group.epoch.MemberTimers;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One member of a consumer group. Only {@link Roster} changes its profile and progress. */
-public final class ConsumerMember {
+public final class ConsumerMember implements EpochMember {
   final MemberTimers timers;
-
-  /** On the real clock, which is the one that the client keeps. */
-  final long joinedAt;
 
   Profile profile = Profile.BLANK;
   Progress progress = Progress.NEW;
@@ -23,9 +22,14 @@ public final class ConsumerMember {
   ConsumerMember(String id, BrokerTime time) {
     this.id = id;
     this.timers = new MemberTimers(time);
-    this.joinedAt = time.real().elapsedMillis();
   }
 
+  @Override
+  public @Nullable String instanceId() {
+    return profile.instanceId();
+  }
+
+  @Override
   public String id() {
     return id;
   }
@@ -34,6 +38,7 @@ public final class ConsumerMember {
     return profile;
   }
 
+  @Override
   public int epoch() {
     return progress.epoch();
   }
@@ -43,6 +48,7 @@ public final class ConsumerMember {
     return progress.held();
   }
 
+  @Override
   public boolean isClassic() {
     return profile.classic() != null;
   }

@@ -2,13 +2,12 @@ package dev.embeddedbroker.internal.group.consumer;
 
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
-import java.util.ArrayList;
+import dev.embeddedbroker.internal.group.epoch.PendingRecords;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.protocol.ApiMessage;
-import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.apache.kafka.coordinator.group.generated.ConsumerGroupCurrentMemberAssignmentKey;
 import org.apache.kafka.coordinator.group.generated.ConsumerGroupCurrentMemberAssignmentValue;
 import org.apache.kafka.coordinator.group.generated.ConsumerGroupMemberMetadataKey;
@@ -23,23 +22,15 @@ import org.apache.kafka.coordinator.group.generated.ConsumerGroupTargetAssignmen
 import org.apache.kafka.coordinator.group.generated.ConsumerGroupTargetAssignmentMetadataKey;
 import org.apache.kafka.coordinator.group.generated.ConsumerGroupTargetAssignmentMetadataValue;
 
-/** A consumer group's records in {@code __consumer_offsets}. One operation makes one batch. */
-final class GroupRecords {
-  private final List<SimpleRecord> pending = new ArrayList<>();
+/** A consumer group's records in {@code __consumer_offsets}. */
+final class GroupRecords extends PendingRecords {
   private final Groups groups;
   private final String groupId;
 
   GroupRecords(Groups groups, String groupId) {
+    super(groups.log(), groupId);
     this.groups = groups;
     this.groupId = groupId;
-  }
-
-  void flush() {
-    if (!pending.isEmpty()) {
-      List<SimpleRecord> batch = List.copyOf(pending);
-      pending.clear();
-      groups.log().write(groupId, batch);
-    }
   }
 
   void epoch(int epoch, long metadataHash) {
@@ -134,14 +125,6 @@ final class GroupRecords {
                 .setPartitions(indexes)
                 .setAssignmentEpochs(
                     PartitionKey.of(topicId, indexes).stream().map(epochs::get).toList()));
-  }
-
-  private void put(ApiMessage key, ApiMessage value) {
-    pending.add(groups.log().entry(key, value, 0));
-  }
-
-  private void erase(ApiMessage key) {
-    pending.add(groups.log().tombstone(key));
   }
 
   private ApiMessage epochKey() {

@@ -1,18 +1,14 @@
 package dev.embeddedbroker.internal.group.consumer;
 
-import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.group.epoch.Epochs;
 import dev.embeddedbroker.internal.group.epoch.MemberTimers.Duty;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
-import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.Map;
 import java.util.Set;
 
 /** Serves the members of a group that speak the consumer protocol. */
 final class Heartbeats {
-  /** How long before its join a client may have begun to count its poll interval. */
-  private static final long POLL_BEFORE_JOIN_MILLIS = 10_000;
 
   private final ConsumerGroup group;
 
@@ -24,7 +20,7 @@ final class Heartbeats {
   void check(Heartbeat heartbeat) {
     group.roster.requireRoom(heartbeat.memberId(), heartbeat.instanceId(), group.maxSize());
     if (heartbeat.isJoin()) {
-      checkInstanceIsFree(heartbeat);
+      group.roster.requireReleased(heartbeat.memberId(), heartbeat.instanceId());
     } else {
       Progress progress =
           group.roster.require(heartbeat.memberId(), heartbeat.instanceId()).progress;
@@ -93,25 +89,10 @@ final class Heartbeats {
   // is ruled out if it gives up its subscription too, or has not been here for so long.
   private RebalanceCause causeOfLeave(ConsumerMember member, Heartbeat heartbeat) {
     Profile last = member.profile.after(heartbeat);
-    long stay = group.groups.time().real().elapsedMillis() - member.joinedAt;
+
     boolean unsubscribed = last.topics().isEmpty() && last.regex().isEmpty();
-    return unsubscribed || stay + POLL_BEFORE_JOIN_MILLIS < last.rebalanceTimeout()
+    return unsubscribed || !member.timers.mayHaveMissedPoll(last.rebalanceTimeout())
         ? RebalanceCause.MEMBER_LEFT
         : RebalanceCause.UNKNOWN;
-  }
-
-  private void checkInstanceIsFree(Heartbeat heartbeat) {
-    ConsumerMember holder = group.roster.findStatic(heartbeat.instanceId());
-    if (holder != null && !holder.isClassic() && holder.epoch() != Epochs.LEAVE_FOR_NOW) {
-      throw new Refusal(
-          ErrorCode.UNRELEASED_INSTANCE_ID,
-          "Static member "
-              + heartbeat.memberId()
-              + " with instance id "
-              + heartbeat.instanceId()
-              + " cannot join the group because the instance id is owned by "
-              + holder.id()
-              + " member.");
-    }
   }
 }

@@ -97,17 +97,9 @@ final class Membership {
         () -> remove(member, RebalanceCause.SESSION_TIMED_OUT));
   }
 
-  /** A client's rebalance time-out is its {@code max.poll.interval.ms}, and it acts in a poll. */
   void expectInRebalance(ConsumerMember member, Duty duty) {
-    member.timers.expect(
-        duty,
-        member.profile.rebalanceTimeout(),
-        () ->
-            remove(
-                member,
-                member.timers.isInTouch()
-                    ? RebalanceCause.POLL_INTERVAL_EXCEEDED
-                    : RebalanceCause.UNKNOWN));
+    member.timers.expectInPoll(
+        duty, member.profile.rebalanceTimeout(), cause -> remove(member, cause));
   }
 
   /** A new coordinator gives every member its full time, and without one no time runs. */

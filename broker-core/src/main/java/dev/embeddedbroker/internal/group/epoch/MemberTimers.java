@@ -1,7 +1,9 @@
 package dev.embeddedbroker.internal.group.epoch;
 
+import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.time.BrokerTime;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The deadlines of one member. A jump of the clock spares them while the member is in touch. */
@@ -14,11 +16,19 @@ public final class MemberTimers {
     SYNC
   }
 
+  /** How long before its join a client may have begun to count its poll interval. */
+  private static final long POLL_BEFORE_JOIN_MILLIS = 10_000;
+
   private final BrokerTime time;
+
+  /** On the real clock, which is the one that the client keeps. */
+  private final long joinedAt;
+
   private @Nullable Peer peer;
 
   public MemberTimers(BrokerTime time) {
     this.time = time;
+    this.joinedAt = time.real().elapsedMillis();
   }
 
   public void heardFrom(@Nullable Peer latest) {
@@ -36,6 +46,21 @@ public final class MemberTimers {
   /** Starts the time for a duty anew. */
   public void expect(Duty duty, long withinMillis, Runnable otherwise) {
     time.scheduleSparing(new Key(this, duty), withinMillis, this::isInTouch, otherwise);
+  }
+
+  /** A client's rebalance time-out is its {@code max.poll.interval.ms}, and it acts in a poll. */
+  public void expectInPoll(Duty duty, long withinMillis, Consumer<RebalanceCause> otherwise) {
+    expect(
+        duty,
+        withinMillis,
+        () ->
+            otherwise.accept(
+                isInTouch() ? RebalanceCause.POLL_INTERVAL_EXCEEDED : RebalanceCause.UNKNOWN));
+  }
+
+  /** Whether the member has been here long enough for its poll interval to have run out. */
+  public boolean mayHaveMissedPoll(long pollIntervalMillis) {
+    return time.real().elapsedMillis() - joinedAt + POLL_BEFORE_JOIN_MILLIS >= pollIntervalMillis;
   }
 
   public boolean isExpected(Duty duty) {

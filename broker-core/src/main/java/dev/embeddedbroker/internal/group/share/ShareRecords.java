@@ -2,11 +2,10 @@ package dev.embeddedbroker.internal.group.share;
 
 import dev.embeddedbroker.internal.group.GroupLog;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
-import java.util.ArrayList;
+import dev.embeddedbroker.internal.group.epoch.PendingRecords;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.common.protocol.ApiMessage;
-import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.apache.kafka.coordinator.group.generated.ShareGroupCurrentMemberAssignmentKey;
 import org.apache.kafka.coordinator.group.generated.ShareGroupCurrentMemberAssignmentValue;
 import org.apache.kafka.coordinator.group.generated.ShareGroupMemberMetadataKey;
@@ -18,21 +17,13 @@ import org.apache.kafka.coordinator.group.generated.ShareGroupTargetAssignmentMe
 import org.apache.kafka.coordinator.group.generated.ShareGroupTargetAssignmentMetadataKey;
 import org.apache.kafka.coordinator.group.generated.ShareGroupTargetAssignmentMetadataValue;
 
-/** A share group's records in {@code __consumer_offsets}. One operation makes one batch. */
-final class ShareRecords {
-  private final List<SimpleRecord> pending = new ArrayList<>();
-  private final GroupLog log;
+/** A share group's records in {@code __consumer_offsets}. */
+final class ShareRecords extends PendingRecords {
   private final String groupId;
 
   ShareRecords(GroupLog log, String groupId) {
-    this.log = log;
+    super(log, groupId);
     this.groupId = groupId;
-  }
-
-  void flush() {
-    List<SimpleRecord> batch = List.copyOf(pending);
-    pending.clear();
-    log.write(groupId, batch);
   }
 
   void epoch(int epoch, long metadataHash) {
@@ -87,18 +78,14 @@ final class ShareRecords {
   }
 
   void memberGone(ShareMember member) {
-    pending.add(log.tombstone(assignmentKey(member)));
-    pending.add(log.tombstone(targetKey(member.id())));
-    pending.add(log.tombstone(profileKey(member)));
+    erase(assignmentKey(member));
+    erase(targetKey(member.id()));
+    erase(profileKey(member));
   }
 
   void groupGone() {
-    pending.add(log.tombstone(targetEpochKey()));
-    pending.add(log.tombstone(epochKey()));
-  }
-
-  private void put(ApiMessage key, ApiMessage value) {
-    pending.add(log.entry(key, value, 0));
+    erase(targetEpochKey());
+    erase(epochKey());
   }
 
   private ApiMessage epochKey() {

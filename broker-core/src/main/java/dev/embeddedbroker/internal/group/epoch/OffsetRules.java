@@ -1,28 +1,35 @@
-package dev.embeddedbroker.internal.group.consumer;
+package dev.embeddedbroker.internal.group.epoch;
 
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.group.Committer;
-import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** Who may commit and fetch a consumer group's offsets. */
-final class OffsetRules {
+/** Who may commit and fetch the offsets of a group whose members have epochs. */
+public final class OffsetRules {
   private static final int FIRST_COMMIT_VERSION_WITH_EPOCH = 9;
 
   private OffsetRules() {}
 
-  static void checkCommit(
-      ConsumerGroup group, Committer committer, Collection<PartitionId> partitions) {
+  /** The epoch since which a member has held a partition, or null if it does not hold it. */
+  public interface Tenure<M> {
+    @Nullable Integer since(M member, PartitionId partition);
+  }
+
+  public static <M extends EpochMember> void checkCommit(
+      Members<M> members,
+      Committer committer,
+      Collection<PartitionId> partitions,
+      Tenure<M> tenure) {
     int epoch = committer.generation();
     boolean anonymous =
         epoch == -1 && committer.memberId().isEmpty() && committer.instanceId() == null;
-    if ((epoch < 0 && group.isEmpty()) || (anonymous && committer.transactional())) {
+    if ((epoch < 0 && members.size() == 0) || (anonymous && committer.transactional())) {
       return;
     }
-    ConsumerMember member = group.roster.require(committer.memberId());
+    M member = members.require(committer.memberId());
     if (!committer.transactional()
         && !member.isClassic()
         && committer.caller().version() < FIRST_COMMIT_VERSION_WITH_EPOCH) {
@@ -33,38 +40,29 @@ final class OffsetRules {
     }
     // A commit that a new epoch has overtaken is still good for what the member has held since.
     if (epoch > member.epoch()
-        || !partitions.stream()
-            .allMatch(id -> hasHeldSince(member, group.topics.keyOf(id), epoch))) {
+        || !partitions.stream().allMatch(id -> isAtMost(tenure.since(member, id), epoch))) {
       throw outOfDate(member);
     }
   }
 
-  static void checkFetch(ConsumerGroup group, @Nullable String memberId, int epoch) {
+  public static void checkFetch(Members<?> members, @Nullable String memberId, int epoch) {
     if (memberId == null && epoch >= 0) {
       // Kafka has no error of its own for an epoch with no member.
       throw new Refusal(ErrorCode.UNKNOWN_SERVER_ERROR);
     }
     if (memberId != null) {
-      ConsumerMember member = group.roster.require(memberId);
+      EpochMember member = members.require(memberId);
       if (epoch != member.epoch()) {
         throw outOfDate(member);
       }
     }
   }
 
-  private static boolean hasHeldSince(
-      ConsumerMember member, @Nullable PartitionKey partition, int epoch) {
-    if (partition == null) {
-      return false;
-    }
-    Integer since = member.progress.assigned().get(partition);
-    if (since == null) {
-      since = member.progress.revoking().get(partition);
-    }
+  private static boolean isAtMost(@Nullable Integer since, int epoch) {
     return since != null && since <= epoch;
   }
 
-  private static Refusal outOfDate(ConsumerMember member) {
+  private static Refusal outOfDate(EpochMember member) {
     return new Refusal(
         member.isClassic() ? ErrorCode.ILLEGAL_GENERATION : ErrorCode.STALE_MEMBER_EPOCH);
   }
