@@ -48,6 +48,13 @@ import dev.embeddedbroker.internal.api.security.ExpireDelegationTokenHandler;
 import dev.embeddedbroker.internal.api.security.RenewDelegationTokenHandler;
 import dev.embeddedbroker.internal.api.security.SaslAuthenticateHandler;
 import dev.embeddedbroker.internal.api.security.SaslHandshakeHandler;
+import dev.embeddedbroker.internal.api.share.AlterShareGroupOffsetsHandler;
+import dev.embeddedbroker.internal.api.share.DeleteShareGroupOffsetsHandler;
+import dev.embeddedbroker.internal.api.share.DescribeShareGroupOffsetsHandler;
+import dev.embeddedbroker.internal.api.share.ShareAcknowledgeHandler;
+import dev.embeddedbroker.internal.api.share.ShareFetchHandler;
+import dev.embeddedbroker.internal.api.share.ShareGroupDescribeHandler;
+import dev.embeddedbroker.internal.api.share.ShareGroupHeartbeatHandler;
 import dev.embeddedbroker.internal.api.topics.CreatePartitionsHandler;
 import dev.embeddedbroker.internal.api.topics.CreateTopicsHandler;
 import dev.embeddedbroker.internal.api.topics.DeleteTopicsHandler;
@@ -80,6 +87,7 @@ public final class ApiTable {
     operations(domain);
     records(domain);
     groups(domain);
+    shareGroups(domain);
     transactions(domain);
     security(domain);
   }
@@ -166,6 +174,34 @@ public final class ApiTable {
         Api.CONSUMER_GROUP_DESCRIBE,
         versions(0, 1).flexibleFrom(0),
         () -> new ConsumerGroupDescribeHandler(d));
+  }
+
+  private void shareGroups(Domain d) {
+    api(
+        Api.SHARE_GROUP_HEARTBEAT,
+        versions(1, 1).flexibleFrom(0),
+        () -> new ShareGroupHeartbeatHandler(d));
+    api(
+        Api.SHARE_GROUP_DESCRIBE,
+        versions(1, 1).flexibleFrom(0),
+        () -> new ShareGroupDescribeHandler(d));
+    api(Api.SHARE_FETCH, versions(1, 2).flexibleFrom(0), () -> new ShareFetchHandler(d));
+    api(
+        Api.SHARE_ACKNOWLEDGE,
+        versions(1, 2).flexibleFrom(0),
+        () -> new ShareAcknowledgeHandler(d));
+    api(
+        Api.DESCRIBE_SHARE_GROUP_OFFSETS,
+        versions(0, 1).flexibleFrom(0),
+        () -> new DescribeShareGroupOffsetsHandler(d));
+    api(
+        Api.ALTER_SHARE_GROUP_OFFSETS,
+        versions(0, 0).flexibleFrom(0),
+        () -> new AlterShareGroupOffsetsHandler(d));
+    api(
+        Api.DELETE_SHARE_GROUP_OFFSETS,
+        versions(0, 0).flexibleFrom(0),
+        () -> new DeleteShareGroupOffsetsHandler(d));
   }
 
   private void transactions(Domain d) {

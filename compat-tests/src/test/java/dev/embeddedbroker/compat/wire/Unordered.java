@@ -57,6 +57,13 @@ final class Unordered {
       ALTER_CLIENT_QUOTAS entries entries.entity
       DESCRIBE_USER_SCRAM_CREDENTIALS results results.credentialInfos
       ALTER_USER_SCRAM_CREDENTIALS results
+      SHARE_GROUP_HEARTBEAT assignment.topicPartitions assignment.topicPartitions.partitions
+      SHARE_GROUP_DESCRIBE groups.members groups.members.subscribedTopicNames
+      SHARE_GROUP_DESCRIBE groups.members.assignment.topicPartitions
+      SHARE_GROUP_DESCRIBE groups.members.assignment.topicPartitions.partitions
+      SHARE_FETCH responses responses.partitions nodeEndpoints
+      SHARE_ACKNOWLEDGE responses responses.partitions
+      DESCRIBE_SHARE_GROUP_OFFSETS groups.topics groups.topics.partitions
       SASL_HANDSHAKE mechanisms
       """);
 

@@ -9,7 +9,6 @@ import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import dev.embeddedbroker.internal.group.share.Delivery;
 import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.protocol.BatchList;
-import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.kafka.common.message.ShareFetchResponseData;
@@ -39,14 +38,12 @@ final class ShareAnswer {
                 .toList());
   }
 
-  void refuse(PartitionKey key, Refusal refusal) {
-    PartitionData data =
-        entry(key).setErrorCode(refusal.code()).setErrorMessage(refusal.getMessage());
+  void refuse(PartitionKey key, ErrorCode error) {
+    PartitionData data = entry(key).setErrorCode(error.code());
     ClusterTopic topic = cluster.topic(key.topicId());
     Partition partition = topic == null ? null : topic.partition(key.index());
     if (partition != null
-        && (refusal.error() == ErrorCode.NOT_LEADER_OR_FOLLOWER
-            || refusal.error() == ErrorCode.FENCED_LEADER_EPOCH)) {
+        && (error == ErrorCode.NOT_LEADER_OR_FOLLOWER || error == ErrorCode.FENCED_LEADER_EPOCH)) {
       data.currentLeader().setLeaderId(partition.leader()).setLeaderEpoch(partition.leaderEpoch());
       ClusterNode leader = cluster.node(partition.leader());
       if (leader != null && response.nodeEndpoints().find(leader.id()) == null) {

@@ -40,7 +40,7 @@ public final class ShareFetch {
   private final Map<PartitionKey, Acknowledgements.Verdict> verdicts;
   private final java.util.function.Consumer<ShareFetchResponseData> answer;
   private final List<SharePartition> sources = new ArrayList<>();
-  private final Map<PartitionKey, Refusal> refused = new LinkedHashMap<>();
+  private final Map<PartitionKey, ErrorCode> refused = new LinkedHashMap<>();
   private final Runnable watcher = this::wake;
   private final Object emptyWait = new Object();
   private boolean waiting = true;
@@ -128,35 +128,28 @@ public final class ShareFetch {
     ClusterTopic topic = groups.cluster().topic(key.topicId());
     Partition partition = topic == null ? null : topic.partition(key.index());
     if (topicName.isEmpty()) {
-      refused.put(key, new Refusal(ErrorCode.UNKNOWN_TOPIC_ID));
+      refused.put(key, ErrorCode.UNKNOWN_TOPIC_ID);
     } else if (!mayRead.test(topicName)) {
-      refused.put(key, new Refusal(ErrorCode.TOPIC_AUTHORIZATION_FAILED));
+      refused.put(key, ErrorCode.TOPIC_AUTHORIZATION_FAILED);
     } else if (partition == null) {
-      refused.put(key, new Refusal(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION));
+      refused.put(key, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
     } else if (request.maxRecords() != 0 && maxBytes != 0) {
       try {
         sources.add(load(partition));
       } catch (Refusal refusal) {
-        refused.put(key, refusal);
+        refused.put(key, refusal.error());
       }
     }
   }
 
   private SharePartition load(Partition partition) {
-    int nodeId = session.key.nodeId();
-    if (partition.leader() != nodeId) {
-      throw new Refusal(
-          ErrorCode.NOT_LEADER_OR_FOLLOWER,
-          partition.replicas().contains(nodeId)
-              ? null
-              : "Error while fetching partition state for " + partition.id());
+    if (partition.leader() != session.key.nodeId()) {
+      throw new Refusal(ErrorCode.NOT_LEADER_OR_FOLLOWER);
     }
     SharePartition source =
         ShareGroups.partitionOf(groups, session.key.groupId(), ShareGroup.keyOf(partition));
     if (source == null) {
-      throw new Refusal(
-          ErrorCode.UNKNOWN_SERVER_ERROR,
-          "Read operation on uninitialized share partition not allowed.");
+      throw new Refusal(ErrorCode.UNKNOWN_SERVER_ERROR);
     }
     source.load();
     return source;

@@ -30,7 +30,7 @@ import org.apache.kafka.common.message.ShareFetchResponseData;
 /** Serves share sessions: their acknowledgements, and their fetches, which it parks and wakes. */
 public final class ShareFetches implements ClusterListener {
   private final Map<Partition, Set<ShareFetch>> parkedOn = new HashMap<>();
-  private final Map<Peer, Map<PartitionKey, Refusal>> imposed = new WeakHashMap<>();
+  private final Map<Peer, Map<PartitionKey, ErrorCode>> imposed = new WeakHashMap<>();
   private final Groups groups;
   private final ShareSessions sessions;
 
@@ -131,12 +131,10 @@ public final class ShareFetches implements ClusterListener {
    * there.
    */
   public void impose(Peer peer, Collection<PartitionKey> keys, ErrorCode error) {
-    keys.forEach(
-        key ->
-            imposed.computeIfAbsent(peer, absent -> new HashMap<>()).put(key, new Refusal(error)));
+    keys.forEach(key -> imposed.computeIfAbsent(peer, absent -> new HashMap<>()).put(key, error));
   }
 
-  public Map<PartitionKey, Refusal> takeImposed(Peer peer) {
+  public Map<PartitionKey, ErrorCode> takeImposed(Peer peer) {
     return Objects.requireNonNullElse(imposed.remove(peer), Map.of());
   }
 

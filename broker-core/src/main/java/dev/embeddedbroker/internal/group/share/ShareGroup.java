@@ -133,11 +133,6 @@ public final class ShareGroup implements GroupState, OwnOffsets {
   }
 
   @Override
-  public void checkOffsetFetch(@Nullable String memberId, int memberEpoch) {
-    throw hasNoOffsets();
-  }
-
-  @Override
   public void checkOffsetDelete() {
     throw hasNoOffsets();
   }

@@ -33,13 +33,6 @@ final class StartingPoint {
         return Math.max(found.offset(), batch.baseOffset());
       }
     }
-    throw new Refusal(
-        ErrorCode.OFFSET_NOT_AVAILABLE,
-        "Offset for timestamp "
-            + since
-            + " not found for topic partition: "
-            + partition.topic().id()
-            + ":"
-            + partition.id());
+    throw new Refusal(ErrorCode.OFFSET_NOT_AVAILABLE);
   }
 }
