@@ -62,6 +62,12 @@ public interface Broker extends AutoCloseable {
    */
   List<RecordedRequest> requests();
 
+  /**
+   * Returns an account of the broker since its start or last {@link #reset()}, as a short text and
+   * as a page with a timeline. The JUnit extension gives both to a test that fails. Embedded only.
+   */
+  Report report();
+
   /** Returns the means to make requests fail, wait or get lost. Embedded only. */
   Faults faults();
 

@@ -49,6 +49,13 @@ public interface Group {
   void awaitCaughtUp(Duration timeout);
 
   /**
+   * Returns the group's latest rebalances, oldest first; the last may be under way. Up to 256 are
+   * kept, or fewer if each moves hundreds of partitions. {@link Broker#reset()} clears them.
+   * Embedded only.
+   */
+  List<Rebalance> rebalances();
+
+  /**
    * Makes the records that the group is processing come again, as when a rebalance strikes between
    * processing and committing. The member that next commits new records is evicted first, so that
    * commit fails and its partitions start again from the offsets before it. Commits that cover no

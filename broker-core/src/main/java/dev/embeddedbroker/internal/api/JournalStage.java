@@ -57,6 +57,9 @@ public final class JournalStage implements Stage {
                 subject.groups(),
                 subject.transactionalIds()));
     open.put(call, entry);
+    for (CallListener listener : listeners) {
+      listener.arrived(call);
+    }
     Reply<?> reply = next.serve(call);
     reply.whenSettled(outcome -> ended(call, entry, outcome));
     return reply;

@@ -96,15 +96,20 @@ public final class Cluster {
   public ClusterTopic autoCreateTopic(String name) {
     Settings broker = configs.broker();
     InternalTopic internal = InternalTopic.named(name);
-    return internal == null
-        ? createTopic(
-            name,
-            place(broker.getInt("num.partitions"), broker.getInt("default.replication.factor")),
-            Map.of())
-        : createTopic(
-            name,
-            placement.choose(internal.partitions(broker), internal.replicationFactor(broker)),
-            internal.config(broker));
+    ClusterTopic topic =
+        internal == null
+            ? createTopic(
+                name,
+                place(broker.getInt("num.partitions"), broker.getInt("default.replication.factor")),
+                Map.of())
+            : createTopic(
+                name,
+                placement.choose(internal.partitions(broker), internal.replicationFactor(broker)),
+                internal.config(broker));
+    for (ClusterListener listener : listeners) {
+      listener.topicAutoCreated(topic);
+    }
+    return topic;
   }
 
   /** Creates a topic with one partition for each list of replicas. */

@@ -6,6 +6,9 @@ import dev.embeddedbroker.internal.log.Batch;
 public interface ClusterListener {
   default void topicCreated(ClusterTopic topic) {}
 
+  /** The topic that has just been created was made on first use. */
+  default void topicAutoCreated(ClusterTopic topic) {}
+
   default void topicDeleted(ClusterTopic topic) {}
 
   default void partitionsAdded(ClusterTopic topic) {}

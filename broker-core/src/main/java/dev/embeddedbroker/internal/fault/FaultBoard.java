@@ -6,6 +6,7 @@ import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Stage;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.protocol.Peer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -14,11 +15,17 @@ import java.util.function.BiConsumer;
 
 /** All the faults of one broker: it makes them, and knows which have yet to hit. */
 public final class FaultBoard {
+  private static final int MOST_REMEMBERED = 100;
+
   private final Domain domain;
   private final Redelivery redelivery;
   private final FaultStage stage;
   private final RebalanceHolds holds;
   private final List<ArmedFault> faults = new ArrayList<>();
+  private final ArrayDeque<Made> made = new ArrayDeque<>();
+
+  /** A fault, and when it was made on the broker's clock. */
+  public record Made(ArmedFault fault, long at) {}
 
   public FaultBoard(Domain domain, Stage next, BiConsumer<Call<?, ?>, String> onHit) {
     this.domain = domain;
@@ -92,7 +99,13 @@ public final class FaultBoard {
     return missed;
   }
 
+  /** The latest faults, whether or not they have ended. */
+  public List<Made> made() {
+    return List.copyOf(made);
+  }
+
   public void removeAll() {
+    made.clear();
     // All end before any lets go, or a request that one releases could hit the next.
     List<ArmedFault> all = List.copyOf(faults);
     all.forEach(ArmedFault::withdraw);
@@ -111,6 +124,10 @@ public final class FaultBoard {
   private ArmedFault keep(ArmedFault fault) {
     faults.removeIf(ArmedFault::isFinished);
     faults.add(fault);
+    made.add(new Made(fault, domain.time().now()));
+    if (made.size() > MOST_REMEMBERED) {
+      made.remove();
+    }
     return fault;
   }
 }

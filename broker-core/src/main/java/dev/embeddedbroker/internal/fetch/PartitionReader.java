@@ -82,6 +82,7 @@ final class PartitionReader {
     Batch bridge = log.bridgeFrom(cursor.offset);
     List<byte[]> batches = new ArrayList<>();
     long until = cursor.offset;
+    long wholeUntil = until;
     for (Batch batch : bridge != null ? List.of(bridge) : log.batchesFrom(cursor.offset)) {
       if (batch.lastOffset() >= visibleEnd) {
         break;
@@ -95,10 +96,11 @@ final class PartitionReader {
       // Kafka cuts its file at the limit, so clients must cope with part of a batch at the end.
       batches.add(whole ? batch.bytes() : Arrays.copyOf(batch.bytes(), room));
       until = batch.lastOffset() + 1;
+      wholeUntil = whole ? until : wholeUntil;
       room -= batch.size();
       hasData = true;
     }
-    BatchList records = BatchList.of(batches);
+    BatchList records = BatchList.of(batches, cursor.offset, wholeUntil);
     budget = (int) Math.max(0, (long) budget - records.sizeInBytes());
     return withoutRecords(partition)
         .setAbortedTransactions(fetcher.committedOnly() ? aborted(log, cursor.offset, until) : null)

@@ -23,6 +23,8 @@ import dev.embeddedbroker.internal.net.BrokerThread;
 import dev.embeddedbroker.internal.net.Listener;
 import dev.embeddedbroker.internal.net.Service;
 import dev.embeddedbroker.internal.net.Traffic;
+import dev.embeddedbroker.internal.report.History;
+import dev.embeddedbroker.internal.report.Reporter;
 import dev.embeddedbroker.internal.security.Security;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import dev.embeddedbroker.internal.txn.ProducerExpiry;
@@ -43,6 +45,7 @@ final class Assembly {
   final ApiTable apis;
   final FaultBoard faults;
   final JournalStage journal;
+  final History history;
   final Map<Integer, Listener> listeners = new HashMap<>();
   private @Nullable BrokerThread thread;
 
@@ -98,6 +101,11 @@ final class Assembly {
     }
     journal = new JournalStage(time, stages);
     stages = journal;
+    history = new History(domain);
+    journal.addListener(history);
+    groups.listeners().add(history);
+    cluster.addListener(history);
+    time.afterEachJump(history::clockJumped);
     service =
         new Service(
             new Traffic(configs.limits()),
@@ -123,6 +131,10 @@ final class Assembly {
     for (int id = 0; id < sockets.size(); id++) {
       listen(id, sockets.get(id));
     }
+  }
+
+  Reporter reporter() {
+    return new Reporter(domain, history, faults, journal);
   }
 
   void listen(int nodeId, ServerSocketChannel socket) {

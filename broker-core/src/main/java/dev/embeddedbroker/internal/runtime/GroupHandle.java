@@ -4,11 +4,9 @@ import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
-import dev.embeddedbroker.internal.cluster.Partition;
-import dev.embeddedbroker.internal.group.CommittedOffset;
+import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.internal.group.GroupLag;
 import dev.embeddedbroker.internal.group.GroupState;
-import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.value.Deadlines;
 import java.time.Duration;
 import java.util.Collections;
@@ -83,7 +81,7 @@ final class GroupHandle implements Group {
                 + " member(s) within "
                 + Deadlines.inWords(timeout)
                 + ": "
-                + describe(parts));
+                + parts.reporter().whyNotStable(id));
   }
 
   @Override
@@ -102,8 +100,12 @@ final class GroupHandle implements Group {
                 + "\" did not catch up within "
                 + Deadlines.inWords(timeout)
                 + ": "
-                + describeLag(parts)
-                + describe(parts));
+                + parts.reporter().whyBehind(id));
+  }
+
+  @Override
+  public List<Rebalance> rebalances() {
+    return loop.call(parts -> parts.history.rebalances(id));
   }
 
   @Override
@@ -118,7 +120,7 @@ final class GroupHandle implements Group {
           GroupState group = parts.domain.groups().find(id);
           if (group == null || group.isEmpty()) {
             throw new IllegalStateException(
-                "Group \"" + id + "\" has no members to rebalance: " + describe(parts));
+                "Group \"" + id + "\" has no members to rebalance: " + parts.reporter().state(id));
           }
           group.forceRebalance();
         });
@@ -132,7 +134,12 @@ final class GroupHandle implements Group {
           GroupState group = parts.domain.groups().find(id);
           if (group == null || !group.evict(memberId)) {
             throw new IllegalStateException(
-                "Group \"" + id + "\" has no member " + memberId + ": " + describe(parts));
+                "Group \""
+                    + id
+                    + "\" has no member "
+                    + memberId
+                    + ": "
+                    + parts.reporter().state(id));
           }
         });
   }
@@ -166,39 +173,5 @@ final class GroupHandle implements Group {
   private boolean isSettled(Assembly parts) {
     GroupState group = parts.domain.groups().find(id);
     return group == null || group.isEmpty() || group.isStable();
-  }
-
-  private String describeLag(Assembly parts) {
-    Groups groups = parts.domain.groups();
-    StringBuilder text = new StringBuilder();
-    GroupLag.byPartition(groups, id)
-        .forEach(
-            (partitionId, lag) -> {
-              CommittedOffset committed = groups.offsets().find(id, partitionId);
-              Partition partition = groups.cluster().partition(partitionId);
-              if (lag > 0 && partition != null) {
-                text.append(
-                    "lag "
-                        + lag
-                        + " on "
-                        + partitionId
-                        + " ("
-                        + (committed == null ? "no commit" : "committed " + committed.offset())
-                        + ", end "
-                        + partition.log().endOffset()
-                        + "); ");
-              }
-            });
-    return text.toString();
-  }
-
-  private String describe(Assembly parts) {
-    Groups groups = parts.domain.groups();
-    GroupState group = groups.find(id);
-    return group == null
-        ? "it does not exist. The groups are "
-            + groups.all().stream().map(GroupState::id).toList()
-            + "."
-        : "it is " + group.stateName() + " with the members " + group.members() + ".";
   }
 }

@@ -6,6 +6,7 @@ import dev.embeddedbroker.Faults;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
+import dev.embeddedbroker.Report;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.net.Sockets;
 import dev.embeddedbroker.internal.security.SecuritySpec;
@@ -91,6 +92,11 @@ final class RunningBroker implements Broker {
   @Override
   public List<RecordedRequest> requests() {
     return loop.call(parts -> parts.journal.requests());
+  }
+
+  @Override
+  public Report report() {
+    return loop.call(parts -> parts.reporter().report());
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
@@ -77,7 +78,8 @@ final class TopicHandle implements Topic {
                     + " record(s) within "
                     + Deadlines.inWords(timeout)
                     + ": "
-                    + describe(parts))
+                    + describe(parts)
+                    + hints(parts))
         .decode();
   }
 
@@ -91,9 +93,10 @@ final class TopicHandle implements Topic {
         batches::next,
         snapshot -> matches.offer(snapshot.decode()),
         parts ->
-            partitions(parts).isEmpty()
-                ? matches.failure(name, timeout, describe(parts))
-                : matches.failure(name, timeout));
+            (partitions(parts).isEmpty()
+                    ? matches.failure(name, timeout, describe(parts))
+                    : matches.failure(name, timeout))
+                + hints(parts));
   }
 
   @Override
@@ -184,6 +187,10 @@ final class TopicHandle implements Topic {
 
   private boolean isVisible(PartitionLog log, Batch batch) {
     return committedOnly ? log.isCommittedData(batch) : !batch.isControl();
+  }
+
+  private String hints(Assembly parts) {
+    return parts.reporter().hints(Set.of(name));
   }
 
   private String describe(Assembly parts) {

@@ -6,6 +6,7 @@ import dev.embeddedbroker.Faults;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
+import dev.embeddedbroker.Report;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.value.EndChecks;
 import java.util.List;
@@ -77,6 +78,11 @@ public final class RemoteBroker implements Broker {
   @Override
   public Node node(int id) {
     throw embeddedOnly("Broker.node()");
+  }
+
+  @Override
+  public Report report() {
+    throw embeddedOnly("Broker.report()");
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.internal.value.Deadlines;
 import java.time.Duration;
 import java.util.Collections;
@@ -100,6 +101,11 @@ final class RemoteGroup implements Group {
                 + ": "
                 + describeLag()
                 + describe());
+  }
+
+  @Override
+  public List<Rebalance> rebalances() {
+    throw broker.embeddedOnly("Group.rebalances()");
   }
 
   @Override

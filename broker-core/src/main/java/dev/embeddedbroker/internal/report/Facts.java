@@ -1,0 +1,190 @@
+package dev.embeddedbroker.internal.report;
+
+import dev.embeddedbroker.Api;
+import dev.embeddedbroker.ErrorCode;
+import dev.embeddedbroker.RecordedRequest;
+import dev.embeddedbroker.internal.api.Domain;
+import dev.embeddedbroker.internal.cluster.ClusterNode;
+import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.fault.FaultBoard;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The lines that both forms of a report share. */
+final class Facts {
+  private static final int MOST_PARTITIONS = 12;
+
+  final Domain domain;
+  final History history;
+  final List<FaultBoard.Made> faults;
+  final List<String> hints;
+  final List<GroupFacts> groups;
+  final long now;
+
+  private final List<RecordedRequest> requests;
+
+  Facts(
+      Domain domain,
+      History history,
+      List<FaultBoard.Made> faults,
+      List<RecordedRequest> requests) {
+    this.domain = domain;
+    this.history = history;
+    this.faults = faults;
+    this.requests = requests;
+    this.hints = new Hints(domain, history, requests).all(Set.of());
+    Set<String> ids = new LinkedHashSet<>(history.groups.keySet());
+    domain.groups().all().forEach(group -> ids.add(group.id()));
+    // On a shared broker, the groups of earlier tests must not crowd out those of this one.
+    this.groups =
+        ids.stream()
+            .map(id -> new GroupFacts(domain.groups(), history, id))
+            .sorted(Comparator.comparing(Facts::isDormant))
+            .toList();
+    this.now = domain.time().now();
+  }
+
+  static String address(Domain domain) {
+    return domain.cluster().nodes().stream()
+        .map(
+            node ->
+                (node.host().contains(":") ? "[" + node.host() + "]" : node.host())
+                    + ":"
+                    + node.port())
+        .collect(Collectors.joining(","));
+  }
+
+  /** The user's topics. */
+  static List<ClusterTopic> topics(Domain domain) {
+    return domain.cluster().topics().stream().filter(topic -> !topic.isInternal()).toList();
+  }
+
+  static boolean isDormant(GroupFacts group) {
+    return group.history == null
+        || (group.history.rebalances.isEmpty() && group.history.members.isEmpty());
+  }
+
+  String heading() {
+    List<Integer> stopped =
+        domain.cluster().nodes().stream()
+            .filter(node -> !node.isRunning())
+            .map(ClusterNode::id)
+            .toList();
+    long jumped = domain.time().offset();
+    return "Embedded broker at "
+        + address(domain)
+        + (stopped.isEmpty() ? "" : ", with nodes " + stopped + " stopped")
+        + (jumped == 0 ? "" : ", its clock " + Words.duration(jumped) + " ahead");
+  }
+
+  /** Those with records come first. */
+  List<ClusterTopic> topics() {
+    return topics(domain).stream()
+        .sorted(Comparator.comparing(topic -> records(topic) == 0))
+        .toList();
+  }
+
+  String describe(ClusterTopic topic) {
+    List<Long> ends =
+        topic.partitions().stream()
+            .map(each -> each.hasLog() ? each.log().endOffset() : 0)
+            .toList();
+    return topic.name()
+        + (history.autoCreated.contains(topic.name()) ? " (auto-created)" : "")
+        + ": "
+        + Words.count(records(topic), "record")
+        + ", end offsets ["
+        + Words.some(ends, MOST_PARTITIONS)
+        + "]";
+  }
+
+  List<String> transactions() {
+    return domain.transactions().open().stream()
+        .map(
+            open ->
+                Words.quoted(open.id())
+                    + " on "
+                    + Words.partitions(open.partitions())
+                    + ": open for "
+                    + Words.duration(open.ageMillis(now))
+                    + ", times out at "
+                    + Words.duration(open.timeoutMillis()))
+        .toList();
+  }
+
+  List<String> faultLines() {
+    return faults.stream()
+        .map(FaultBoard.Made::fault)
+        .map(
+            fault ->
+                Words.plain(fault.toString())
+                    + ": "
+                    + (fault.hits() == 0 ? "never hit" : Words.count(fault.hits(), "hit")))
+        .toList();
+  }
+
+  /** One line for each kind, in the order of their first appearance. */
+  List<String> errors() {
+    Map<String, Integer> counts = new LinkedHashMap<>();
+    for (RecordedRequest request : requests) {
+      for (ErrorCode error : request.errors()) {
+        if (!request.faults().isEmpty() || !isRoutine(request, error)) {
+          counts.merge(describe(request, error), 1, Integer::sum);
+        }
+      }
+    }
+    return counts.entrySet().stream()
+        .map(
+            entry ->
+                entry.getKey() + (entry.getValue() == 1 ? "" : ", " + entry.getValue() + " times"))
+        .toList();
+  }
+
+  /** Whether a healthy client meets the error in the normal course of things. */
+  private boolean isRoutine(RecordedRequest request, ErrorCode error) {
+    Api api = request.api();
+    return switch (error) {
+      case MEMBER_ID_REQUIRED,
+          CONCURRENT_TRANSACTIONS,
+          FETCH_SESSION_ID_NOT_FOUND,
+          INVALID_FETCH_SESSION_EPOCH ->
+          true;
+      case REBALANCE_IN_PROGRESS -> api != Api.OFFSET_COMMIT;
+      case UNSUPPORTED_VERSION -> api == Api.API_VERSIONS;
+      case STALE_MEMBER_EPOCH -> api == Api.OFFSET_FETCH;
+      case UNKNOWN_TOPIC_OR_PARTITION ->
+          api == Api.METADATA
+              && request.topics().stream().allMatch(name -> domain.cluster().topic(name) != null);
+      default -> false;
+    };
+  }
+
+  private static String describe(RecordedRequest request, ErrorCode error) {
+    List<String> about =
+        Stream.of(request.groups(), request.transactionalIds(), request.topics())
+            .flatMap(Set::stream)
+            .map(Words::quoted)
+            .toList();
+    return error
+        + " to "
+        + request.api()
+        + " from "
+        + Words.quoted(request.clientId())
+        + (about.isEmpty() ? "" : " about " + Words.some(about, 3))
+        + (request.faults().isEmpty() ? "" : ", under a fault");
+  }
+
+  private static long records(ClusterTopic topic) {
+    return topic.partitions().stream()
+        .filter(Partition::hasLog)
+        .mapToLong(each -> each.log().countCommittedFrom(0))
+        .sum();
+  }
+}

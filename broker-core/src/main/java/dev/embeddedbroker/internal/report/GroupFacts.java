@@ -1,0 +1,170 @@
+package dev.embeddedbroker.internal.report;
+
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.group.CommittedOffset;
+import dev.embeddedbroker.internal.group.GroupLag;
+import dev.embeddedbroker.internal.group.GroupState;
+import dev.embeddedbroker.internal.group.Groups;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** Sentences on where one group stands, for a report and for a wait that has timed out. */
+final class GroupFacts {
+  private static final int MOST = 5;
+  private static final long USUAL_HEARTBEAT_MILLIS = 5000;
+
+  final String id;
+  final @Nullable GroupState state;
+  final @Nullable GroupHistory history;
+
+  private final Groups groups;
+  private final SortedMap<PartitionId, Long> lag;
+
+  GroupFacts(Groups groups, History all, String id) {
+    this.groups = groups;
+    this.id = id;
+    this.state = groups.find(id);
+    this.history = all.groups.get(id);
+    this.lag = GroupLag.byPartition(groups, id);
+    if (history != null && state != null) {
+      history.reconcile(state.members());
+    }
+  }
+
+  boolean readsNothing() {
+    return lag.isEmpty();
+  }
+
+  String summary() {
+    return state == null
+        ? "deleted"
+        : state.type()
+            + ", "
+            + state.stateName()
+            + ", "
+            + Words.count(state.members().size(), "member")
+            + ", lag "
+            + lag.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  List<String> members() {
+    return state == null
+        ? List.of()
+        : state.members().stream()
+            .map(member -> Words.name(member) + " [" + Words.partitions(member.assignment()) + "]")
+            .toList();
+  }
+
+  /** Such as {@code lag 3 on orders-1 (committed 4, end 7)}, or nothing if it has caught up. */
+  Optional<String> lag() {
+    List<String> parts = behind().stream().map(this::lagOn).toList();
+    return parts.isEmpty()
+        ? Optional.empty()
+        : Optional.of(String.join("; ", Words.capped(parts, MOST)));
+  }
+
+  /** Why it is behind or not stable, as far as the broker can see. */
+  List<String> reasons() {
+    List<String> reasons = new ArrayList<>();
+    behind().stream().limit(MOST).forEach(partition -> reasons.add(progressOn(partition)));
+    reasons.addAll(waits());
+    return reasons;
+  }
+
+  /** What the rebalance under way waits for. */
+  List<String> waits() {
+    List<String> reasons = new ArrayList<>();
+    if (state == null || state.isEmpty() || state.isStable()) {
+      return reasons;
+    }
+    if (groups.isRebalanceHeld(id)) {
+      reasons.add("Its rebalance is held by holdRebalance().");
+    } else if (history != null && history.underWay() != null) {
+      List<String> awaited =
+          history.members.values().stream()
+              .filter(member -> !member.answered)
+              .map(
+                  member ->
+                      Words.name(member.value) + " (last heard from " + ago(member.heardAt) + ")")
+              .toList();
+      if (!awaited.isEmpty()) {
+        reasons.add("Its rebalance waits for " + Words.some(awaited, MOST) + ".");
+      }
+    }
+    return reasons;
+  }
+
+  /** The latest rebalances, oldest first. */
+  List<String> rebalances(int most) {
+    return history == null
+        ? List.of()
+        : history.rebalances.stream()
+            .skip(Math.max(0, history.rebalances.size() - most))
+            .map(each -> "Rebalance " + each.number + ": " + each.value(groups.time().now()) + ".")
+            .toList();
+  }
+
+  private List<PartitionId> behind() {
+    return lag.entrySet().stream()
+        .filter(entry -> entry.getValue() > 0)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private String lagOn(PartitionId partition) {
+    CommittedOffset commit = groups.offsets().find(id, partition);
+    long end = Objects.requireNonNull(groups.cluster().partition(partition)).log().endOffset();
+    String committed =
+        isShared() ? "" : commit == null ? "no commit, " : "committed " + commit.offset() + ", ";
+    return "lag " + lag.get(partition) + " on " + partition + " (" + committed + "end " + end + ")";
+  }
+
+  private String progressOn(PartitionId partition) {
+    PartitionTrail trail = history == null ? null : history.partitions.get(partition);
+    if (trail == null || trail.owners.isEmpty()) {
+      return "No member owns " + partition + ".";
+    }
+    if (isShared()) {
+      return partition
+          + " is assigned to "
+          + Words.some(trail.members().stream().map(Words::name).toList(), MOST)
+          + ".";
+    }
+    MemberTrail owner = trail.owners.get(0).trail();
+    CommittedOffset commit = groups.offsets().find(id, partition);
+    boolean silent = groups.time().now() - owner.heardAt > USUAL_HEARTBEAT_MILLIS;
+    OptionalLong fetched = trail.fetchedTo();
+    String progress =
+        fetched.isEmpty()
+            ? " owns " + partition + ", and"
+            : fetched.getAsLong() == 0
+                ? " has fetched nothing of " + partition + ", and"
+                : " has fetched " + partition + " to " + fetched.getAsLong() + ", but";
+    String committed =
+        groups.offsets().isPending(id, partition)
+            ? " a commit waits in an open transaction"
+            : commit == null
+                ? " nothing was ever committed"
+                : " the last commit was " + ago(commit.committedAt());
+    return "Member "
+        + Words.name(owner.value)
+        + progress
+        + committed
+        + (silent ? ". It was last heard from " + ago(owner.heardAt) : "")
+        + ".";
+  }
+
+  private boolean isShared() {
+    return history != null && history.isShared();
+  }
+
+  private String ago(long time) {
+    return Words.duration(groups.time().now() - time) + " ago";
+  }
+}

@@ -1,0 +1,178 @@
+package dev.embeddedbroker.internal.report;
+
+import dev.embeddedbroker.ErrorCode;
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.RecordedRequest;
+import dev.embeddedbroker.internal.api.Domain;
+import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.cluster.TopicNames;
+import dev.embeddedbroker.internal.log.PartitionLog;
+import dev.embeddedbroker.internal.txn.TransactionView;
+import dev.embeddedbroker.internal.value.MemberValue;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The classic traps. Each hint states only what the broker has seen. */
+final class Hints {
+  private static final int MOST_OF_A_KIND = 3;
+  private static final int MOST_NAMES_COMPARED = 200;
+
+  private final Domain domain;
+  private final History history;
+  private final List<RecordedRequest> requests;
+
+  Hints(Domain domain, History history, List<RecordedRequest> requests) {
+    this.domain = domain;
+    this.history = history;
+    this.requests = requests;
+  }
+
+  /**
+   * @param awaited the topics that the test waits on, which need not exist
+   */
+  List<String> all(Set<String> awaited) {
+    return Stream.of(
+            noClient(), lateStarts(), misspeltTopics(awaited), openTransactions(), idleMembers())
+        .flatMap(hints -> hints.limit(MOST_OF_A_KIND))
+        .toList();
+  }
+
+  private Stream<String> noClient() {
+    return history.anyRequest
+        ? Stream.empty()
+        : Stream.of(
+            "No client has sent this broker a request. Is bootstrap.servers "
+                + Facts.address(domain)
+                + "?");
+  }
+
+  private Stream<String> lateStarts() {
+    return history.readers.lateStarts().stream()
+        .map(
+            late ->
+                "Consumer "
+                    + Words.quoted(late.clientId())
+                    + " started at the end of "
+                    + Words.partitions(late.partitions())
+                    + " and so skipped "
+                    + Words.count(late.records(), "record")
+                    + " sent before. Unless it was meant to, set auto.offset.reset=earliest; the default is latest.");
+  }
+
+  /** One name has records that nobody reads, and one like it has none. */
+  private Stream<String> misspeltTopics(Set<String> awaited) {
+    Set<String> fetched = history.readers.fetchedTopics();
+    Set<String> empty = new LinkedHashSet<>(awaited);
+    List<String> unread = new ArrayList<>();
+    for (RecordedRequest request : requests) {
+      if (request.errors().contains(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION)) {
+        empty.addAll(request.topics());
+      }
+    }
+    for (ClusterTopic topic : Facts.topics(domain)) {
+      if (topic.partitions().stream().allMatch(Hints::isEmpty)) {
+        empty.add(topic.name());
+      } else {
+        empty.remove(topic.name());
+        if (!fetched.contains(topic.name())) {
+          unread.add(topic.name());
+        }
+      }
+    }
+    return empty.stream()
+        .filter(name -> TopicNames.isValid(name))
+        .limit(MOST_NAMES_COMPARED)
+        .flatMap(
+            name ->
+                unread.stream()
+                    .limit(MOST_NAMES_COMPARED)
+                    .filter(
+                        full ->
+                            !(isDeclared(full) && isDeclared(name)) && Spelling.isSlip(full, name))
+                    .map(
+                        full ->
+                            "Topic "
+                                + withOrigin(full)
+                                + " has records that no consumer has fetched, while "
+                                + withOrigin(name)
+                                + (domain.cluster().topic(name) == null
+                                    ? " does not exist"
+                                    : " has none")
+                                + ". Is one of the names misspelt?"));
+  }
+
+  private Stream<String> openTransactions() {
+    return domain.transactions().open().stream()
+        .flatMap(
+            open -> {
+              List<PartitionId> blocked =
+                  open.partitions().stream().filter(id -> isHeldBack(id, open)).toList();
+              return blocked.isEmpty()
+                  ? Stream.empty()
+                  : Stream.of(
+                      "Transaction "
+                          + Words.quoted(open.id())
+                          + " is still open. Until it ends, records() and read_committed consumers"
+                          + " see neither its records nor later ones on "
+                          + Words.partitions(blocked)
+                          + ".");
+            });
+  }
+
+  private Stream<String> idleMembers() {
+    return domain.groups().all().stream()
+        .filter(group -> group.isStable() && group.protocolType().equals("consumer"))
+        .flatMap(
+            group -> {
+              List<MemberValue> members = group.members();
+              int partitions =
+                  members.stream().mapToInt(member -> member.assignment().size()).sum();
+              List<String> idle =
+                  members.stream()
+                      .filter(member -> member.assignment().isEmpty())
+                      .map(Words::name)
+                      .toList();
+              return partitions == 0 || partitions >= members.size()
+                  ? Stream.empty()
+                  : Stream.of(
+                      "Group "
+                          + Words.quoted(group.id())
+                          + " has "
+                          + members.size()
+                          + " members for "
+                          + Words.count(partitions, "partition")
+                          + ", so no record goes to "
+                          + Words.some(idle, 3)
+                          + ". A consumer that is to see every record needs a group.id of its own.");
+            });
+  }
+
+  private boolean isHeldBack(PartitionId id, TransactionView open) {
+    Partition partition = domain.cluster().partition(id);
+    if (partition == null || partition.topic().isInternal()) {
+      return false;
+    }
+    PartitionLog log = partition.log();
+    return log.batchesFrom(log.lastStableOffset()).stream()
+        .filter(batch -> batch.isTransactional() && batch.producerId() == open.producer().id())
+        .reduce((earlier, later) -> later)
+        .filter(last -> !last.isControl())
+        .isPresent();
+  }
+
+  private boolean isDeclared(String topic) {
+    return domain.cluster().topic(topic) != null && !history.autoCreated.contains(topic);
+  }
+
+  private String withOrigin(String topic) {
+    return Words.quoted(topic) + (history.autoCreated.contains(topic) ? " (auto-created)" : "");
+  }
+
+  private static boolean isEmpty(Partition partition) {
+    return !partition.hasLog() || partition.log().startOffset() == partition.log().endOffset();
+  }
+}

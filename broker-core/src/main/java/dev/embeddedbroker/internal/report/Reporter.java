@@ -1,0 +1,85 @@
+package dev.embeddedbroker.internal.report;
+
+import dev.embeddedbroker.Report;
+import dev.embeddedbroker.internal.api.Domain;
+import dev.embeddedbroker.internal.api.JournalStage;
+import dev.embeddedbroker.internal.fault.FaultBoard;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Puts the broker's state and history into words. Use it on the broker's thread. */
+public final class Reporter {
+  private static final int MOST_NAMES = 10;
+
+  private final Domain domain;
+  private final History history;
+  private final FaultBoard faults;
+  private final JournalStage journal;
+
+  public Reporter(Domain domain, History history, FaultBoard faults, JournalStage journal) {
+    this.domain = domain;
+    this.history = history;
+    this.faults = faults;
+    this.journal = journal;
+  }
+
+  public Report report() {
+    Facts facts = new Facts(domain, history, faults.made(), journal.requests());
+    return new ReportValue(TextReport.of(facts), HtmlReport.of(facts));
+  }
+
+  /** The state and members of a group, to follow a colon. */
+  public String state(String groupId) {
+    return state(new GroupFacts(domain.groups(), history, groupId));
+  }
+
+  public String whyNotStable(String groupId) {
+    GroupFacts group = new GroupFacts(domain.groups(), history, groupId);
+    return state(group) + lines(group.waits()) + lines(group.rebalances(1)) + hints(Set.of());
+  }
+
+  public String whyBehind(String groupId) {
+    GroupFacts group = new GroupFacts(domain.groups(), history, groupId);
+    String unread =
+        group.state != null && group.readsNothing() ? "it has no assignment and no commit; " : "";
+    return group.lag().map(lag -> lag + ".").orElseGet(() -> unread + state(group))
+        + lines(group.reasons())
+        + hints(Set.of());
+  }
+
+  /**
+   * A line for each hint, each after a line break.
+   *
+   * @param awaited the topics that the test waits on
+   */
+  public String hints(Set<String> awaited) {
+    return lines(
+        new Hints(domain, history, journal.requests())
+            .all(awaited).stream().map(hint -> "Hint: " + hint).toList());
+  }
+
+  private String state(GroupFacts group) {
+    if (group.state == null) {
+      List<String> ids =
+          domain.groups().all().stream().map(each -> Words.plain(each.id())).toList();
+      return "it does not exist. The groups are [" + Words.some(ids, MOST_NAMES) + "].";
+    }
+    return "it is "
+        + group.state.stateName()
+        + " with the members ["
+        + Words.some(group.members(), MOST_NAMES)
+        + "].";
+  }
+
+  private static String lines(List<String> lines) {
+    return lines.stream().map(line -> "\n" + line).collect(Collectors.joining());
+  }
+
+  private record ReportValue(String text, String html) implements Report {
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package dev.embeddedbroker.internal.report;
+
+import dev.embeddedbroker.Member;
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.value.Deadlines;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Names, numbers and lists as a report prints them. */
+final class Words {
+  private static final int LONGEST = 250;
+  private static final long SECOND = 1000;
+  private static final long MINUTE = 60 * SECOND;
+  private static final long HOUR = 60 * MINUTE;
+  private static final long DAY = 24 * HOUR;
+
+  private Words() {}
+
+  /** Text that a client chose, cut short, and with nothing that could break or reorder a line. */
+  static String plain(String text) {
+    StringBuilder out = new StringBuilder();
+    for (int point : text.codePoints().limit(LONGEST).toArray()) {
+      switch (Character.getType(point)) {
+        case Character.CONTROL,
+            Character.FORMAT,
+            Character.SURROGATE,
+            Character.LINE_SEPARATOR,
+            Character.PARAGRAPH_SEPARATOR ->
+            out.append(point == '\n' ? "\\n" : String.format("\\u%04x", point));
+        default -> out.appendCodePoint(point);
+      }
+    }
+    return text.codePointCount(0, text.length()) > LONGEST ? out + "..." : out.toString();
+  }
+
+  static String quoted(String name) {
+    return '"' + plain(name) + '"';
+  }
+
+  /** The name that the user gave a member, where there is one. */
+  static String name(Member member) {
+    return plain(
+        member
+            .instanceId()
+            .orElse(member.clientId().isEmpty() ? member.memberId() : member.clientId()));
+  }
+
+  static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  static String some(Collection<?> items, int most) {
+    return items.stream().limit(most).map(String::valueOf).collect(Collectors.joining(", "))
+        + (items.size() > most ? " and " + (items.size() - most) + " more" : "");
+  }
+
+  /** The first of some lines, and one that counts the rest. */
+  static List<String> capped(List<String> lines, int most) {
+    List<String> shown = new ArrayList<>(lines.subList(0, Math.min(most, lines.size())));
+    if (lines.size() > most) {
+      shown.add("... and " + (lines.size() - most) + " more");
+    }
+    return shown;
+  }
+
+  /** Neighbours are joined, as in {@code orders-0..3}. */
+  static String partitions(Collection<PartitionId> partitions) {
+    List<PartitionId> sorted = partitions.stream().sorted().toList();
+    List<String> runs = new ArrayList<>();
+    int first = 0;
+    for (int i = 0; i < sorted.size(); i++) {
+      PartitionId last = sorted.get(i);
+      if (i + 1 == sorted.size()
+          || !sorted.get(i + 1).equals(new PartitionId(last.topic(), last.partition() + 1))) {
+        runs.add(plain(sorted.get(first).toString()) + (first == i ? "" : ".." + last.partition()));
+        first = i + 1;
+      }
+    }
+    return runs.isEmpty() ? "no partitions" : some(runs, 6);
+  }
+
+  static String duration(long millis) {
+    if (millis < 2 * MINUTE) {
+      return Deadlines.inWords(Duration.ofMillis(Math.max(0, millis)));
+    }
+    if (millis < HOUR) {
+      return millis / MINUTE + " min" + unit(millis % MINUTE / SECOND, "s");
+    }
+    return millis < DAY
+        ? millis / HOUR + " h" + unit(millis % HOUR / MINUTE, "min")
+        : millis / DAY + " d" + unit(millis % DAY / HOUR, "h");
+  }
+
+  /** A time since the start, which keeps its milliseconds however far the clock has jumped. */
+  static String moment(long millis) {
+    long since = Math.max(0, millis);
+    return (unit(since / DAY, "d")
+            + unit(since % DAY / HOUR, "h")
+            + unit(since % HOUR / MINUTE, "min")
+            + String.format(Locale.ROOT, " %d.%03d s", since % MINUTE / SECOND, since % SECOND))
+        .strip();
+  }
+
+  private static String unit(long amount, String unit) {
+    return amount == 0 ? "" : " " + amount + " " + unit;
+  }
+}
