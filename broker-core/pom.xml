@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.embeddedbroker</module.name>
+    <!-- Names of local variables would take the shaded jar past 6 MB. -->
+    <maven.compiler.debuglevel>source,lines</maven.compiler.debuglevel>
   </properties>
 
   <dependencies>
@@ -170,6 +172,13 @@
               <artifact>io.netty:*</artifact>
               <excludes>
                 <exclude>META-INF/**</exclude>
+                <!-- SslHandler is given an engine of the JDK, so nothing that makes one is needed. -->
+                <exclude>io/netty/handler/ssl/*Context*</exclude>
+                <exclude>io/netty/handler/ssl/*Negotiator*</exclude>
+                <exclude>io/netty/handler/ssl/*Converter*</exclude>
+                <exclude>io/netty/handler/ssl/OpenSsl*</exclude>
+                <exclude>io/netty/handler/ssl/Pem*</exclude>
+                <exclude>io/netty/handler/ssl/util/**</exclude>
               </excludes>
             </filter>
             <filter>

@@ -1,7 +1,6 @@
 package dev.embeddedbroker.internal.security;
 
 import dev.embeddedbroker.ErrorCode;
-import dev.embeddedbroker.SaslMechanism;
 import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Peer;
@@ -10,7 +9,6 @@ import dev.embeddedbroker.internal.time.RealTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A broker's security state. Each part loads on first use, so an unsecured broker loads none. */
@@ -55,7 +53,8 @@ public final class Security {
     }
     Login login = logins.get(peer);
     if (login == null) {
-      login = new Login(peer, spec.mechanisms(), this::newExchange, broker, time);
+      login =
+          new Login(peer, spec.mechanisms(), new Exchanges(this, spec, broker, time), broker, time);
       logins.put(peer, login);
       peer.whenClosed(() -> logins.remove(peer));
     }
@@ -103,14 +102,5 @@ public final class Security {
     if (quotas != null) {
       quotas.chargeMutations(caller, partitions, refusable);
     }
-  }
-
-  private Exchange newExchange(SaslMechanism mechanism) {
-    return switch (mechanism) {
-      case PLAIN -> new PlainExchange(Objects.requireNonNull(spec).passwords());
-      case SCRAM_SHA_256 -> new ScramExchange(Scram.SHA_256, scramUsers(), tokens());
-      case SCRAM_SHA_512 -> new ScramExchange(Scram.SHA_512, scramUsers(), tokens());
-      case OAUTHBEARER -> new BearerExchange(broker, time);
-    };
   }
 }
