@@ -14,6 +14,7 @@ import java.io.PrintStream;
  */
 final class Agent {
   static final String REPLY = "readings:";
+  static final String JARS_UNOPENED = "benchmark.jarsUnopened";
 
   private Contender.Started served;
 
@@ -24,6 +25,10 @@ final class Agent {
     // Kafka's test kit prints as it formats its directories.
     System.setOut(new PrintStream(OutputStream.nullOutputStream()));
     try {
+      if (!Boolean.getBoolean(JARS_UNOPENED)) {
+        // Opens every jar, as a test framework's search for its plug-ins has before any test.
+        ClassLoader.getSystemResource("no-such-resource");
+      }
       Agent agent = new Agent();
       BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
       for (String line = commands.readLine(); line != null; line = commands.readLine()) {

@@ -4,6 +4,7 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.EmbeddedBroker;
 import org.junit.jupiter.api.Test;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
@@ -21,6 +22,7 @@ final class FirstTest implements TestExecutionListener {
             LauncherDiscoveryRequestBuilder.request()
                 .selectors(
                     DiscoverySelectors.selectClass(withBroker ? Annotated.class : Plain.class))
+                .filters(EngineFilter.includeEngines("junit-jupiter"))
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
                 .build(),
             new FirstTest());

@@ -41,7 +41,7 @@ final class Footprint {
   /** The heap that a second load of records takes, once the first has filled the journal. */
   static Readings stored(int recordSize, boolean batched) throws IOException {
     try (Broker broker = Broker.builder().topic(Contender.TOPIC, 1).start();
-        RawClient client = new RawClient(broker)) {
+        RawClient client = new RawClient(broker.bootstrapServers())) {
       MemoryRecords batch = RawClient.batch(batched ? 16_384 / recordSize : 1, recordSize);
       int batches = 5_000;
       long[] heap = new long[2];

@@ -105,7 +105,7 @@ enum Growth {
       broker.topic(Contender.TOPIC).addPartitions(count - 1);
       List<RawClient> fetchers = new ArrayList<>();
       for (int partition = 0; partition < count; partition++) {
-        RawClient fetcher = new RawClient(broker);
+        RawClient fetcher = new RawClient(broker.bootstrapServers());
         fetchers.add(fetcher);
         // One round trip, so that connections do not pile up in the port's backlog.
         findCoordinator(fetcher, 0);
@@ -134,7 +134,7 @@ enum Growth {
   /** Gives the microseconds for each item, on a new broker. */
   Readings measure(int count) throws IOException {
     try (Broker broker = Broker.builder().topic(Contender.TOPIC, 1).start();
-        RawClient client = new RawClient(broker)) {
+        RawClient client = new RawClient(broker.bootstrapServers())) {
       findCoordinator(client, 0);
       double before = Footprint.brokerCpuMillis();
       run(broker, client, count);

@@ -1,106 +1,104 @@
 package dev.embeddedbroker.compat.benchmark;
 
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.message.FindCoordinatorRequestData;
+import org.apache.kafka.common.message.FindCoordinatorResponseData;
+import org.apache.kafka.common.message.HeartbeatRequestData;
+import org.apache.kafka.common.message.HeartbeatResponseData;
+import org.apache.kafka.common.protocol.Errors;
 
-/** Real consumers that subscribe at once, timed until each owns its share and no more. */
+/**
+ * Members that join at once, timed until each owns its share and no more. They speak the protocol
+ * themselves, because 200 real consumers take ten times the broker's CPU and would hide it.
+ */
 final class LargeGroup {
   static final int PARTITIONS = 1000;
   private static final int MEMBERS = 200;
 
-  private final Map<Consumer<?, ?>, Set<TopicPartition>> owned = new HashMap<>();
+  final String id = UUID.randomUUID().toString();
+  private final Map<Object, Collection<Integer>> shares = new HashMap<>();
   private final CompletableFuture<Long> stableAt = new CompletableFuture<>();
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private int settled;
 
   private LargeGroup() {}
 
   static Readings untilStable(String address, String protocol) throws Exception {
-    Map<String, Object> config = new HashMap<>();
-    config.put("bootstrap.servers", address);
-    config.put("group.id", UUID.randomUUID().toString());
-    config.put("group.protocol", protocol);
-    if (protocol.equals("classic")) {
-      // As both brokers tell members of the other protocol.
-      config.put("heartbeat.interval.ms", 100);
-    }
-    return new LargeGroup().run(config);
+    return new LargeGroup()
+        .run(address, protocol.equals("classic") ? ClassicPlayer::play : ConsumerPlayer::play);
   }
 
-  private Readings run(Map<String, Object> config) throws Exception {
-    List<Consumer<byte[], byte[]>> consumers = new ArrayList<>();
-    List<Thread> threads = new ArrayList<>();
-    CompletableFuture<Void> go = new CompletableFuture<>();
-    while (consumers.size() < MEMBERS) {
-      Consumer<byte[], byte[]> consumer =
-          new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-      consumers.add(consumer);
-      threads.add(new Thread(() -> poll(consumer, go)));
-    }
-    threads.forEach(Thread::start);
-    long start = System.nanoTime();
-    go.complete(null);
-    long end = stableAt.get(2, TimeUnit.MINUTES);
-    consumers.forEach(Consumer::wakeup);
-    for (Thread thread : threads) {
-      thread.join();
-    }
-    return new Readings().add("stable", (end - start) / 1e6);
-  }
-
-  private void poll(Consumer<byte[], byte[]> consumer, CompletableFuture<Void> go) {
-    go.join();
-    try {
-      consumer.subscribe(List.of(Contender.TOPIC), new Listener(consumer));
-      while (!stableAt.isDone()) {
-        consumer.poll(Duration.ofSeconds(1));
-      }
-    } catch (RuntimeException e) {
-      // The wake-up at the end comes too late to count.
-      stableAt.completeExceptionally(e);
-    } finally {
-      consumer.close(CloseOptions.timeout(Duration.ZERO));
-    }
-  }
-
-  private synchronized void change(
-      Consumer<?, ?> member, java.util.function.Consumer<Set<TopicPartition>> change) {
-    change.accept(owned.computeIfAbsent(member, absent -> new HashSet<>()));
-    if (owned.size() == MEMBERS
-        && owned.values().stream().allMatch(share -> share.size() == PARTITIONS / MEMBERS)
-        && owned.values().stream().flatMap(Set::stream).distinct().count() == PARTITIONS) {
+  /** Notes what a member owns from now on. */
+  synchronized void owns(Object member, Collection<Integer> partitions) {
+    Collection<Integer> before = shares.put(member, partitions);
+    settled += (isFair(partitions) ? 1 : 0) - (before != null && isFair(before) ? 1 : 0);
+    if (settled == MEMBERS
+        && shares.values().stream().flatMap(Collection::stream).distinct().count() == PARTITIONS) {
       stableAt.complete(System.nanoTime());
     }
   }
 
-  private final class Listener implements ConsumerRebalanceListener {
-    private final Consumer<?, ?> member;
+  /** Waits until the next heartbeat is due, and returns false if the measurement has ended. */
+  boolean goesOnAfter(int millis) throws InterruptedException {
+    return !ended.await(millis, TimeUnit.MILLISECONDS);
+  }
 
-    Listener(Consumer<?, ?> member) {
-      this.member = member;
-    }
+  private static boolean isFair(Collection<Integer> share) {
+    return share.size() == PARTITIONS / MEMBERS;
+  }
 
-    @Override
-    public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
-      change(member, share -> share.addAll(partitions));
+  private Readings run(String address, Player player) throws Exception {
+    List<RawClient> clients = new ArrayList<>();
+    CompletableFuture<Void> go = new CompletableFuture<>();
+    try {
+      while (clients.size() < MEMBERS) {
+        RawClient client = new RawClient(address);
+        clients.add(client);
+        await().pollDelay(Duration.ZERO).pollInSameThread().until(() -> hasCoordinator(client));
+        new Thread(() -> play(player, client, go)).start();
+      }
+      long start = System.nanoTime();
+      go.complete(null);
+      return new Readings().add("stable", (stableAt.get(2, TimeUnit.MINUTES) - start) / 1e6);
+    } finally {
+      ended.countDown();
+      for (RawClient client : clients) {
+        client.close();
+      }
     }
+  }
 
-    @Override
-    public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-      change(member, share -> share.removeAll(partitions));
+  // Kafka creates and loads its offsets topic on first use.
+  private boolean hasCoordinator(RawClient client) throws IOException {
+    HeartbeatRequestData probe = new HeartbeatRequestData().setGroupId(id).setMemberId("nobody");
+    client.call(new FindCoordinatorRequestData().setKey(id), 3, new FindCoordinatorResponseData());
+    return client.call(probe, 4, new HeartbeatResponseData()).errorCode()
+        == Errors.UNKNOWN_MEMBER_ID.code();
+  }
+
+  private void play(Player player, RawClient client, CompletableFuture<Void> go) {
+    go.join();
+    try {
+      player.play(this, client);
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      // The closing of the socket at the end comes too late to count.
+      stableAt.completeExceptionally(e);
     }
+  }
+
+  private interface Player {
+    void play(LargeGroup group, RawClient client) throws IOException, InterruptedException;
   }
 }

@@ -61,6 +61,9 @@ final class LifecycleRows {
       bench.settle();
       note(times, "start", Jvm.fresh("start-stop", EMBEDDED), "start");
       note(times, "config", Jvm.fresh("start-stop", EMBEDDED_WITH_CONFIG), "start");
+      try (Jvm bare = new Jvm("-D" + Agent.JARS_UNOPENED + "=true")) {
+        note(times, "unopened", bare.ask("start-stop", EMBEDDED), "start");
+      }
       note(times, "annotated", Jvm.fresh("junit", true), "start");
       note(times, "plain", Jvm.fresh("junit", false), "start");
       note(times, "cycle", Jvm.fresh("cycle", EMBEDDED), "total");
@@ -76,6 +79,11 @@ final class LifecycleRows {
     Series springStart = times.of("spring start");
     table.faster("`start()` in a fresh JVM", times.of("start"), springStart, 25);
     table.faster("The same, with a config", times.of("config"), springStart, 25);
+    table.faster(
+        "The same, with no jar of the class path opened yet",
+        times.of("unopened"),
+        springStart,
+        25);
     table.faster(
         "The same, by `@EmbeddedBroker`, with JUnit's own "
             + Table.number(times.of("plain").median())

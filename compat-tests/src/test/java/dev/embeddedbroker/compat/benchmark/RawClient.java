@@ -1,6 +1,5 @@
 package dev.embeddedbroker.compat.benchmark;
 
-import dev.embeddedbroker.Broker;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -27,8 +26,8 @@ final class RawClient implements AutoCloseable {
   private final Socket socket;
   private final DataInputStream input;
 
-  RawClient(Broker broker) throws IOException {
-    String[] address = broker.bootstrapServers().split(":");
+  RawClient(String server) throws IOException {
+    String[] address = server.split(":");
     socket = new Socket(address[0], Integer.parseInt(address[1]));
     socket.setSoTimeout(60_000);
     input = new DataInputStream(new BufferedInputStream(socket.getInputStream()));

@@ -66,7 +66,7 @@ final class TrafficRows {
         Served spring = new Served(bench, SPRING, LargeGroup.PARTITIONS)) {
       for (String protocol : List.of("classic", "consumer")) {
         Readings all = new Readings();
-        for (int round = -1; round < 3; round++) {
+        for (int round = -3; round < 7; round++) {
           for (Served broker : List.of(embedded, spring)) {
             bench.settle();
             clients.awaitQuiet();
