@@ -76,7 +76,8 @@ public interface FaultRule {
    * Damages one batch of records on its way to a consumer, so that its checksum is wrong. The
    * stored batch stays whole. A fetch that returns no records is passed over.
    *
-   * @throws IllegalArgumentException unless the rule is for {@link Api#FETCH} alone
+   * @throws IllegalArgumentException unless the rule is only for {@link Api#FETCH} or {@link
+   *     Api#SHARE_FETCH}
    */
   Fault corruptBatch();
 }

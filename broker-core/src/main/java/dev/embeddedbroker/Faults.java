@@ -29,11 +29,10 @@ public interface Faults {
   /**
    * Fails the group's next commit of offsets with an error that clients do not retry. The consumer
    * keeps its partitions and its position; for redelivery, use {@link
-   * Group#rebalanceBeforeNextCommit()}.
+   * Group#rebalanceBeforeNextCommit()}. For a share group it fails the next acknowledgements, whose
+   * records stay locked.
    */
-  default Fault failNextCommit(String groupId) {
-    return on(Api.OFFSET_COMMIT).group(groupId).failWith(ErrorCode.UNKNOWN_SERVER_ERROR);
-  }
+  Fault failNextCommit(String groupId);
 
   /**
    * Cuts off every client with this {@code client.id}, as if it had crashed: from now on nothing

@@ -19,13 +19,17 @@ public interface Group {
   /** Returns the members. */
   List<Member> members();
 
-  /** Returns, for each partition with a commit, the offset that the group will read next. */
+  /**
+   * Returns, for each partition with a commit, the offset that the group will read next. For a
+   * share group it is the start offset: the first that the group has not finished with.
+   */
   Map<PartitionId, Long> committedOffsets();
 
   /**
    * Returns how many records the group has yet to commit, on the partitions that it is assigned or
    * has committed on. Only what {@link Topic#records()} shows counts, so transaction markers and
-   * aborted records do not. A partition with no commit counts from its start.
+   * aborted records do not. A partition with no commit counts from its start. For a share group, a
+   * record is committed once it is accepted, rejected or delivered too often.
    */
   long lag();
 
@@ -60,6 +64,9 @@ public interface Group {
    * processing and committing. The member that next commits new records is evicted first, so that
    * commit fails and its partitions start again from the offsets before it. Commits that cover no
    * new record are passed over. Embedded only.
+   *
+   * <p>A member of a share group loses its locks instead of its place, so its next acknowledgements
+   * fail and their records come again.
    *
    * <p>A group that has never committed starts again where its {@code auto.offset.reset} says.
    */

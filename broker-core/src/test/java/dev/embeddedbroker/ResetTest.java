@@ -90,7 +90,7 @@ class ResetTest {
       hold.awaitHit();
       assertThatThrownBy(broker::reset)
           .isInstanceOf(AssertionError.class)
-          .hasMessageContaining("OFFSET_COMMIT");
+          .hasMessageContaining("fail the next commit of group \"billing\"");
       producer.send(new ProducerRecord<>("orders", "new"));
     }
     assertThat(orders.records()).extracting(StoredRecord::valueAsString).containsExactly("new");

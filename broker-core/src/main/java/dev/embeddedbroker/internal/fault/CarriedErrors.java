@@ -12,6 +12,12 @@ public final class CarriedErrors {
   static final Set<ErrorCode> FETCH_SESSION =
       named("FETCH_SESSION_ID_NOT_FOUND INVALID_FETCH_SESSION_EPOCH FETCH_SESSION_TOPIC_ID_ERROR");
 
+  /** What fails a ShareFetch or a ShareAcknowledge as a whole. */
+  static final Set<ErrorCode> SHARE_SESSION =
+      named(
+          "SHARE_SESSION_NOT_FOUND INVALID_SHARE_SESSION_EPOCH SHARE_SESSION_LIMIT_REACHED "
+              + "GROUP_AUTHORIZATION_FAILED UNSUPPORTED_VERSION INVALID_REQUEST");
+
   private static final String ANY =
       "UNKNOWN_SERVER_ERROR UNSUPPORTED_VERSION INVALID_REQUEST REQUEST_TIMED_OUT ";
   private static final String TOPIC =

@@ -20,6 +20,10 @@ final class EvictCommitter extends Effect {
   @Override
   void strike(Passage passage, Rule rule) {
     Groups groups = passage.stage().domain().groups();
+    ShareCommit acknowledgements = ShareCommit.of(passage);
+    if (acknowledgements != null && acknowledgements.overtakeByRebalance(groups)) {
+      passage.hitBy(rule);
+    }
     Commit commit = Commit.of(passage.call().request(), groups.cluster());
     GroupState group = commit == null ? null : groups.find(commit.groupId());
     if (commit == null

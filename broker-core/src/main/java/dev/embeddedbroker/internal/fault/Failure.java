@@ -29,6 +29,9 @@ final class Failure extends Effect {
 
   @Override
   void strike(Passage passage, Rule rule) {
+    if (ShareFailure.strike(passage, rule, error)) {
+      return;
+    }
     Call<?, ?> call = passage.call();
     Set<PartitionId> chosen = passage.partitionsFor(rule);
     if (call.api() == Api.FETCH && !CarriedErrors.FETCH_SESSION.contains(error)) {

@@ -68,10 +68,26 @@ public final class FaultBoard {
     return fault;
   }
 
+  public ArmedFault failNextCommit(String groupId) {
+    return add(
+        "fail the next commit of group \"" + groupId + "\"",
+        Selector.of(EnumSet.of(Api.OFFSET_COMMIT, Api.SHARE_FETCH, Api.SHARE_ACKNOWLEDGE))
+            .withGroup(groupId),
+        Moment.ARRIVAL,
+        new CommitFailure(),
+        1);
+  }
+
   public ArmedFault rebalanceBeforeNextCommit(String groupId) {
     return add(
         "rebalance group \"" + groupId + "\" before its next commit of new records",
-        Selector.of(EnumSet.of(Api.OFFSET_COMMIT, Api.TXN_OFFSET_COMMIT)).withGroup(groupId),
+        Selector.of(
+                EnumSet.of(
+                    Api.OFFSET_COMMIT,
+                    Api.TXN_OFFSET_COMMIT,
+                    Api.SHARE_FETCH,
+                    Api.SHARE_ACKNOWLEDGE))
+            .withGroup(groupId),
         Moment.ARRIVAL,
         new EvictCommitter(redelivery),
         1);

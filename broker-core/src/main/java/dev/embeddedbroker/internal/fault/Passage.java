@@ -58,6 +58,11 @@ final class Passage {
     return result == null ? null : result.response();
   }
 
+  /** Whether its handler has it already, as that of a parked fetch does. */
+  boolean hasBegun() {
+    return work != null;
+  }
+
   /** An error does not wait for records. */
   void hurry() {
     hurried = true;

@@ -11,6 +11,7 @@ import dev.embeddedbroker.internal.group.CommittedOffset;
 import dev.embeddedbroker.internal.group.GroupLag;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
+import dev.embeddedbroker.internal.group.OwnOffsets;
 import dev.embeddedbroker.internal.log.PartitionLog;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.value.MemberValue;
@@ -45,6 +46,13 @@ public final class Redelivery implements Stage {
     GroupState group = existing(groupId);
     Map<PartitionId, CommittedOffset> commits = new TreeMap<>();
     offsets.forEach((id, offset) -> commits.put(id, commitAt(id, offset)));
+    if (group instanceof OwnOffsets own) {
+      // Its members keep no position, so they need not start again.
+      offsets.forEach(
+          (id, offset) ->
+              own.restartAt(Objects.requireNonNull(groups.cluster().partition(id)), offset));
+      return;
+    }
     for (MemberValue member : group.members()) {
       // In a rebalance a member may still hold a position on a partition that it is not assigned.
       if (!group.isStable() || !Collections.disjoint(member.assignment(), offsets.keySet())) {
@@ -107,10 +115,7 @@ public final class Redelivery implements Stage {
     if (group == null) {
       throw new IllegalStateException("Group \"" + groupId + "\" does not exist");
     }
-    if (group.type().equals("share")) {
-      throw new IllegalStateException(
-          "Group \"" + groupId + "\" is a share group, which commits no offsets");
-    }
+
     return group;
   }
 

@@ -5,6 +5,7 @@ import dev.embeddedbroker.internal.group.CommittedOffset;
 import dev.embeddedbroker.internal.group.GroupLag;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
+import dev.embeddedbroker.internal.group.OwnOffsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -121,8 +122,15 @@ final class GroupFacts {
     CommittedOffset commit = groups.offsets().find(id, partition);
     long end = Objects.requireNonNull(groups.cluster().partition(partition)).log().endOffset();
     String committed =
-        isShared() ? "" : commit == null ? "no commit, " : "committed " + commit.offset() + ", ";
+        isShared()
+            ? startOf(partition)
+            : commit == null ? "no commit, " : "committed " + commit.offset() + ", ";
     return "lag " + lag.get(partition) + " on " + partition + " (" + committed + "end " + end + ")";
+  }
+
+  private String startOf(PartitionId partition) {
+    Long start = GroupLag.committed(groups, id).get(partition);
+    return start == null ? "never fetched, " : "start offset " + start + ", ";
   }
 
   private String progressOn(PartitionId partition) {
@@ -161,7 +169,7 @@ final class GroupFacts {
   }
 
   private boolean isShared() {
-    return history != null && history.isShared();
+    return groups.find(id) instanceof OwnOffsets;
   }
 
   private String ago(long time) {

@@ -81,11 +81,10 @@ final class Drain {
     Groups groups = parts.domain.groups();
     Map<String, Progress> running = new HashMap<>();
     for (GroupState group : groups.all()) {
-      if (group.isEmpty() || group.type().equals("share")) {
+      if (group.isEmpty()) {
         continue;
       }
-      Map<PartitionId, Long> commits = new HashMap<>();
-      groups.offsets().of(group.id()).forEach((id, commit) -> commits.put(id, commit.offset()));
+      Map<PartitionId, Long> commits = GroupLag.committed(groups, group.id());
       boolean behind =
           GroupLag.byPartition(groups, group.id()).entrySet().stream()
               .anyMatch(lag -> lag.getValue() > 0 && group.isSubscribedTo(lag.getKey().topic()));

@@ -21,6 +21,12 @@ final class FaultsHandle implements Faults {
   }
 
   @Override
+  public Fault failNextCommit(String groupId) {
+    Objects.requireNonNull(groupId, "The id of a group");
+    return obligations.arm(board -> board.failNextCommit(groupId));
+  }
+
+  @Override
   public Fault cutOff(String clientId) {
     Objects.requireNonNull(clientId, "The id of a client");
     return obligations.arm(board -> board.cutOff(clientId));

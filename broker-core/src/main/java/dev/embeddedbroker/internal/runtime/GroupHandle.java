@@ -13,7 +13,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /** The embedded {@link Group}. */
 final class GroupHandle implements Group {
@@ -45,16 +44,7 @@ final class GroupHandle implements Group {
   @Override
   public Map<PartitionId, Long> committedOffsets() {
     return loop.call(
-        parts -> {
-          Map<PartitionId, Long> offsets = new TreeMap<>();
-          parts
-              .domain
-              .groups()
-              .offsets()
-              .of(id)
-              .forEach((partition, committed) -> offsets.put(partition, committed.offset()));
-          return Collections.unmodifiableMap(offsets);
-        });
+        parts -> Collections.unmodifiableMap(GroupLag.committed(parts.domain.groups(), id)));
   }
 
   @Override

@@ -2,6 +2,8 @@ package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.group.GroupState;
+import dev.embeddedbroker.internal.group.OwnOffsets;
 import java.time.Duration;
 
 /** Hides a shared broker's past and keeps its identities, so that running clients carry on. */
@@ -36,6 +38,11 @@ final class Reset {
           partition.log().hideRecords();
           parts.domain.fetches().wake(partition);
         }
+      }
+    }
+    for (GroupState group : parts.domain.groups().all()) {
+      if (group instanceof OwnOffsets own) {
+        own.recordsHidden();
       }
     }
     parts.journal.clear();

@@ -110,9 +110,10 @@ record RuleBuilder(Loop loop, Obligations obligations, Selector selector, Moment
 
   @Override
   public Fault corruptBatch() {
-    if (!selector.apis().equals(Set.of(Api.FETCH))) {
+    if (selector.apis().isEmpty()
+        || !Set.of(Api.FETCH, Api.SHARE_FETCH).containsAll(selector.apis())) {
       throw new IllegalArgumentException(
-          "Only a fetched batch can be corrupted: start the rule with on(Api.FETCH)");
+          "Only a fetched batch can be corrupted: start the rule with on(Api.FETCH) or on(Api.SHARE_FETCH)");
     }
     return arm(Moment.RESPONSE, Effect.corruption());
   }

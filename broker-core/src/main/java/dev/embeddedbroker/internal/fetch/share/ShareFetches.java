@@ -86,28 +86,16 @@ public final class ShareFetches implements ClusterListener {
         .apply(groups, session.key, mayRead)
         .forEach(
             (key, verdict) ->
-                entryFor(response, key)
-                    .setErrorCode(verdict.error().code())
-                    .setErrorMessage(verdict.message()));
+                ShareEntries.entriesOf(response, key)
+                    .add(
+                        new ShareAcknowledgeResponseData.PartitionData()
+                            .setPartitionIndex(key.index())
+                            .setErrorCode(verdict.error().code())
+                            .setErrorMessage(verdict.message())));
     if (epoch == ShareSession.CLOSE) {
       sessions.close(session);
     }
     return response;
-  }
-
-  /** Adds an entry for the partition to the response. */
-  public static ShareAcknowledgeResponseData.PartitionData entryFor(
-      ShareAcknowledgeResponseData response, PartitionKey key) {
-    var topic = response.responses().find(key.topicId());
-    if (topic == null) {
-      topic =
-          new ShareAcknowledgeResponseData.ShareAcknowledgeTopicResponse()
-              .setTopicId(key.topicId());
-      response.responses().add(topic);
-    }
-    var entry = new ShareAcknowledgeResponseData.PartitionData().setPartitionIndex(key.index());
-    topic.partitions().add(entry);
-    return entry;
   }
 
   /** Every partition that the request is about: those it names, and those of its session. */

@@ -6,13 +6,14 @@ import dev.embeddedbroker.internal.value.MemberValue;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
 /** A group on real Kafka at one moment. Its state has Kafka's name. */
-record GroupView(String state, List<Member> members) {
-  private static final GroupView ABSENT = new GroupView("Dead", List.of());
+record GroupView(String state, List<Member> members, boolean isShareGroup) {
+  private static final GroupView ABSENT = new GroupView("Dead", List.of(), false);
 
   static GroupView of(RemoteCluster cluster, String id) {
     try {
@@ -21,9 +22,22 @@ record GroupView(String state, List<Member> members) {
               cluster.get(cluster.admin().describeConsumerGroups(List.of(id)).all()).get(id));
       return new GroupView(
           Renamed.call(group, "groupState", "state").toString(),
-          group.members().stream().map(GroupView::member).toList());
+          group.members().stream().map(GroupView::member).toList(),
+          false);
     } catch (GroupIdNotFoundException e) {
-      return ABSENT;
+      return knowsShareGroups() ? RemoteShareGroup.view(cluster, id).orElse(ABSENT) : ABSENT;
+    }
+  }
+
+  private static boolean knowsShareGroups() {
+    try {
+      Class.forName(
+          "org.apache.kafka.clients.admin.SharePartitionOffsetInfo",
+          false,
+          Admin.class.getClassLoader());
+      return true;
+    } catch (ClassNotFoundException olderClient) {
+      return false;
     }
   }
 

@@ -48,7 +48,7 @@ final class RemoteGroup implements Group {
   @Override
   public Map<PartitionId, Long> committedOffsets() {
     Map<PartitionId, Long> offsets = new TreeMap<>();
-    commits()
+    commits(view())
         .forEach(
             (partition, offset) ->
                 offsets.put(new PartitionId(partition.topic(), partition.partition()), offset));
@@ -147,8 +147,11 @@ final class RemoteGroup implements Group {
     return GroupView.of(broker.cluster(), id);
   }
 
-  private Map<TopicPartition, Long> commits() {
+  private Map<TopicPartition, Long> commits(GroupView view) {
     RemoteCluster cluster = broker.cluster();
+    if (view.isShareGroup()) {
+      return RemoteShareGroup.startOffsets(cluster, id);
+    }
     Map<TopicPartition, Long> commits = new HashMap<>();
     cluster
         .get(cluster.admin().listConsumerGroupOffsets(id).partitionsToOffsetAndMetadata())
@@ -163,7 +166,7 @@ final class RemoteGroup implements Group {
 
   private Map<TopicPartition, Long> lagByPartition(GroupView view) {
     RemoteCluster cluster = broker.cluster();
-    Map<TopicPartition, Long> commits = commits();
+    Map<TopicPartition, Long> commits = commits(view);
     Set<TopicPartition> read = new HashSet<>(commits.keySet());
     view.members()
         .forEach(
@@ -186,12 +189,20 @@ final class RemoteGroup implements Group {
         .forEach(
             record ->
                 lag.merge(new TopicPartition(record.topic(), record.partition()), 1L, Long::sum));
+    if (view.isShareGroup()) {
+      // Records past the start offset may be finished already.
+      RemoteShareGroup.unfinished(cluster, id)
+          .forEach(
+              (partition, most) ->
+                  lag.computeIfPresent(
+                      partition, (same, count) -> Math.max(0, Math.min(count, most))));
+    }
     return lag;
   }
 
   private String describeLag() {
     Map<TopicPartition, Long> lag = lagByPartition(view());
-    Map<TopicPartition, Long> commits = commits();
+    Map<TopicPartition, Long> commits = commits(view());
     Map<TopicPartition, Long> ends = broker.cluster().endOffsets(lag.keySet());
     return lag.keySet().stream()
         .filter(partition -> lag.getOrDefault(partition, 0L) > 0)

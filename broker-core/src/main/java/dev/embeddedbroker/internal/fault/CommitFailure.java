@@ -1,0 +1,26 @@
+package dev.embeddedbroker.internal.fault;
+
+import dev.embeddedbroker.Api;
+import dev.embeddedbroker.ErrorCode;
+
+/**
+ * Fails a commit of offsets, or a share group's acknowledgements in whichever request they come.
+ */
+final class CommitFailure extends Effect {
+  private static final ErrorCode ERROR = ErrorCode.UNKNOWN_SERVER_ERROR;
+
+  CommitFailure() {
+    super("fail with " + ERROR);
+  }
+
+  @Override
+  void strike(Passage passage, Rule rule) {
+    ShareCommit commit = ShareCommit.of(passage);
+    if (commit != null) {
+      passage.hitBy(rule);
+      ShareCommit.fail(passage, commit.partitions(), ERROR);
+    } else if (passage.call().api() == Api.OFFSET_COMMIT) {
+      new Failure(ERROR).strike(passage, rule);
+    }
+  }
+}
