@@ -215,8 +215,12 @@ class ShareScenario {
   private static List<ConsumerRecord<String, String>> next(
       KafkaShareConsumer<String, String> consumer) {
     List<ConsumerRecord<String, String>> records = new ArrayList<>();
-    consumer.poll(Scene.PATIENCE).forEach(records::add);
-    assertThat(records).isNotEmpty();
+    // The polls are short because only a new one returns a record whose lock has been renewed.
+    Scene.waitUntil(
+        () -> {
+          consumer.poll(Duration.ofMillis(20)).forEach(records::add);
+          return !records.isEmpty();
+        });
     return records;
   }
 
