@@ -55,6 +55,9 @@ import dev.embeddedbroker.internal.api.share.ShareAcknowledgeHandler;
 import dev.embeddedbroker.internal.api.share.ShareFetchHandler;
 import dev.embeddedbroker.internal.api.share.ShareGroupDescribeHandler;
 import dev.embeddedbroker.internal.api.share.ShareGroupHeartbeatHandler;
+import dev.embeddedbroker.internal.api.streams.StreamsGroupDescribeHandler;
+import dev.embeddedbroker.internal.api.streams.StreamsGroupHeartbeatHandler;
+import dev.embeddedbroker.internal.api.streams.StreamsGroupTopologyDescriptionUpdateHandler;
 import dev.embeddedbroker.internal.api.topics.CreatePartitionsHandler;
 import dev.embeddedbroker.internal.api.topics.CreateTopicsHandler;
 import dev.embeddedbroker.internal.api.topics.DeleteTopicsHandler;
@@ -88,6 +91,7 @@ public final class ApiTable {
     records(domain);
     groups(domain);
     shareGroups(domain);
+    streamsGroups(domain);
     transactions(domain);
     security(domain);
   }
@@ -202,6 +206,21 @@ public final class ApiTable {
         Api.DELETE_SHARE_GROUP_OFFSETS,
         versions(0, 0).flexibleFrom(0),
         () -> new DeleteShareGroupOffsetsHandler(d));
+  }
+
+  private void streamsGroups(Domain d) {
+    api(
+        Api.STREAMS_GROUP_HEARTBEAT,
+        versions(0, 1).flexibleFrom(0),
+        () -> new StreamsGroupHeartbeatHandler(d));
+    api(
+        Api.STREAMS_GROUP_DESCRIBE,
+        versions(0, 1).flexibleFrom(0),
+        () -> new StreamsGroupDescribeHandler(d));
+    api(
+        Api.STREAMS_GROUP_TOPOLOGY_DESCRIPTION_UPDATE,
+        versions(0, 0).flexibleFrom(0),
+        () -> new StreamsGroupTopologyDescriptionUpdateHandler(d));
   }
 
   private void transactions(Domain d) {

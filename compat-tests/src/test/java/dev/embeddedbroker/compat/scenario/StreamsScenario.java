@@ -28,7 +28,7 @@ class StreamsScenario {
   private static final int CRASH = 90;
 
   @ParameterizedTest
-  @ValueSource(strings = "classic")
+  @ValueSource(strings = {"classic", "streams"})
   void totalsAreExactAfterACrashAndARestore(
       String groupProtocol, Broker broker, @TempDir Path state) throws Exception {
     try (Scene scene = new Scene(broker)) {

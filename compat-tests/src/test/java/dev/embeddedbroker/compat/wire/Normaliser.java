@@ -76,6 +76,8 @@ final class Normaliser {
       return rename("producer", Long.toString(value));
     } else if (field.equals("sessionId") && value != 0) {
       return rename("session", Long.toString(value));
+    } else if (field.equals("metadataHash") && value != 0) {
+      return rename("hash of topic ids", Long.toString(value));
     } else if (field.equals("port") && value > 0) {
       return "<port>";
     } else if (field.endsWith("rrorCode") && Errors.forCode((short) value).code() == value) {

@@ -61,7 +61,7 @@ class OffsetsTopicWireTest {
         });
   }
 
-  private static void compareWrites(Wire wire, String group, Runnable actions) {
+  static void compareWrites(Wire wire, String group, Runnable actions) {
     MetadataResponseData metadata = wire.quietly(MetadataWireTest.byName(NAME));
     TestTopic log = new TestTopic(NAME, metadata.topics().find(NAME).topicId());
     int partition = org.apache.kafka.common.utils.Utils.abs(group.hashCode()) % PARTITIONS;

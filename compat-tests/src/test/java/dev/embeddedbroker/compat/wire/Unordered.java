@@ -43,6 +43,10 @@ final class Unordered {
       DESCRIBE_TRANSACTIONS transactionStates.topics transactionStates.topics.partitions
       LIST_TRANSACTIONS transactionStates unknownStateFilters
 
+      STREAMS_GROUP_HEARTBEAT activeTasks standbyTasks partitionsByUserEndpoint
+      STREAMS_GROUP_HEARTBEAT partitionsByUserEndpoint.activePartitions
+      STREAMS_GROUP_HEARTBEAT partitionsByUserEndpoint.standbyPartitions
+      STREAMS_GROUP_DESCRIBE groups groups.members groups.members.clientTags
       CREATE_TOPICS topics
       DELETE_TOPICS responses
       CREATE_PARTITIONS results

@@ -51,6 +51,11 @@ record TaskAssignment(int standbyReplicas, List<String> rackAwareTags) {
   /** The target of each member, by its id. */
   Map<String, TaskSet> compute(
       Collection<StreamsMember> members, GroupTopology topology, TopicPlan plan) {
+    Map<String, TaskSet> targets = new HashMap<>();
+    members.forEach(member -> targets.put(member.id(), TaskSet.NONE));
+    if (!plan.isReady()) {
+      return targets;
+    }
     Map<String, MemberMetadataAndStateImpl> states = new HashMap<>();
     members.forEach(member -> states.put(member.id(), stateOf(member)));
     // The assignor logs a warning for each standby that has no process to go to.
@@ -61,7 +66,6 @@ record TaskAssignment(int standbyReplicas, List<String> rackAwareTags) {
         new StickyTaskAssignor()
             .assign(new GroupSpecImpl(states, configs), new Describer(topology, plan))
             .members();
-    Map<String, TaskSet> targets = new HashMap<>();
     result.forEach(
         (id, tasks) ->
             targets.put(

@@ -5,10 +5,8 @@ import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.group.epoch.Epochs;
 import dev.embeddedbroker.internal.group.epoch.TopicDescriber;
 import dev.embeddedbroker.internal.value.MemberValue;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.StreamsGroupHeartbeatResponseData.Status;
@@ -166,10 +164,9 @@ final class TaskRebalancer {
     if (interval > 0 && now < targetAt + interval) {
       return delayed("assignment interval");
     }
-    Collection<StreamsMember> members = group.members.all();
-    Map<String, TaskSet> targets =
-        plan.isReady() ? configs.compute(members, group.topology, plan) : Map.of();
-    members.forEach(member -> setTarget(member, targets.getOrDefault(member.id(), TaskSet.NONE)));
+    configs
+        .compute(group.members.all(), group.topology, plan)
+        .forEach((id, target) -> setTarget(group.members.require(id), target));
     setTargetEpoch(now);
     return null;
   }
