@@ -241,6 +241,16 @@ class SpringContextTest {
     assertThat(LastWords.HEARD).isTrue();
   }
 
+  @EmbeddedBroker(
+      topics = "orders",
+      config = {"listeners=PLAINTEXT://localhost:9092", "port=9092"})
+  static class Migrated extends SpringFirst {}
+
+  @Test
+  void usualBrokerPropertiesOfEmbeddedKafkaAreAccepted() {
+    SpringRuns.of(Migrated.class).passed(1).usedBrokers(1);
+  }
+
   @SpringJUnitConfig(NoBeans.class)
   static class NoBroker {
     @Test

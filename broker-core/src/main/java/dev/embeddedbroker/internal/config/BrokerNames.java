@@ -15,7 +15,7 @@ final class BrokerNames {
   private static final List<String> OPEN_PREFIXES =
       List.of("config.providers.", "metrics.context.", "rsm.config.", "rlmm.config.", "zookeeper.");
 
-  /** Read by Kafka's authorizer, read by its quota manager, or left over from Kafka 3. */
+  /** Read by Kafka's authorizer, read by its quota manager, or left over from older Kafkas. */
   static final List<String> UNLISTED =
       List.of(
           "super.users",
@@ -25,6 +25,7 @@ final class BrokerNames {
           "replica.alter.log.dirs.io.max.bytes.per.second",
           "broker.id.generation.enable",
           "reserved.broker.max.id",
+          "port",
           "inter.broker.protocol.version",
           "log.message.format.version",
           "log.message.downconversion.enable",
