@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.api;
 import dev.embeddedbroker.Api;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Encoding;
+import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,15 @@ public final class Call<Q extends ApiMessage, R extends ApiMessage> {
 
   /** The frame that carries a response to this request. */
   public byte[] frame(ApiMessage response) {
+    try {
+      return encode(response);
+    } catch (RuntimeException tooLongOrOurBug) {
+      ErrorScanner.clipMessages(response);
+      return encode(response);
+    }
+  }
+
+  private byte[] encode(ApiMessage response) {
     short version = caller.version();
     // A client reads this response before it knows our versions, so its header never changes, and
     // a version that we do not know is answered in version 0 (KIP-511).

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.protocol;
 
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
 
 /**
@@ -47,6 +48,20 @@ public final class BoundedInput extends ByteBufferAccessor {
   public int readUnsignedVarint() {
     count();
     return super.readUnsignedVarint();
+  }
+
+  /**
+   * A byte that is not UTF-8 takes three to write back, and a string that we keep must fit on the
+   * wire.
+   */
+  @Override
+  public String readString(int length) {
+    String text = super.readString(length);
+    if (length > Short.MAX_VALUE / 3
+        && text.getBytes(StandardCharsets.UTF_8).length > Short.MAX_VALUE) {
+      throw new IllegalArgumentException("A string is too long");
+    }
+    return text;
   }
 
   private void count() {

@@ -12,6 +12,7 @@ import dev.embeddedbroker.internal.config.ConfigScope;
 import dev.embeddedbroker.internal.config.ConfigSource;
 import dev.embeddedbroker.internal.config.ConfigView;
 import dev.embeddedbroker.internal.config.Configs;
+import dev.embeddedbroker.internal.config.Limit;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Access;
@@ -29,6 +30,9 @@ import org.apache.kafka.common.message.DescribeConfigsResponseData.DescribeConfi
  */
 public final class DescribeConfigsHandler
     implements Handler<DescribeConfigsRequestData, DescribeConfigsResponseData> {
+  // A few bytes of a request ask for hundreds of entries, so the answer has a limit too.
+  private static final int FIELDS_OF_AN_ENTRY = 4;
+
   private final Cluster cluster;
   private final Configs configs;
   private final Access access;
@@ -50,7 +54,13 @@ public final class DescribeConfigsHandler
     ConfigView view =
         new ConfigView(configs, caller.nodeId(), cluster.nodes().get(caller.nodeId()).identity());
     DescribeConfigsResponseData response = new DescribeConfigsResponseData();
+    long entriesLeft = configs.limits().of(Limit.REQUEST_FIELDS) / FIELDS_OF_AN_ENTRY;
     for (DescribeConfigsResource wanted : request.resources()) {
+      if (entriesLeft < 0) {
+        throw configs
+            .limits()
+            .refusal(Limit.REQUEST_FIELDS, "Cannot describe so many configs at once");
+      }
       ConfigResource resource = resource(wanted);
       ConfigScope scope = resource.scope();
       if (scope == null) {
@@ -73,6 +83,7 @@ public final class DescribeConfigsHandler
                   .filter(entry -> keys.isEmpty() || keys.contains(entry.name()))
                   .map(entry -> translate(entry, request.includeSynonyms()))
                   .toList());
+          entriesLeft -= result.configs().size();
         }
       } catch (Refusal refusal) {
         result.setErrorCode(refusal.code()).setErrorMessage(refusal.messageOrStock());

@@ -72,6 +72,9 @@ final class Migration {
     List<Migrant> migrants = new ArrayList<>();
     for (ConsumerMember member : group.roster.all()) {
       Profile profile = member.profile;
+      // Until a rebalance ends a member holds its old partitions, and an upgrade must find them
+      // taken.
+      Set<PartitionKey> partitions = rebalance ? member.progress.held() : group.targetOf(member);
       migrants.add(
           new Migrant(
               member.id(),
@@ -81,8 +84,7 @@ final class Migration {
               ClassicBytes.metadataOf(member).sessionTimeoutMs(),
               profile.rebalanceTimeout(),
               ClassicBytes.protocolsOf(member),
-              ByteBuffer.wrap(
-                  ClassicBytes.assignment(member, group.topics.named(group.targetOf(member)))),
+              ByteBuffer.wrap(ClassicBytes.assignment(member, group.topics.named(partitions))),
               member.timers.peer()));
     }
     group.deleted();

@@ -1,0 +1,138 @@
+package dev.embeddedbroker.internal.runtime;
+
+import dev.embeddedbroker.internal.api.ApiTable;
+import dev.embeddedbroker.internal.api.Call;
+import dev.embeddedbroker.internal.api.Domain;
+import dev.embeddedbroker.internal.api.Reply;
+import dev.embeddedbroker.internal.cluster.ClusterNode;
+import dev.embeddedbroker.internal.cluster.Leadership;
+import dev.embeddedbroker.internal.protocol.Peer;
+import dev.embeddedbroker.internal.time.ManualTime;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * A whole broker with no thread and no socket, on a clock that the test moves. Its bugs are thrown
+ * at the caller.
+ */
+public final class Socketless {
+  private final ManualTime real = new ManualTime();
+  private final List<Link> links = new ArrayList<>();
+  private final Assembly parts;
+
+  public Socketless(int nodeCount, Map<String, String> config) {
+    List<ClusterNode> nodes =
+        IntStream.range(0, nodeCount)
+            .mapToObj(id -> new ClusterNode(id, "localhost", 1 + id))
+            .toList();
+    parts =
+        new Assembly(
+            new BrokerSpec(List.of(), config, nodeCount, "localhost", "localhost", 0, false, null),
+            nodes,
+            real.brokerTime(),
+            bug -> {
+              throw new AssertionError(bug);
+            },
+            () -> {});
+  }
+
+  public Domain domain() {
+    return parts.domain;
+  }
+
+  public Collection<ApiTable.Row> apis() {
+    return parts.apis.rows();
+  }
+
+  public void pass(long millis) {
+    real.pass(millis);
+  }
+
+  public void jump(long millis) {
+    real.brokerTime().advance(millis);
+  }
+
+  public void stopNode(int nodeId) {
+    leadership().stopNode(nodeId);
+    List.copyOf(links).stream().filter(link -> link.peer.nodeId() == nodeId).forEach(Link::close);
+  }
+
+  public void startNode(int nodeId) {
+    leadership().startNode(nodeId);
+  }
+
+  /** A link to a stopped node is closed from the start. */
+  public Link connect(int nodeId) {
+    Link link = new Link(new Peer(nodeId, InetAddress.getLoopbackAddress()));
+    links.add(link);
+    if (!domain().cluster().isRunning(nodeId)) {
+      link.close();
+    }
+    return link;
+  }
+
+  private Leadership leadership() {
+    Domain domain = domain();
+    return new Leadership(
+        domain.cluster(), domain.features(), domain.configs().broker(), domain.time());
+  }
+
+  /** A connection with one request at a time. */
+  public final class Link {
+    private final Peer peer;
+    private Reply<?> reply;
+    private byte[] answer;
+    private boolean open = true;
+
+    Link(Peer peer) {
+      this.peer = peer;
+    }
+
+    public int nodeId() {
+      return peer.nodeId();
+    }
+
+    public boolean isOpen() {
+      return open;
+    }
+
+    /** Takes a frame without its length. */
+    public void send(byte[] frame) {
+      answer = null;
+      Call<?, ?> call = open ? parts.service.decoder().decode(frame, peer) : null;
+      if (call == null) {
+        close();
+        return;
+      }
+      reply = parts.service.stages().serve(call);
+      reply.whenSettled(
+          outcome -> {
+            if (outcome.response() != null && open) {
+              byte[] whole = call.frame(outcome.response());
+              answer = Arrays.copyOfRange(whole, Integer.BYTES, whole.length);
+            }
+          });
+    }
+
+    /** The response to the last request, without its length; null until there is one. */
+    public byte[] answer() {
+      return answer;
+    }
+
+    public void close() {
+      if (open) {
+        open = false;
+        links.remove(this);
+        if (reply != null) {
+          reply.abandon();
+        }
+        peer.closed();
+      }
+    }
+  }
+}
