@@ -230,6 +230,45 @@ class ShareGroupsTest {
         .hasMessageContaining("lag 1 on jobs-0 (start offset 0, end 1)");
   }
 
+  @Test
+  void reportTellsOfRecordsThatLatestSkipped() throws Exception {
+    try (var admin = Clients.admin(broker)) {
+      admin.deleteShareGroups(List.of("g")).all().get();
+    }
+    Clients.send(broker, "jobs", "a", "b");
+    pollUntil(consumer(), () -> !group.committedOffsets().isEmpty());
+    assertThat(broker.report().toString().replaceAll("\\s+", " "))
+        .contains("Share group \"g\" started at the end of jobs-0 and so skipped 2 records");
+    assertThat(group.rebalances()).hasSize(1);
+  }
+
+  @Test
+  void silentMemberLosesItsPlaceAndItsLocks() {
+    var consumer = consumer("client.id", "worker");
+    Clients.send(broker, "jobs", "a");
+    next(consumer);
+    broker.faults().cutOff("worker");
+    broker.clock().advance(Duration.ofSeconds(45));
+    assertThat(group.members()).isEmpty();
+    assertThat(next(consumer())).containsExactly("a x2");
+  }
+
+  @Test
+  void releasedRecordThatIsCompactedAwayDoesNotComeAgain() throws Exception {
+    broker.close();
+    start(Broker.builder().topic("jobs", 1, Map.of("cleanup.policy", "compact")));
+    var consumer = consumer();
+    try (var producer = Clients.producer(broker)) {
+      producer.send(new ProducerRecord<>("jobs", "k", "old")).get();
+      next(consumer);
+      producer.send(new ProducerRecord<>("jobs", "k", "new")).get();
+    }
+    broker.topic("jobs").compact();
+    broker.clock().advance(Duration.ofSeconds(30));
+    assertThat(next(consumer)).containsExactly("new x1");
+    pollUntil(consumer, () -> group.committedOffsets().get(JOBS) == 2);
+  }
+
   private void start(Broker.Builder builder) throws Exception {
     broker = builder.start();
     group = broker.group("g");

@@ -7,6 +7,9 @@ import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.cluster.TopicNames;
+import dev.embeddedbroker.internal.group.GroupState;
+import dev.embeddedbroker.internal.group.share.ShareGroup;
+import dev.embeddedbroker.internal.group.share.SharePartition;
 import dev.embeddedbroker.internal.log.PartitionLog;
 import dev.embeddedbroker.internal.txn.TransactionView;
 import dev.embeddedbroker.internal.value.MemberValue;
@@ -36,7 +39,12 @@ final class Hints {
    */
   List<String> all(Set<String> awaited) {
     return Stream.of(
-            noClient(), lateStarts(), misspeltTopics(awaited), openTransactions(), idleMembers())
+            noClient(),
+            lateStarts(),
+            lateShareGroups(),
+            misspeltTopics(awaited),
+            openTransactions(),
+            idleMembers())
         .flatMap(hints -> hints.limit(MOST_OF_A_KIND))
         .toList();
   }
@@ -61,6 +69,28 @@ final class Hints {
                     + " and so skipped "
                     + Words.count(late.records(), "record")
                     + " sent before. Unless it was meant to, set auto.offset.reset=earliest; the default is latest.");
+  }
+
+  private Stream<String> lateShareGroups() {
+    List<String> hints = new ArrayList<>();
+    for (GroupState group : domain.groups().all()) {
+      if (group instanceof ShareGroup share) {
+        List<SharePartition> late =
+            share.partitions().stream().filter(each -> each.skippedAsLatest() > 0).toList();
+        if (!late.isEmpty()) {
+          hints.add(
+              "Share group "
+                  + Words.quoted(group.id())
+                  + " started at the end of "
+                  + Words.partitions(late.stream().map(each -> each.partition().id()).toList())
+                  + " and so skipped "
+                  + Words.count(
+                      late.stream().mapToLong(SharePartition::skippedAsLatest).sum(), "record")
+                  + " sent before. Unless it was meant to, set the group config share.auto.offset.reset=earliest with an admin client; the default is latest.");
+        }
+      }
+    }
+    return hints.stream();
   }
 
   /** One name has records that nobody reads, and one like it has none. */

@@ -9,7 +9,15 @@ import static dev.embeddedbroker.compat.wire.ShareScript.acks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.embeddedbroker.Api;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import org.apache.kafka.common.message.AlterPartitionReassignmentsRequestData;
+import org.apache.kafka.common.message.AlterShareGroupOffsetsResponseData;
+import org.apache.kafka.common.message.ListOffsetsResponseData;
 import org.apache.kafka.common.message.ShareFetchRequestData;
 import org.apache.kafka.common.message.ShareFetchResponseData;
 import org.apache.kafka.common.message.ShareGroupDescribeRequestData;
@@ -170,6 +178,43 @@ class ShareFetchWireTest {
     s.compareOffsets();
   }
 
+  @WireCase(value = Api.SHARE_FETCH, from = 2)
+  void seededMixOfFetchesAndAcknowledgements(Wire wire) {
+    Random random = new Random(Long.getLong("compat.seed", 1));
+    var s = ShareScript.over(wire, random.ints(25, 1, 13).toArray());
+    var a = s.session("a");
+    a.link.call(a.request(1).setShareAcquireMode((byte) 1));
+    List<Long> held = new ArrayList<>(List.of(0L));
+    for (int step = 0; step < 60; step++) {
+      ShareFetchResponseData response =
+          a.link.call(
+              a.request(1 + random.nextInt(12))
+                  .setBatchSize(1 + random.nextInt(8))
+                  .setShareAcquireMode((byte) random.nextInt(2))
+                  .setMaxWaitMs(0));
+      response
+          .responses()
+          .forEach(
+              topic ->
+                  topic
+                      .partitions()
+                      .get(0)
+                      .acquiredRecords()
+                      .forEach(
+                          range ->
+                              LongStream.rangeClosed(range.firstOffset(), range.lastOffset())
+                                  .forEach(held::add)));
+      Collections.sort(held);
+      List<Long> chosen = held.stream().filter(offset -> random.nextInt(4) > 0).toList();
+      held.removeAll(chosen);
+      a.acknowledge(
+          chosen.stream()
+              .map(offset -> acks(offset, offset, random.nextInt(5) == 0 ? ACCEPT : RELEASE))
+              .toArray(ShareScript.Acks[]::new));
+      s.compareOffsets();
+    }
+  }
+
   @WireCase(Api.SHARE_ACKNOWLEDGE)
   void badAcknowledgementsChangeNothing(Wire wire) {
     var s = ShareScript.over(wire, 3, 3, 3);
@@ -224,6 +269,41 @@ class ShareFetchWireTest {
     s.configure("share.renew.acknowledge.enable", "false");
     a.link.call(a.acknowledgement(acks(0, 0, RENEW)).setIsRenewAck(true));
     a.link.call(a.request(1).setIsRenewAck(true));
+  }
+
+  @WireCase(value = Api.SHARE_FETCH, from = 2, on = Brokers.ThreeNodes.class, alone = true)
+  void newLeaderKnowsOfReleasesButNotOfLocks(Wire wire) {
+    var s = new ShareScript(wire, wire.createTopic("jobs", List.of(List.of(0))));
+    s.store(0, 3);
+    wire.connect(wire.awaitGroupCoordinator(s.group))
+        .settle(
+            s.alter(s.topic.name(), 0, 0),
+            (AlterShareGroupOffsetsResponseData response) ->
+                response.errorCode() == 0
+                    && response.responses().find(s.topic.name()).partitions().get(0).errorCode()
+                        == 0);
+    var before = s.session("a");
+    before.fetch(3);
+    before.acknowledge(acks(0, 1, ACCEPT, RELEASE));
+    wire.call(
+        new AlterPartitionReassignmentsRequestData()
+            .setTimeoutMs(30_000)
+            .setTopics(
+                List.of(
+                    new AlterPartitionReassignmentsRequestData.ReassignableTopic()
+                        .setName(s.topic.name())
+                        .setPartitions(
+                            List.of(
+                                new AlterPartitionReassignmentsRequestData.ReassignablePartition()
+                                    .setReplicas(List.of(1)))))));
+    Link next = wire.connect(1);
+    Predicate<ListOffsetsResponseData> leads =
+        response -> response.topics().get(0).partitions().get(0).errorCode() == 0;
+    next.settle(Requests.listOffsets(s.topic, 0, -1), leads);
+    wire.settle(Requests.listOffsets(s.topic, 0, -1), leads.negate());
+    var after = s.new Session("a", next);
+    after.fetchSoon();
+    after.acknowledge(acks(1, 2, ACCEPT));
   }
 
   @WireCase(value = Api.SHARE_FETCH, from = 2, on = Brokers.ThreeNodes.class)

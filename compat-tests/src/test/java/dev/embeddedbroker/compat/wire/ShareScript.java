@@ -34,6 +34,7 @@ final class ShareScript {
   final TestTopic topic;
   final String group;
   private final Wire wire;
+  private int changes;
 
   ShareScript(Wire wire, int partitions) {
     this(wire, wire.createTopic("jobs", partitions));
@@ -73,6 +74,12 @@ final class ShareScript {
 
   /** Sets a group config, and waits until it is in force. */
   void configure(String name, String value) {
+    set(name, value);
+    // Kafka describes a change just before it applies it, but finishes with one before the next.
+    set("share.session.timeout.ms", Integer.toString(50_000 + changes++));
+  }
+
+  private void set(String name, String value) {
     var resource =
         new IncrementalAlterConfigsRequestData.AlterConfigsResource()
             .setResourceType((byte) 32)

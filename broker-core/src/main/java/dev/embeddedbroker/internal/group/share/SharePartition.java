@@ -28,6 +28,7 @@ public final class SharePartition {
   private long savedStart = NO_OFFSET;
   private long savedFinished;
   private int savedLeaderEpoch;
+  private long latestAtStart;
 
   SharePartition(ShareGroup group, Partition partition, long start) {
     this.group = group;
@@ -55,12 +56,19 @@ public final class SharePartition {
         : partition.log().highWatermark() - savedStart - savedFinished;
   }
 
+  /** How many of the log's records the group passed over because it started at the end. */
+  public long skippedAsLatest() {
+    return partition.log().countCommittedFrom(0)
+        - partition.log().countCommittedFrom(latestAtStart);
+  }
+
   /** Brings the partition into use on its leader. */
   public void load() {
     if (loadedOn == NOWHERE) {
       savedLeaderEpoch = partition.leaderEpoch();
       if (window == null) {
         window = new Window(StartingPoint.of(partition, group.config(), group.groups.time()));
+        latestAtStart = StartingPoint.isLatest(group.config()) ? window.start() : 0;
       }
       loadedOn = partition.leader();
     }
@@ -180,6 +188,7 @@ public final class SharePartition {
     }
     window = offset == NO_OFFSET ? null : new Window(offset);
     savedStart = offset;
+    latestAtStart = 0;
     savedFinished = 0;
     if (window == null) {
       loadedOn = NOWHERE;

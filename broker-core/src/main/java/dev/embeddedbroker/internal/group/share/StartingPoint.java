@@ -12,15 +12,20 @@ import java.time.Duration;
 
 /** Where {@code share.auto.offset.reset} puts a group that has no place in a partition yet. */
 final class StartingPoint {
+  private static final String CONFIG = "share.auto.offset.reset";
   private static final String BY_DURATION = "by_duration:";
 
   private StartingPoint() {}
 
+  static boolean isLatest(Settings group) {
+    return group.getString(CONFIG).equals("latest");
+  }
+
   static long of(Partition partition, Settings group, BrokerTime time) {
-    String strategy = group.getString("share.auto.offset.reset");
+    String strategy = group.getString(CONFIG);
     PartitionLog log = partition.log();
     if (!strategy.startsWith(BY_DURATION)) {
-      return strategy.equals("earliest") ? log.startOffset() : log.highWatermark();
+      return isLatest(group) ? log.highWatermark() : log.startOffset();
     }
     Duration age = Duration.parse(strategy.substring(BY_DURATION.length()));
     long since = age.getSeconds() > time.now() / 1000 ? 0 : time.now() - age.toMillis();

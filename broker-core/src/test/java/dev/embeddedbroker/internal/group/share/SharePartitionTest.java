@@ -131,6 +131,18 @@ class SharePartitionTest {
   }
 
   @Test
+  void offsetPastTheEndOrBelowZeroDeliversNothingAmiss() {
+    append(1);
+    group.restartAt(partition, Long.MAX_VALUE);
+    assertThat(acquire("a")).isEmpty();
+    assertThat(shared.lag()).isZero();
+    group.restartAt(partition, Long.MIN_VALUE);
+    assertThat(shared.lag()).isOne();
+    assertThat(acquire("a")).isEmpty();
+    assertThat(acquire("a")).containsExactly("0-0 x1");
+  }
+
+  @Test
   void windowFullOfAbortedRecordsMovesOn() {
     configure(
         Map.of(
