@@ -7,6 +7,7 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.Exchanger;
 import dev.embeddedbroker.Frames;
 import dev.embeddedbroker.RawClient;
+import dev.embeddedbroker.SaslMechanism;
 import dev.embeddedbroker.internal.api.ApiTable;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
@@ -17,7 +18,9 @@ import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.runtime.Socketless;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +28,11 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.kafka.common.message.SaslAuthenticateRequestData;
+import org.apache.kafka.common.message.SaslHandshakeRequestData;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Sends spoiled requests of every API and version. {@code -Dmutation.rounds} sets how many brokers
@@ -37,6 +44,14 @@ class MutationTest {
   private static final int MUTANTS_IN_A_ROUND = 60;
   // Node 0 then coordinates and leads all that the world holds.
   private static final int NODES = 1;
+  private static final Map<String, String> WITH_ACLS_AND_TOKENS =
+      Map.of(
+          "authorizer.class.name",
+          "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+          "super.users",
+          Socketless.PRINCIPAL,
+          "delegation.token.secret.key",
+          "secret");
 
   private final List<ApiTable.Row> apis = List.copyOf(new Socketless(NODES, Map.of()).apis());
   private final ByteBuffer scratch = ByteBuffer.allocate(16 << 20);
@@ -93,6 +108,8 @@ class MutationTest {
             Api.TXN_OFFSET_COMMIT,
             Api.CONSUMER_GROUP_HEARTBEAT,
             Api.SHARE_ACKNOWLEDGE,
+            Api.STREAMS_GROUP_HEARTBEAT,
+            Api.CREATE_ACLS,
             Api.INCREMENTAL_ALTER_CONFIGS);
   }
 
@@ -117,8 +134,61 @@ class MutationTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(
+      value = SaslMechanism.class,
+      names = {"PLAIN", "SCRAM_SHA_256", "OAUTHBEARER"})
+  void spoiledLoginEndsOnlyItsConnection(SaslMechanism mechanism) {
+    Random random = new Random(FIRST_SEED);
+    try (Broker broker = Broker.builder().sasl(mechanism).user("ann", "secret").start();
+        RawClient bystander = new RawClient(broker)) {
+      for (int i = 0; i < ROUNDS / 3; i++) {
+        try (RawClient sender = new RawClient(broker)) {
+          int version = random.nextInt(2);
+          sender.call(
+              new SaslHandshakeRequestData().setMechanism(mechanism.name().replace('_', '-')),
+              version);
+          for (String message : login(mechanism, random)) {
+            byte[] bytes = message.getBytes(StandardCharsets.UTF_8);
+            bytes = random.nextBoolean() ? Bytes.spoil(bytes, random) : bytes;
+            sender.write(
+                RawClient.withLength(
+                    version == 0
+                        ? bytes
+                        : Frames.request(
+                            new SaslAuthenticateRequestData().setAuthBytes(bytes), 2)));
+          }
+          sender.finish();
+        }
+      }
+      assertThat(bystander.isServed()).isTrue();
+    }
+  }
+
+  private static List<String> login(SaslMechanism mechanism, Random random) {
+    String user = List.of("ann", "ann", "", "a=2C".repeat(20_000)).get(random.nextInt(4));
+    byte[] claims =
+        ("{\"sub\":\"" + user + "\",\"exp\":1e99,\"scope\":[\"\\u0041\",{}]}")
+            .getBytes(StandardCharsets.UTF_8);
+    String token =
+        "eyJhbGciOiJub25lIn0."
+            + Base64.getUrlEncoder()
+                .withoutPadding()
+                .encodeToString(random.nextBoolean() ? Bytes.spoil(claims, random) : claims)
+            + ".";
+    return switch (mechanism) {
+      case PLAIN -> List.of("\0" + user + "\0secret");
+      case OAUTHBEARER -> List.of("n,,\1auth=Bearer " + token + "\1\1", "\1");
+      default ->
+          List.of(
+              "n,,n=" + user + ",r=nonce" + ",a=b".repeat(random.nextInt(2) * 20_000),
+              "c=biws,r=nonce,p=AAAA");
+    };
+  }
+
   private void round(Random random) {
-    Socketless broker = new Socketless(NODES, Map.of());
+    Socketless broker =
+        new Socketless(NODES, random.nextBoolean() ? WITH_ACLS_AND_TOKENS : Map.of());
     Mutants mutants = new Mutants(random, new World(on(broker), NODES), scratch);
     // A few APIs at a time, so that one mutant meets what another has left behind.
     List<ApiTable.Row> chosen =
@@ -159,6 +229,7 @@ class MutationTest {
   private static void useWhatIsLeft(Socketless broker) {
     Domain domain = broker.domain();
     domain.groups().all().forEach(GroupState::members);
+    broker.report();
     for (ClusterTopic topic : domain.cluster().topics()) {
       for (Partition partition : topic.partitions()) {
         if (partition.hasLog()) {

@@ -109,6 +109,8 @@ final class Samples {
       put("topology", newcomer ? 1 : NULL);
     }
     put("subtopology_id", "0");
+    put("state_changelog_topics.partitions", 0);
+    put("copartition_groups.repartition_source_topics", EMPTY, 0);
     put(
         "source_topic_regex repartition_sink_topics repartition_source_topics copartition_groups topic_configs",
         EMPTY,

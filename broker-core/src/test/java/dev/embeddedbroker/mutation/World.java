@@ -23,6 +23,8 @@ import org.apache.kafka.common.message.JoinGroupResponseData;
 import org.apache.kafka.common.message.ShareFetchRequestData;
 import org.apache.kafka.common.message.ShareGroupHeartbeatRequestData;
 import org.apache.kafka.common.message.ShareGroupHeartbeatResponseData;
+import org.apache.kafka.common.message.StreamsGroupHeartbeatRequestData;
+import org.apache.kafka.common.message.StreamsGroupHeartbeatResponseData;
 import org.apache.kafka.common.message.SyncGroupRequestData;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.record.internal.MemoryRecords;
@@ -45,7 +47,7 @@ final class World {
   final Membership classic;
   final Membership consumer;
   final Membership share;
-  final Membership streams = new Membership("streams", "streams-member", 2);
+  final Membership streams;
   final long producerId;
   final short producerEpoch;
 
@@ -116,6 +118,7 @@ final class World {
             1);
     consumer = new Membership("consumer", beat.memberId(), beat.memberEpoch());
     share = joinShareGroup(broker);
+    streams = joinStreamsGroup(broker);
 
     InitProducerIdResponseData producer =
         succeed(
@@ -140,6 +143,29 @@ final class World {
       values.add(StandardCharsets.UTF_8.decode(record.value()).toString());
     }
     assertThat(values).isEqualTo(UNTOUCHED_VALUES);
+  }
+
+  private static Membership joinStreamsGroup(Exchanger broker) {
+    var subtopology =
+        new StreamsGroupHeartbeatRequestData.Subtopology()
+            .setSubtopologyId("0")
+            .setSourceTopics(List.of(TOPIC));
+    StreamsGroupHeartbeatResponseData joined =
+        succeed(
+            broker,
+            new StreamsGroupHeartbeatRequestData()
+                .setGroupId("streams")
+                .setMemberId("streams-member")
+                .setProcessId("process")
+                .setRebalanceTimeoutMs(60_000)
+                .setActiveTasks(List.of())
+                .setStandbyTasks(List.of())
+                .setWarmupTasks(List.of())
+                .setTopology(
+                    new StreamsGroupHeartbeatRequestData.Topology()
+                        .setSubtopologies(List.of(subtopology))),
+            0);
+    return new Membership("streams", joined.memberId(), joined.memberEpoch());
   }
 
   private Membership joinShareGroup(Exchanger broker) {

@@ -1,5 +1,7 @@
 package dev.embeddedbroker.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.runtime.Socketless;
@@ -86,6 +88,7 @@ final class Simulation {
     Invariants.offsetsHaveNoGaps(this);
     Invariants.hasConverged(this);
     Invariants.transactionsAreAtomic(this);
+    assertThat(broker.report()).contains(GROUP);
   }
 
   void note(Actor actor, ApiMessage message) {

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.runtime;
 
+import dev.embeddedbroker.Report;
 import dev.embeddedbroker.internal.api.ApiTable;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Domain;
@@ -7,6 +8,8 @@ import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.Leadership;
 import dev.embeddedbroker.internal.protocol.Peer;
+import dev.embeddedbroker.internal.security.SecurityOptions;
+import dev.embeddedbroker.internal.security.SecuritySpec;
 import dev.embeddedbroker.internal.time.ManualTime;
 import java.net.InetAddress;
 import java.util.ArrayList;
@@ -21,6 +24,8 @@ import java.util.stream.IntStream;
  * at the caller.
  */
 public final class Socketless {
+  public static final String PRINCIPAL = "User:tester";
+
   private final ManualTime real = new ManualTime();
   private final List<Link> links = new ArrayList<>();
   private final Assembly parts;
@@ -30,9 +35,14 @@ public final class Socketless {
         IntStream.range(0, nodeCount)
             .mapToObj(id -> new ClusterNode(id, "localhost", 1 + id))
             .toList();
+    SecuritySpec security =
+        config.containsKey("authorizer.class.name")
+            ? SecuritySpec.of(new SecurityOptions(), config, "localhost")
+            : null;
     parts =
         new Assembly(
-            new BrokerSpec(List.of(), config, nodeCount, "localhost", "localhost", 0, false, null),
+            new BrokerSpec(
+                List.of(), config, nodeCount, "localhost", "localhost", 0, false, security),
             nodes,
             real.brokerTime(),
             bug -> {
@@ -47,6 +57,12 @@ public final class Socketless {
 
   public Collection<ApiTable.Row> apis() {
     return parts.apis.rows();
+  }
+
+  /** Draws all of the failure report, which must cope with any history. */
+  public String report() {
+    Report report = parts.reporter().report();
+    return report.text() + report.html();
   }
 
   public void pass(long millis) {
@@ -69,6 +85,7 @@ public final class Socketless {
   /** A link to a stopped node is closed from the start. */
   public Link connect(int nodeId) {
     Link link = new Link(new Peer(nodeId, InetAddress.getLoopbackAddress()));
+    link.peer.authenticatedAs(PRINCIPAL);
     links.add(link);
     if (!domain().cluster().isRunning(nodeId)) {
       link.close();

@@ -1,12 +1,11 @@
 package dev.embeddedbroker.internal.api.txn;
 
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.protocol.Caller;
+import dev.embeddedbroker.internal.protocol.ClientPattern;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Operation;
@@ -84,8 +83,8 @@ public final class ListTransactionsHandler
       return id -> true;
     }
     try {
-      return Pattern.compile(pattern)::matches;
-    } catch (PatternSyntaxException e) {
+      return new ClientPattern(pattern)::matches;
+    } catch (Refusal inTheWordsOfASubscription) {
       throw new Refusal(ErrorCode.INVALID_REGULAR_EXPRESSION);
     }
   }

@@ -58,7 +58,11 @@ public final class ShareFetch {
     this.sessionEpoch = session.nextEpoch();
     this.request = request;
     this.maxBytes =
-        Math.min(request.maxBytes(), groups.configs().broker().getInt("fetch.max.bytes"));
+        Math.min(
+            request.maxBytes(),
+            Math.min(
+                groups.configs().broker().getInt("fetch.max.bytes"),
+                session.peer.fetchAllowance()));
     this.verdicts = verdicts;
     this.answer = answer;
   }

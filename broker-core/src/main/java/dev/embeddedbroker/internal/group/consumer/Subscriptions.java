@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.group.consumer;
 
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.group.Groups;
+import dev.embeddedbroker.internal.protocol.ClientPattern;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -52,7 +53,7 @@ final class Subscriptions {
   /** Refuses a pattern that is not valid. */
   void check(@Nullable String regex) {
     if (regex != null && !regex.isEmpty() && !byRegex.containsKey(regex)) {
-      new TopicPattern(regex);
+      new ClientPattern(regex);
     }
   }
 
@@ -65,7 +66,7 @@ final class Subscriptions {
         || after.regex().isEmpty()
         || byRegex.containsKey(after.regex())
         || !topicsOf(before).equals(before.topics())
-        || !match(new TopicPattern(after.regex()), mayDescribe).isEmpty();
+        || !match(new ClientPattern(after.regex()), mayDescribe).isEmpty();
   }
 
   void add(Profile profile, Predicate<String> mayDescribe) {
@@ -73,7 +74,7 @@ final class Subscriptions {
     if (!profile.regex().isEmpty()) {
       Matches matches = byRegex.get(profile.regex());
       if (matches == null) {
-        matches = new Matches(new TopicPattern(profile.regex()), mayDescribe);
+        matches = new Matches(new ClientPattern(profile.regex()), mayDescribe);
         byRegex.put(profile.regex(), matches);
         store(profile.regex(), matches, match(matches.pattern, mayDescribe));
       }
@@ -124,7 +125,7 @@ final class Subscriptions {
     records.regex(regex, topics);
   }
 
-  private Set<String> match(TopicPattern pattern, Predicate<String> mayDescribe) {
+  private Set<String> match(ClientPattern pattern, Predicate<String> mayDescribe) {
     return groups.cluster().topics().stream()
         .map(ClusterTopic::name)
         .filter(pattern::matches)
@@ -133,7 +134,7 @@ final class Subscriptions {
   }
 
   private static final class Matches {
-    final TopicPattern pattern;
+    final ClientPattern pattern;
 
     /** The rights of the latest subscriber. */
     Predicate<String> mayDescribe;
@@ -141,7 +142,7 @@ final class Subscriptions {
     Set<String> topics = Set.of();
     int subscribers;
 
-    Matches(TopicPattern pattern, Predicate<String> mayDescribe) {
+    Matches(ClientPattern pattern, Predicate<String> mayDescribe) {
       this.pattern = pattern;
       this.mayDescribe = mayDescribe;
     }

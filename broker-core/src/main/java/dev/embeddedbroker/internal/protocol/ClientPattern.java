@@ -1,18 +1,17 @@
-package dev.embeddedbroker.internal.group.consumer;
+package dev.embeddedbroker.internal.protocol;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.embeddedbroker.ErrorCode;
-import dev.embeddedbroker.internal.protocol.Refusal;
 
-/** A subscription's regular expression, in RE2 syntax. */
-final class TopicPattern {
+/** A client's regular expression, in RE2 syntax. A bad or huge one is refused. */
+public final class ClientPattern {
   private static final long LARGEST_PROGRAM = 1_000_000;
 
   private final Pattern pattern;
 
-  TopicPattern(String regex) {
+  public ClientPattern(String regex) {
     try {
       if (programSizeBound(regex) > LARGEST_PROGRAM) {
         throw invalid(regex, "expression too large");
@@ -25,11 +24,12 @@ final class TopicPattern {
     }
   }
 
-  boolean matches(String topic) {
+  public boolean matches(String name) {
     try {
-      return pattern.matches(topic);
+      return pattern.matches(name);
     } catch (StackOverflowError e) {
-      // RE2/J recurses along a chain of optional parts. In Kafka too, such a pattern gets no topic.
+      // RE2/J recurses along a chain of optional parts. In Kafka too, such a pattern matches
+      // nothing.
       return false;
     }
   }
