@@ -8,18 +8,30 @@ import dev.embeddedbroker.junit.internal.targets.Declaration;
 import dev.embeddedbroker.junit.internal.targets.Tenant;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
  * What the annotation and the registered extension share: when a broker starts and where it is
- * injected. JUnit's stores end everything, so there is no callback for that.
+ * injected, and when it reports. JUnit's stores end everything, so there is no callback for that.
  */
-abstract class BrokerCallbacks implements BeforeAllCallback, BeforeEachCallback, ParameterResolver {
+abstract class BrokerCallbacks
+    implements BeforeAllCallback,
+        BeforeEachCallback,
+        AfterTestExecutionCallback,
+        AfterEachCallback,
+        AfterAllCallback,
+        InvocationInterceptor,
+        ParameterResolver {
   /** The declaration that applies to a test or class, if this extension has one for it. */
   abstract Optional<Site> site(ExtensionContext context);
 
@@ -53,13 +65,42 @@ abstract class BrokerCallbacks implements BeforeAllCallback, BeforeEachCallback,
 
   @Override
   public void beforeEach(ExtensionContext context) {
-    Broker broker = broker(context, "The test");
-    if (site(context).orElseThrow().scope() == Scope.CLASS) {
-      // Left first, so it runs last: after this test's producers have sent what they held.
-      Stores.endWith(context, broker::verify);
-    }
+    // Left first, so it runs last: after this test's producers have sent what they held.
+    Stores.endWith(context, FailureReports.verifier(broker(context, "The test"), context)::run);
     if (injects(context)) {
       context.getRequiredTestInstances().getAllInstances().forEach(injector(context)::injectFields);
+    }
+  }
+
+  /** Comes before the test's own clean-up, which would change what there is to see. */
+  @Override
+  public void afterTestExecution(ExtensionContext context) {
+    reportFailure(context);
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    reportFailure(context);
+  }
+
+  @Override
+  public void afterAll(ExtensionContext context) {
+    reportFailure(context);
+  }
+
+  @Override
+  public void interceptDynamicTest(
+      Invocation<Void> invocation, DynamicTestInvocationContext test, ExtensionContext context)
+      throws Throwable {
+    try {
+      invocation.proceed();
+    } catch (Throwable failure) {
+      ExtensionContext factory = context;
+      while (factory.getTestMethod().isEmpty()) {
+        factory = factory.getParent().orElseThrow();
+      }
+      started(factory).ifPresent(broker -> FailureReports.attach(failure, broker, context));
+      throw failure;
     }
   }
 
@@ -98,6 +139,26 @@ abstract class BrokerCallbacks implements BeforeAllCallback, BeforeEachCallback,
                 throw new ExtensionConfigurationException(site.name() + ": " + e.getMessage(), e);
               }
             });
+  }
+
+  /** The broker of a test or class, if it has been started. */
+  Optional<Broker> started(ExtensionContext context) {
+    try {
+      return site(context)
+          .map(site -> site.scope() == Scope.CLASS ? site.context() : context)
+          .flatMap(owner -> Stores.lease(owner, this).peek(Broker.class));
+    } catch (ExtensionConfigurationException alreadyTheFailure) {
+      return Optional.empty();
+    }
+  }
+
+  private void reportFailure(ExtensionContext context) {
+    context
+        .getExecutionException()
+        .ifPresent(
+            failure ->
+                started(context)
+                    .ifPresent(broker -> FailureReports.attach(failure, broker, context)));
   }
 
   private Injector injector(ExtensionContext context) {

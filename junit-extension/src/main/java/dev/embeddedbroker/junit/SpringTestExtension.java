@@ -21,7 +21,6 @@ import org.junit.jupiter.api.extension.BeforeTestExecutionCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.opentest4j.TestAbortedException;
@@ -34,7 +33,7 @@ import org.opentest4j.TestAbortedException;
  * the context. So a test or class begins only when all of them are done.
  */
 final class SpringTestExtension extends BrokerCallbacks
-    implements ExecutionCondition, InvocationInterceptor, BeforeTestExecutionCallback {
+    implements ExecutionCondition, BeforeTestExecutionCallback {
 
   @Override
   Optional<Site> site(ExtensionContext context) {
@@ -132,12 +131,17 @@ final class SpringTestExtension extends BrokerCallbacks
     ExtensionContext home = site(context).orElseThrow().context();
     Stores.lease(home, shared).get(AutoCloseable.class, () -> shared.beginClass(tenantOf(home)));
     if (context.getTestMethod().isPresent()) {
-      Stores.endWith(context, shared.beginTest(new Tenant(context.getUniqueId())));
+      Stores.endWith(
+          context,
+          shared.beginTest(
+              new Tenant(context.getUniqueId()),
+              FailureReports.verifier(shared.broker(), context)));
       Stores.keep(context, Turn.class, () -> new Turn(shared.broker()));
     }
     return shared.broker();
   }
 
+  @Override
   Optional<Broker> started(ExtensionContext context) {
     return Stores.kept(context, Turn.class).map(Turn::broker);
   }

@@ -112,6 +112,10 @@ final class Stores {
       return type.cast(resource);
     }
 
+    synchronized <T extends AutoCloseable> Optional<T> peek(Class<T> type) {
+      return Optional.ofNullable(type.cast(resource));
+    }
+
     @Override
     public synchronized void close() throws Exception {
       AutoCloseable open = resource;

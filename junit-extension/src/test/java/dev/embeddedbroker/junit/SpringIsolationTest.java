@@ -200,7 +200,9 @@ class SpringIsolationTest {
   void faultThatNeverHitFailsItsOwnTest(Class<?> tests) {
     Run run = SpringRuns.of(tests);
 
-    assertThat(run.failure()).hasStackTraceContaining("never hit");
+    assertThat(run.failure())
+        .hasStackTraceContaining("never hit")
+        .hasStackTraceContaining("Timeline: file:");
     assertThat(run.results().testEvents().succeeded().list())
         .singleElement()
         .satisfies(

@@ -5,7 +5,7 @@ final class Canvas {
   static final double WIDTH = 1060;
   static final double LEFT = 170;
   static final double RIGHT = WIDTH - 14;
-  private static final double LETTER = 6.6;
+  private static final double LETTER = 6.8;
   private static final double LINE = 14;
 
   final Markup svg = new Markup();
@@ -24,7 +24,7 @@ final class Canvas {
     y += 8;
     svg.element("line", "", "class", "rule", "x1", 0, "x2", WIDTH, "y1", y, "y2", y);
     svg.element("text", title, "class", "heading", "x", 0, "y", y + 15);
-    y += 21;
+    y += 24;
   }
 
   /** Thin lanes get a label only where there is room for one. */
@@ -59,7 +59,7 @@ final class Canvas {
         width,
         "height",
         height - 2 * margin);
-    if (height >= LINE && !caption.isEmpty() && caption.length() * LETTER + 6 < width) {
+    if (height >= LINE && !caption.isEmpty() && fits(caption, from, until)) {
       svg.element(
           "text",
           caption,
@@ -70,6 +70,10 @@ final class Canvas {
           "y",
           y + height / 2 + 4);
     }
+  }
+
+  boolean fits(String caption, long from, long until) {
+    return caption.length() * LETTER + 10 < axis.place(until) - axis.place(from);
   }
 
   void diamond(String style, long time, double height, String tip) {
@@ -92,10 +96,12 @@ final class Canvas {
         "text", shortened(text, WIDTH - x), "class", "note", "x", x, "y", y + height / 2 + 4);
   }
 
-  /** Words beside a span: after it if they fit, and else on the side with more room. */
+  /** Words beside a span: near its start if they fit there, and else where there is more room. */
   void aside(String text, long from, long until, double height) {
     double x = axis.place(from) - 10;
-    if (RIGHT - axis.place(until) >= Math.min(text.length() * LETTER, x - LEFT)) {
+    double needed = text.length() * LETTER;
+    boolean wide = axis.place(until) - x > 80;
+    if (!(wide && x - LEFT >= needed) && RIGHT - axis.place(until) >= Math.min(needed, x - LEFT)) {
       note(text, until, height);
     } else {
       svg.element(

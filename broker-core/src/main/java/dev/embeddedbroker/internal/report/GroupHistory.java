@@ -82,8 +82,8 @@ final class GroupHistory {
     if (member == null) {
       return;
     }
-    MemberTrail trail = enter(member);
-    trail.lastTrigger = trigger;
+    MemberTrail trail = enter(member, now);
+    trail.lastCause = cause;
     boolean timedOut = cause == RebalanceCause.SESSION_TIMED_OUT;
     boolean overdue = timedOut || cause == RebalanceCause.POLL_INTERVAL_EXCEEDED;
     if (overdue && !newRound && !trail.answered) {
@@ -114,23 +114,31 @@ final class GroupHistory {
     if (member.assignment().isEmpty() && !members.containsKey(member.memberId())) {
       return;
     }
-    MemberTrail trail = enter(member);
+    long now = now();
+    MemberTrail trail = enter(member, now);
     trail.value = member;
-    trail.heardAt = now();
+    trail.heardAt = now;
     for (PartitionId partition : List.copyOf(trail.owned)) {
       if (!member.assignment().contains(partition)) {
-        release(partition(partition), trail, trail.heardAt);
+        release(partition(partition), trail, now, now);
       }
     }
     for (PartitionId partition : member.assignment()) {
       if (trail.owned.add(partition)) {
-        grant(partition(partition), trail);
+        grant(partition(partition), trail, now);
       }
     }
   }
 
   void finished(GroupState group) {
     reconcile(group.members());
+    // A classic leader may assign any names that it likes.
+    for (PartitionTrail trail : List.copyOf(partitions.values())) {
+      if (trail.owners.isEmpty() && groups.cluster().partition(trail.id) == null) {
+        partitions.remove(trail.id);
+        deliveries.unwatch(trail);
+      }
+    }
     RebalanceLog rebalance = underWay();
     if (rebalance != null) {
       rebalance.finish(now(), GroupLag.total(groups, id));
@@ -149,7 +157,7 @@ final class GroupHistory {
       }
     }
     for (MemberValue member : present) {
-      enter(member);
+      enter(member, now());
     }
   }
 
@@ -176,11 +184,12 @@ final class GroupHistory {
 
   /** Lets go of a deleted topic, whose successor starts at offset 0. */
   void topicDeleted(String topic) {
+    long now = now();
     for (PartitionTrail trail : List.copyOf(partitions.values())) {
       if (trail.id.topic().equals(topic)) {
         trail.forgetPast();
         for (Tenure tenure : List.copyOf(trail.owners)) {
-          release(trail, tenure.trail(), now());
+          release(trail, tenure.trail(), now, now);
         }
         partitions.remove(trail.id);
         deliveries.unwatch(trail);
@@ -208,7 +217,7 @@ final class GroupHistory {
     return rebalance;
   }
 
-  private MemberTrail enter(MemberValue member) {
+  private MemberTrail enter(MemberValue member, long now) {
     MemberTrail trail = members.get(member.memberId());
     if (trail == null) {
       if (member.instanceId().isPresent()) {
@@ -218,7 +227,7 @@ final class GroupHistory {
           }
         }
       }
-      trail = new MemberTrail(member, now());
+      trail = new MemberTrail(member, now);
       members.put(member.memberId(), trail);
       clientIds.put(member.clientId(), membersWith(member.clientId()) + 1);
     }
@@ -227,8 +236,7 @@ final class GroupHistory {
 
   private void leave(MemberTrail trail, long at) {
     for (PartitionId id : List.copyOf(trail.owned)) {
-      PartitionTrail partition = partition(id);
-      release(partition, trail, Math.max(trail.heardAt, partition.lastSentAt));
+      release(partition(id), trail, trail.heardAt, at);
     }
     trail.leftAt = at;
     members.remove(trail.value.memberId());
@@ -239,24 +247,23 @@ final class GroupHistory {
     }
   }
 
-  private void grant(PartitionTrail partition, MemberTrail trail) {
-    long now = now();
+  private void grant(PartitionTrail partition, MemberTrail trail, long now) {
     // A static member that misses a rebalance is never heard to give its partitions up.
     if (!shared && !partition.owners.isEmpty()) {
-      release(partition, partition.owners.get(0).trail(), now);
+      release(partition, partition.owners.get(0).trail(), now, now);
     }
     List<Member> before = partition.members();
     partition.owners.add(Tenure.begin(partition.id, trail, now));
     changed(partition, before, now);
   }
 
-  private void release(PartitionTrail partition, MemberTrail trail, long lastActive) {
+  private void release(PartitionTrail partition, MemberTrail trail, long lastActive, long at) {
     List<Member> before = partition.members();
     int index = 0;
     while (partition.owners.get(index).trail() != trail) {
       index++;
     }
-    Tenure ended = partition.owners.remove(index).end(lastActive, now());
+    Tenure ended = partition.owners.remove(index).end(lastActive, at);
     trail.owned.remove(partition.id);
     pastTenures.add(ended);
     if (pastTenures.size() > MOST_PAST_TENURES) {

@@ -80,6 +80,9 @@ public final class History implements GroupListener, CallListener, ClusterListen
   }
 
   public void clockJumped() {
+    if (domain.time().offset() == clockOffset) {
+      return;
+    }
     long now = domain.time().now();
     jumps.add(new Jump(now - (domain.time().offset() - clockOffset), now));
     clockOffset = domain.time().offset();

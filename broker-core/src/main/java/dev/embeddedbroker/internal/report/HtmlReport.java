@@ -38,7 +38,7 @@ final class HtmlReport {
       svg .member-text,svg .rebalance-text{fill:#fff}svg .silent-text,svg .pause-text{fill:#7f1d1d}
       .grid{stroke:#e5e7eb}.rule{stroke:#d1d5db}.band{fill:#64748b;opacity:.1}
       .rebalance{fill:#475569;background:#475569}.jump{fill:#ddd6fe}.wait{fill:#e5e7eb}
-      .pause{fill:#f87171;background:#f87171}.silent{fill:#fee2e2;background:#fee2e2}
+      .pause{fill:#fb8f8f;background:#fb8f8f}.silent{fill:#fee2e2;background:#fee2e2}
       .again{fill:#fde047;background:#fde047;stroke:#1f2937}.hit{fill:#dc2626;background:#dc2626;stroke:#fff}
       .armed{fill:#fff;stroke:#dc2626;stroke-width:1.5}.lag{fill:#bfdbfe;fill-opacity:.8;stroke:#2563eb}
       .c0{fill:#2f6fb5}.c1{fill:#23856d}.c2{fill:#8156b0}.c3{fill:#a8690f}
@@ -102,7 +102,7 @@ final class HtmlReport {
     page.element("span", "Time is not to scale. Point at anything for details.").close();
     if (!story.rebalances.isEmpty()) {
       page.open("table");
-      header(List.of("#", "At", "Cause", "Longest pause", "Slowest", "Moved", "Sent again", "Lag"));
+      header(List.of("#", "At", "Cause", "Paused", "Slowest", "Moved", "Sent again", "Lag"));
       story.rebalances.forEach(this::rebalance);
       page.close();
     }
@@ -123,7 +123,7 @@ final class HtmlReport {
     cell(
         rebalance
             .redeliveries()
-            .map(runs -> runs.stream().map(String::valueOf).toList())
+            .map(runs -> runs.stream().map(HtmlReport::offsets).toList())
             .orElse(List.of("unknown")));
     OptionalLong after = rebalance.lagAfter();
     brief(
@@ -145,6 +145,14 @@ final class HtmlReport {
     return byWay.entrySet().stream()
         .map(entry -> Words.partitions(entry.getValue()) + ": " + entry.getKey())
         .toList();
+  }
+
+  private static String offsets(Rebalance.Redelivery run) {
+    return run.partition()
+        + (run.firstOffset() == run.lastOffset()
+            ? ": offset "
+            : ": offsets " + run.firstOffset() + "..")
+        + run.lastOffset();
   }
 
   private void brief(String text) {

@@ -1,11 +1,10 @@
 package dev.embeddedbroker.internal.report;
 
 import dev.embeddedbroker.PartitionId;
-import dev.embeddedbroker.Rebalance;
+import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.value.MemberValue;
 import java.util.HashSet;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** One stay of a member in its group. */
 final class MemberTrail {
@@ -24,8 +23,8 @@ final class MemberTrail {
   /** Whether it has joined or rejoined in the present round. */
   boolean answered = true;
 
-  /** The latest trigger that named it, which for one that has gone says why. */
-  Rebalance.@Nullable Trigger lastTrigger;
+  /** The cause of the latest trigger that named it, which for one that has gone says why. */
+  RebalanceCause lastCause = RebalanceCause.UNKNOWN;
 
   MemberTrail(MemberValue value, long now) {
     this.value = value;

@@ -17,7 +17,6 @@ final class PartitionTrail {
   final List<Tenure> owners = new ArrayList<>(1);
 
   Series commits = new Series();
-  long lastSentAt;
 
   private final SentRanges toEarlierOwners = new SentRanges();
   private final SentRanges toOwner = new SentRanges();
@@ -73,7 +72,7 @@ final class PartitionTrail {
     rivalled |= secondConnection || !alone || group.membersWith(owner.clientId()) > 1;
     connection = peer;
     if (!rivalled) {
-      lastSentAt = now;
+      owners.get(0).trail().heardAt = now;
     }
     SentRanges.Range range =
         new SentRanges.Range(delivery.from(), delivery.until(), rivalled ? null : owner);

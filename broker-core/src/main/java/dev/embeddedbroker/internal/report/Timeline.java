@@ -2,15 +2,14 @@ package dev.embeddedbroker.internal.report;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.Rebalance;
-import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.fault.FaultBoard;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.stream.Collectors;
 
 /** The picture of one group: rebalances, faults, members, partitions and lag over time. */
 final class Timeline {
@@ -149,17 +148,11 @@ final class Timeline {
       canvas.label(name, height);
       for (MemberTrail member : lane) {
         boolean left = member.leftAt != MemberTrail.NEVER;
-        String fate =
-            !left
-                ? "still a member"
-                : member.lastTrigger == null
-                        || member.lastTrigger.cause() == RebalanceCause.MEMBER_JOINED
-                    ? "replaced"
-                    : member.lastTrigger.toString();
+        String fate = left ? fate(member) : "still a member";
         canvas.bar(
             colour(member),
             member.joinedAt,
-            member.leftAt,
+            left ? Math.min(member.heardAt, member.leftAt) : member.leftAt,
             height,
             "",
             Words.plain(member.value.memberId())
@@ -184,26 +177,36 @@ final class Timeline {
   private void partitions() {
     canvas.heading("Partitions, by owner");
     double height = Math.max(1, Math.min(LANE, 420.0 / story.partitionLanes.size()));
-    Map<PartitionId, Double> tops = new HashMap<>();
+    Map<PartitionId, List<RebalanceValue.RedeliveryValue>> again =
+        story.redeliveries.stream()
+            .filter(run -> run.at() >= axis.start())
+            .collect(Collectors.groupingBy(run -> run.partition()));
+    double top = canvas.y;
     story.partitionLanes.forEach(
         (partition, tenures) -> {
-          tops.put(partition, canvas.y);
           canvas.label(Words.plain(partition.toString()), height);
-          ownership(Words.plain(partition.toString()), tenures, height);
+          ownership(
+              Words.plain(partition.toString()),
+              tenures,
+              again.getOrDefault(partition, List.of()),
+              height);
           canvas.y += height;
         });
-    double bottom = canvas.y;
-    for (RebalanceValue.RedeliveryValue run : story.redeliveries) {
-      Double top = tops.get(run.partition());
-      if (top != null && run.at() >= axis.start()) {
-        canvas.y = top;
+    // Last, because in thin lanes a mark reaches into the next.
+    canvas.y = top;
+    for (PartitionId partition : story.partitionLanes.keySet()) {
+      for (RebalanceValue.RedeliveryValue run : again.getOrDefault(partition, List.of())) {
         canvas.diamond("again", run.at(), height, Words.count(run.count(), "record") + ": " + run);
       }
+      canvas.y += height;
     }
-    canvas.y = bottom;
   }
 
-  private void ownership(String partition, List<Tenure> tenures, double height) {
+  private void ownership(
+      String partition,
+      List<Tenure> tenures,
+      List<RebalanceValue.RedeliveryValue> again,
+      double height) {
     long ownedUntil = MemberTrail.NEVER;
     List<Tenure> inOrder = tenures.stream().sorted(Comparator.comparingLong(Tenure::from)).toList();
     for (Tenure tenure : inOrder) {
@@ -218,12 +221,18 @@ final class Timeline {
             length,
             partition + " had no owner for " + length);
       }
+      // A name must end before the mark of a redelivery, which is drawn on top.
+      long clearUntil =
+          again.stream()
+              .mapToLong(run -> run.at())
+              .filter(at -> at >= tenure.from())
+              .reduce(tenure.activeUntil(), Math::min);
       canvas.bar(
           colour(tenure.trail()),
           tenure.from(),
-          tenure.until(),
+          tenure.activeUntil(),
           height,
-          tenure.activeUntil() < tenure.until() ? "" : owner,
+          canvas.fits(owner, tenure.from(), clearUntil) ? owner : "",
           partition + ": " + owner + " from " + moment(tenure.from()));
       if (tenure.activeUntil() < tenure.until()) {
         silence(owner, tenure.activeUntil(), tenure.until(), height);
@@ -259,12 +268,27 @@ final class Timeline {
         "lag",
         "d",
         path + "V" + Markup.round(base) + "z");
+    if (story.group.partitions.keySet().stream()
+        .map(facts.domain.cluster()::partition)
+        .anyMatch(each -> each != null && each.hasLog() && each.log().startOffset() > 0)) {
+      canvas.note("without the records that have since been deleted", axis.start(), 0);
+    }
     if (peak > 0) {
       canvas.svg.element(
           "text", String.valueOf(peak), "class", "label", "x", Canvas.LEFT - 10, "y", top + 6);
     }
     canvas.svg.element("text", "0", "class", "label", "x", Canvas.LEFT - 10, "y", base + 2);
     canvas.y = base + 2;
+  }
+
+  private static String fate(MemberTrail gone) {
+    return switch (gone.lastCause) {
+      case MEMBER_LEFT -> "left";
+      case SESSION_TIMED_OUT -> "session timed out";
+      case POLL_INTERVAL_EXCEEDED -> "poll interval exceeded";
+      case MEMBER_EVICTED -> "evicted";
+      default -> "gone";
+    };
   }
 
   private String colour(MemberTrail member) {

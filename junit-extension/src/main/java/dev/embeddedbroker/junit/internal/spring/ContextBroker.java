@@ -47,13 +47,15 @@ public final class ContextBroker {
   /**
    * Waits until this test may use the broker. Closing the result ends its turn, and throws what the
    * broker holds against the test.
+   *
+   * @param verify verifies the broker, while it is still as the test left it
    */
-  public AutoCloseable beginTest(Tenant tenant) {
+  public AutoCloseable beginTest(Tenant tenant, Runnable verify) {
     Runnable release = tests.take(tenant).orElse(() -> {});
     synchronized (this) {
       runningTests++;
     }
-    return () -> end(this::endTest, release);
+    return () -> end(() -> endTest(verify), release);
   }
 
   ApplicationClients clients() {
@@ -86,24 +88,28 @@ public final class ContextBroker {
 
   private synchronized void endClass() {
     if (!contextClosed) {
+      clients.flush(FLUSH_UNDER_FAULTS);
       reset();
     }
   }
 
-  private synchronized void endTest() {
+  private synchronized void endTest(Runnable verify) {
     runningTests--;
-    if (contextClosed) {
-      close();
-    } else if (scope == Scope.TEST) {
-      reset();
-    } else {
-      clients.flush(FLUSH_UNDER_FAULTS);
-      broker.verify();
+    try {
+      if (!contextClosed) {
+        clients.flush(FLUSH_UNDER_FAULTS);
+      }
+      verify.run();
+    } finally {
+      if (contextClosed) {
+        close();
+      } else if (scope == Scope.TEST) {
+        reset();
+      }
     }
   }
 
   private void reset() {
-    clients.flush(FLUSH_UNDER_FAULTS);
     if (broker instanceof RemoteBroker remote) {
       resetRemote(new RemoteRecords(remote, ownsEveryTopic));
       return;

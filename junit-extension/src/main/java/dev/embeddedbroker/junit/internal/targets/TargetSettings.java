@@ -61,6 +61,11 @@ public final class TargetSettings {
     return Boolean.parseBoolean(value);
   }
 
+  /** The folder for the pages of failed tests, or {@code off}. */
+  public Optional<String> reports() {
+    return get("reports");
+  }
+
   public Optional<String> image() {
     return get("image");
   }
