@@ -66,7 +66,11 @@ final class LargeGroup {
       while (clients.size() < MEMBERS) {
         RawClient client = new RawClient(address);
         clients.add(client);
-        await().pollDelay(Duration.ZERO).pollInSameThread().until(() -> hasCoordinator(client));
+        await()
+            .pollDelay(Duration.ZERO)
+            .pollInSameThread()
+            .atMost(Duration.ofMinutes(1))
+            .until(() -> hasCoordinator(client));
         new Thread(() -> play(player, client, go)).start();
       }
       long start = System.nanoTime();
