@@ -41,12 +41,16 @@ class SpringIsolationTest {
     org.springframework.beans.factory.ObjectProvider<KafkaTemplate<String, String>> template;
 
     @Bean
-    KafkaTemplate<String, String> template(Broker broker) {
+    DefaultKafkaProducerFactory<String, String> producers(Broker broker) {
       Map<String, Object> config = new HashMap<>(broker.clientConfig());
       config.put("linger.ms", 80_000);
-      return new KafkaTemplate<>(
-          new DefaultKafkaProducerFactory<>(
-              config, new StringSerializer(), new StringSerializer()));
+      return new DefaultKafkaProducerFactory<>(
+          config, new StringSerializer(), new StringSerializer());
+    }
+
+    @Bean
+    KafkaTemplate<String, String> template(DefaultKafkaProducerFactory<String, String> producers) {
+      return new KafkaTemplate<>(producers);
     }
 
     @Bean
