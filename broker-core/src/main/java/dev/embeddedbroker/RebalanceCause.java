@@ -16,6 +16,8 @@ public enum RebalanceCause {
   PARTITIONS_ADDED,
   /** Cooperative members gave up partitions, which a second round hands to their new owners. */
   PARTITIONS_REVOKED,
+  /** A group config that shapes the assignment changed, such as the number of standby tasks. */
+  CONFIG_CHANGED,
   /** The test asked for the rebalance. */
   FORCED,
   /** The test evicted a member. */

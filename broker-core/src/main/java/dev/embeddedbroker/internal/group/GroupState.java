@@ -5,6 +5,7 @@ import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.value.MemberValue;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,11 @@ public interface GroupState {
 
   /** Whether no rebalance is under way and every member has been given its assignment. */
   boolean isStable();
+
+  /** What keeps the group from being assigned anything, if it is not its members. */
+  default Optional<String> obstacle() {
+    return Optional.empty();
+  }
 
   /** Refuses a commit from one who is not, or is no longer, entitled to it. */
   void checkCommit(Committer committer, Collection<PartitionId> partitions);

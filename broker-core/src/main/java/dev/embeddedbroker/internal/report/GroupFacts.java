@@ -84,6 +84,7 @@ final class GroupFacts {
     if (state == null || state.isEmpty() || state.isStable()) {
       return reasons;
     }
+    state.obstacle().ifPresent(obstacle -> reasons.add("It cannot run: " + obstacle));
     if (groups.isRebalanceHeld(id)) {
       reasons.add("Its rebalance is held by holdRebalance().");
     } else if (history != null && history.underWay() != null) {

@@ -85,6 +85,7 @@ record RebalanceValue(
                 : "the subscribed topics changed";
         case PARTITIONS_ADDED -> "partitions were added";
         case PARTITIONS_REVOKED -> who + " gave up partitions";
+        case CONFIG_CHANGED -> "a group config changed";
         case FORCED -> "the test forced it";
         case MEMBER_EVICTED -> "the test evicted " + who;
         case UNKNOWN -> "unknown cause" + (member.isPresent() ? " (" + who + ")" : "");

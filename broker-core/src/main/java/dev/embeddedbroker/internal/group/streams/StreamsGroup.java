@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.message.StreamsGroupHeartbeatRequestData;
+import org.apache.kafka.common.message.StreamsGroupHeartbeatResponseData.Status;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,7 @@ public final class StreamsGroup implements GroupState {
   final Members<StreamsMember> members;
   final StreamsRecords records;
   final TaskRebalancer rebalancer;
+  final Evictions evictions = new Evictions();
   final StreamsMembership membership = new StreamsMembership(this);
 
   /** The member that has asked all to stop. The request stands until the group is empty. */
@@ -40,6 +42,9 @@ public final class StreamsGroup implements GroupState {
 
   /** Counts the changes of who answers queries for what. */
   int endpointEpoch;
+
+  /** As the last heartbeat was told it, so with the reason why topics could not be created. */
+  @Nullable Status lastObstacle;
 
   private final String id;
   private boolean isTopologyRecorded;
@@ -115,13 +120,21 @@ public final class StreamsGroup implements GroupState {
   }
 
   @Override
+  public Optional<String> obstacle() {
+    return Optional.ofNullable(lastObstacle).map(Status::statusDetail);
+  }
+
+  @Override
   public void checkCommit(Committer committer, Collection<PartitionId> partitions) {
+    evictions.commits(committer.memberId());
     OffsetRules.checkCommit(members, committer, partitions, this::heldSince);
   }
 
   @Override
   public void checkOffsetFetch(@Nullable String memberId, int memberEpoch) {
-    OffsetRules.checkFetch(members, memberId, memberEpoch);
+    if (!evictions.includes(memberId)) {
+      OffsetRules.checkFetch(members, memberId, memberEpoch);
+    }
   }
 
   @Override
@@ -153,6 +166,7 @@ public final class StreamsGroup implements GroupState {
   public boolean evict(String memberId) {
     StreamsMember member = members.find(memberId);
     if (member != null) {
+      evictions.add(memberId);
       membership.remove(member, RebalanceCause.MEMBER_EVICTED);
     }
     return member != null;

@@ -38,10 +38,17 @@ public final class StreamsGroups {
   /** Serves a heartbeat whose form has been checked. */
   public Answer heartbeat(StreamsGroupHeartbeatRequestData request, Caller caller) {
     String groupId = request.groupId();
+    GroupState existing = groups.find(groupId);
+    if (existing instanceof StreamsGroup group
+        && group.evictions.spares(request.memberId(), request.memberEpoch())) {
+      return new Answer(
+          StreamsHeartbeat.plainAnswer(group, request.memberId(), request.memberEpoch())
+              .setEndpointInformationEpoch(request.endpointInformationEpoch()),
+          List.of());
+    }
     if (request.memberEpoch() < Epochs.JOIN) {
       return new Answer(leave(require(groupId), request), List.of());
     }
-    GroupState existing = groups.find(groupId);
     if (request.memberEpoch() == Epochs.JOIN
         && (existing == null || (existing instanceof ClassicGroup && existing.isEmpty()))) {
       return found(request, caller, existing);

@@ -66,15 +66,7 @@ final class StreamsHeartbeat {
     boolean hasMoved = !Objects.equals(member.profile.endpoint(), profile.endpoint());
     Status delay = advance(member);
 
-    Settings config = group.config();
-    var response =
-        new StreamsGroupHeartbeatResponseData()
-            .setMemberId(member.id())
-            .setMemberEpoch(member.epoch())
-            .setHeartbeatIntervalMs(config.getInt("streams.heartbeat.interval.ms"))
-            .setTaskOffsetIntervalMs(config.getInt("streams.task.offset.interval.ms"))
-            .setAcceptableRecoveryLag(config.getLong("streams.acceptable.recovery.lag"))
-            .setStatus(statuses(delay));
+    var response = plainAnswer(group, member.id(), member.epoch()).setStatus(statuses(delay));
     boolean hasOtherTasks = !member.assigned().equals(tasksBefore);
     if (isJoin || hasOtherTasks) {
       response
@@ -89,6 +81,18 @@ final class StreamsHeartbeat {
       response.setPartitionsByUserEndpoint(QueryEndpoints.of(group, member));
     }
     return response.setEndpointInformationEpoch(group.endpointEpoch);
+  }
+
+  /** An answer with no news. */
+  static StreamsGroupHeartbeatResponseData plainAnswer(
+      StreamsGroup group, String memberId, int epoch) {
+    Settings config = group.config();
+    return new StreamsGroupHeartbeatResponseData()
+        .setMemberId(memberId)
+        .setMemberEpoch(epoch)
+        .setHeartbeatIntervalMs(config.getInt("streams.heartbeat.interval.ms"))
+        .setTaskOffsetIntervalMs(config.getInt("streams.task.offset.interval.ms"))
+        .setAcceptableRecoveryLag(config.getLong("streams.acceptable.recovery.lag"));
   }
 
   /** Returns why the assignment is delayed, if it is. */
@@ -125,8 +129,9 @@ final class StreamsHeartbeat {
       statuses.add(delay);
     }
     Status obstacle = plan.obstacle();
-    if (obstacle != null) {
-      statuses.add(obstacle.duplicate());
+    group.lastObstacle = obstacle == null ? null : obstacle.duplicate();
+    if (group.lastObstacle != null) {
+      statuses.add(group.lastObstacle);
     }
     if (group.shutdownRequester != null) {
       statuses.add(

@@ -117,7 +117,7 @@ final class TaskRebalancer {
     TaskAssignment wanted = TaskAssignment.configuredBy(group.config());
     if (!wanted.equals(configs)) {
       if (!epochDue) {
-        trigger(RebalanceCause.UNKNOWN, null);
+        trigger(RebalanceCause.CONFIG_CHANGED, null);
       }
       configs = wanted;
     }

@@ -5,6 +5,7 @@ import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.value.MemberValue;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
@@ -25,16 +26,24 @@ record GroupView(String state, List<Member> members, boolean isShareGroup) {
           group.members().stream().map(GroupView::member).toList(),
           false);
     } catch (GroupIdNotFoundException e) {
-      return knowsShareGroups() ? RemoteShareGroup.view(cluster, id).orElse(ABSENT) : ABSENT;
+      Optional<GroupView> share =
+          adminHas("SharePartitionOffsetInfo")
+              ? RemoteShareGroup.view(cluster, id)
+              : Optional.empty();
+      return share
+          .or(
+              () ->
+                  adminHas("StreamsGroupDescription")
+                      ? RemoteStreamsGroup.view(cluster, id)
+                      : Optional.empty())
+          .orElse(ABSENT);
     }
   }
 
-  private static boolean knowsShareGroups() {
+  private static boolean adminHas(String className) {
     try {
       Class.forName(
-          "org.apache.kafka.clients.admin.SharePartitionOffsetInfo",
-          false,
-          Admin.class.getClassLoader());
+          "org.apache.kafka.clients.admin." + className, false, Admin.class.getClassLoader());
       return true;
     } catch (ClassNotFoundException olderClient) {
       return false;
