@@ -29,7 +29,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("Looks at every thread of the JVM")
 class ClientInjectionTest {
   static <K, V> ConsumerRecord<K, V> first(Consumer<K, V> consumer, String topic) {
     consumer.subscribe(List.of(topic));

@@ -29,11 +29,13 @@ import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The {@code host:port} target, with an embedded broker in the part of the user's cluster. */
+@Isolated("Looks at every thread of the JVM")
 class ClusterTargetTest {
   private static Broker cluster;
 

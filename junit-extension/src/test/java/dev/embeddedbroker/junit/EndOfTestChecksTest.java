@@ -6,7 +6,9 @@ import dev.embeddedbroker.Broker;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("Looks at every thread of the JVM")
 class EndOfTestChecksTest {
   @Test
   void faultThatNeverHitFailsItsOwnTestOnASharedBroker() {

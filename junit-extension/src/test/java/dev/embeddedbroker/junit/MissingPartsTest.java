@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.testkit.engine.EngineTestKit;
@@ -19,6 +20,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.test.context.junit.jupiter.SpringJUnitConfig;
 
 /** What a user is told whose machine or class path lacks something. Each case is a JVM. */
+@Isolated("Looks at every thread of the JVM")
 class MissingPartsTest {
   @Test
   void embeddedTargetNeedsNoSpringOrTestcontainersAndOtherTargetsNameIt() throws Exception {

@@ -13,10 +13,12 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A mistaken declaration fails, and the message says where it is and what to do. */
+@Isolated("Looks at every thread of the JVM")
 class MistakesTest {
   @Retention(RetentionPolicy.RUNTIME)
   @interface Says {

@@ -21,7 +21,9 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("Looks at every thread of the JVM")
 class RegisteredExtensionTest {
   static class FreshEach {
     static final CyclicBarrier ALL_RUNNING = new CyclicBarrier(2);
