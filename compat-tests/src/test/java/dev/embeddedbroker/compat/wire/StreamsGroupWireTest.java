@@ -12,7 +12,9 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.message.DescribeGroupsRequestData;
 import org.apache.kafka.common.message.ListGroupsRequestData;
 import org.apache.kafka.common.message.ListGroupsResponseData;
+import org.apache.kafka.common.message.StreamsGroupDescribeRequestData;
 import org.apache.kafka.common.message.StreamsGroupDescribeResponseData;
+import org.apache.kafka.common.message.StreamsGroupHeartbeatRequestData;
 import org.apache.kafka.common.message.StreamsGroupHeartbeatRequestData.Endpoint;
 import org.apache.kafka.common.message.StreamsGroupHeartbeatRequestData.TaskOffset;
 
@@ -270,6 +272,41 @@ class StreamsGroupWireTest {
             s.beat("b", -1),
             s.common.commit("", -1, 1))
         .forEach(wire::call);
+  }
+
+  @WireCase(value = Api.TXN_OFFSET_COMMIT, from = 5)
+  void transactionalCommits(Wire wire) {
+    var s = new StreamsScript(wire, 2);
+    var producer = ScriptedProducer.start(wire, "t");
+    Stream.of(s.join("a"), s.join("b"), s.owning("a", 2)).forEach(wire::call);
+    for (int partition = 0; partition < 2; partition++) {
+      for (int epoch = 1; epoch <= 4; epoch++) {
+        wire.call(
+            producer
+                .offsets(s.group, s.common.topic, partition, 5)
+                .setMemberId("a")
+                .setGenerationIdOrMemberEpoch(epoch));
+      }
+    }
+    wire.call(
+        producer
+            .offsets(s.group, s.common.topic, 0, 5)
+            .setMemberId("ghost")
+            .setGenerationIdOrMemberEpoch(3));
+    wire.call(producer.offsets(s.group, s.common.topic, 0, 5));
+    producer.end(producer.abort());
+  }
+
+  @WireCase(value = Api.STREAMS_GROUP_HEARTBEAT, from = 1, on = Brokers.ThreeNodes.class)
+  void onlyTheCoordinatorServesAGroup(Wire wire) {
+    String group = wire.group("g");
+    Link other = wire.connect((wire.awaitGroupCoordinator(group) + 1) % 3);
+    other.call(
+        new StreamsGroupHeartbeatRequestData()
+            .setGroupId(group)
+            .setMemberId("a")
+            .setMemberEpoch(1));
+    other.call(new StreamsGroupDescribeRequestData().setGroupIds(List.of(group)));
   }
 
   @WireCase(Api.STREAMS_GROUP_HEARTBEAT)
