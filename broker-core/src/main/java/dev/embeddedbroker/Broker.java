@@ -42,7 +42,11 @@ public interface Broker extends AutoCloseable {
    */
   Map<String, Object> clientConfig(String user);
 
-  /** Returns a handle on a topic, which need not exist yet. */
+  /**
+   * Returns a handle on a topic, which need not exist yet.
+   *
+   * @throws IllegalArgumentException if Kafka allows no topic of that name
+   */
   Topic topic(String name);
 
   /** Returns a handle on a group, which need not exist yet. */

@@ -11,12 +11,12 @@ public interface Fault {
   /** Returns how many times the fault has hit. */
   int hits();
 
-  /** Waits up to 10 seconds until the fault has hit. */
+  /** Waits up to 20 seconds until the fault has hit. */
   default void awaitHit() {
     awaitHits(1);
   }
 
-  /** Waits up to 10 seconds until the fault has hit at least that many times. */
+  /** Waits up to 20 seconds until the fault has hit at least that many times. */
   default void awaitHits(int count) {
     awaitHits(count, Deadlines.DEFAULT);
   }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A handle on a group, which need not exist yet. A wait lasts 10 seconds unless it is given a
+ * A handle on a group, which need not exist yet. A wait lasts 20 seconds unless it is given a
  * time-out, and then throws an {@link AssertionError} that says what the broker saw instead.
  */
 public interface Group {
@@ -43,7 +43,7 @@ public interface Group {
 
   /**
    * Waits until the group has an assignment or a commit, is not rebalancing, and its {@link #lag()}
-   * is 0.
+   * is 0. A record that a producer still holds is not lag, so first wait for its send.
    */
   default void awaitCaughtUp() {
     awaitCaughtUp(Deadlines.DEFAULT);

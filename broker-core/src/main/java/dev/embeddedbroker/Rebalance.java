@@ -29,7 +29,7 @@ public interface Rebalance {
   Optional<Instant> finishedAt();
 
   /** Returns the longest of the {@link #pauses()}, or zero if no partition stopped. */
-  Duration pause();
+  Duration longestPause();
 
   /**
    * Returns each partition that stopped, and for how long: from when its owner gave it up until it

@@ -9,7 +9,7 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
 /**
- * A handle on a topic, which need not exist yet. A wait lasts 10 seconds unless it is given a
+ * A handle on a topic, which need not exist yet. A wait lasts 20 seconds unless it is given a
  * time-out, and then throws an {@link AssertionError} that says what the broker saw instead.
  */
 public interface Topic {

@@ -122,7 +122,7 @@ class RebalancesTest {
         .map(String::valueOf)
         .containsExactly("b joined", "the session of a timed out");
     assertThat(rebalance.slowestMember().map(Member::clientId)).hasValue("a");
-    assertThat(rebalance.pause()).isGreaterThan(Duration.ofSeconds(44));
+    assertThat(rebalance.longestPause()).isGreaterThan(Duration.ofSeconds(44));
     assertThat(rebalance.moves())
         .map(String::valueOf)
         .containsExactly("orders-0 from a to b", "orders-1 from a to b");
@@ -251,7 +251,7 @@ class RebalancesTest {
     var a = consumer("a", protocol, "metadata.max.age.ms", 20);
     pollUntilAssigned(a, 2);
     assertCause(last(), MEMBER_JOINED, "a");
-    assertThat(last().pause()).isZero();
+    assertThat(last().longestPause()).isZero();
     assertThat(last().slowestMember()).isEmpty();
 
     broker.topic("orders").addPartitions(1);

@@ -49,6 +49,7 @@ class StartUpChecksTest {
       listener.name.a.ssl.keystor.type | JKS | "listener.name.a.ssl.keystore.type"
       retention.ms | 1 | It is a topic config: declare it with a topic, or set the default for all as "log.retention.ms"
       share.auto.offset.reset | earliest | It is a group config
+      auto.offset.reset | earliest | It is a client config
       num.partitions | many | many for configuration num.partitions: Not a number of type INT
       num.partitions | 0 | num.partitions
       auto.create.topics.enable | yes | either true or false

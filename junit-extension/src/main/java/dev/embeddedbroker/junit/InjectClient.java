@@ -25,7 +25,10 @@ import java.lang.annotation.RetentionPolicy;
   ElementType.ANNOTATION_TYPE
 })
 public @interface InjectClient {
-  /** Client configs, each as {@code name=value}. They override every default. */
+  /**
+   * Client configs, each as {@code name=value}. They override every default. A name that is nearly
+   * one of Kafka's is refused as misspelt.
+   */
   String[] config() default {};
 
   /** The user to connect as, on a secured broker. By default it is the super user. */

@@ -62,6 +62,14 @@ class MistakesTest {
     static Broker broker;
   }
 
+  @Says(
+      "Unknown client config \"auto.ofset.reset\". The nearest valid name is \"auto.offset.reset\"")
+  @EmbeddedBroker
+  static class MisspeltClientConfig extends OneTest {
+    @InjectClient(config = {"schema.registry.url=mock://", "auto.ofset.reset=latest"})
+    Consumer<String, String> consumer;
+  }
+
   @Says("ClassScopeOnMethod.test has the scope CLASS")
   static class ClassScopeOnMethod {
     @Test

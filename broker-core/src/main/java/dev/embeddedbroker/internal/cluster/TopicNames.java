@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.cluster;
 
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.protocol.Refusal;
+import dev.embeddedbroker.internal.value.TopicText;
 
 /** Kafka's rules for the name of a topic. */
 public final class TopicNames {
@@ -23,7 +24,7 @@ public final class TopicNames {
 
   /** Refuses a name with Kafka's own explanation. */
   public static void check(String name) {
-    if (!isValid(name)) {
+    if (!TopicText.isValidName(name)) {
       org.apache.kafka.common.internals.Topic.validate(
           name,
           "Topic name",
@@ -31,17 +32,5 @@ public final class TopicNames {
             throw new Refusal(ErrorCode.INVALID_TOPIC_EXCEPTION, message);
           });
     }
-  }
-
-  public static boolean isValid(String name) {
-    if (name.isEmpty() || name.length() > 249 || name.equals(".") || name.equals("..")) {
-      return false;
-    }
-    for (char c : name.toCharArray()) {
-      if (!(c < 128 && Character.isLetterOrDigit(c)) && c != '.' && c != '_' && c != '-') {
-        return false;
-      }
-    }
-    return true;
   }
 }

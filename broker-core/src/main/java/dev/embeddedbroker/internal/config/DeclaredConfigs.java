@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.config;
 
 import dev.embeddedbroker.internal.protocol.Refusal;
+import dev.embeddedbroker.internal.value.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,29 @@ import java.util.stream.Collectors;
 
 /** Checks the configs that a user declares, before the broker starts. */
 public final class DeclaredConfigs {
+  /** The client configs that tests set most, whose nearest broker config would mislead. */
+  private static final List<String> CLIENT_CONFIGS =
+      List.of(
+          "acks",
+          "auto.commit.interval.ms",
+          "auto.offset.reset",
+          "bootstrap.servers",
+          "client.id",
+          "delivery.timeout.ms",
+          "enable.auto.commit",
+          "enable.idempotence",
+          "fetch.max.wait.ms",
+          "group.id",
+          "group.protocol",
+          "heartbeat.interval.ms",
+          "isolation.level",
+          "linger.ms",
+          "max.poll.interval.ms",
+          "max.poll.records",
+          "session.timeout.ms",
+          "transaction.timeout.ms",
+          "transactional.id");
+
   private DeclaredConfigs() {}
 
   /** Throws an IllegalArgumentException that names the first bad broker config. */
@@ -77,9 +101,12 @@ public final class DeclaredConfigs {
     if (ofGroup != null) {
       return "It is a group config: set it on a group with an Admin client" + defaultHint(ofGroup);
     }
+    if (CLIENT_CONFIGS.contains(name)) {
+      return "It is a client config: set it on the producer or consumer.";
+    }
     List<String> names = names(Catalog.broker());
     names.addAll(BrokerNames.UNLISTED);
-    return "The nearest valid name is \"" + prefix + Spelling.nearest(name, names) + "\".";
+    return "The nearest valid name is \"" + prefix + Names.nearest(name, names) + "\".";
   }
 
   private static String defaultHint(ConfigKey key) {
@@ -96,7 +123,7 @@ public final class DeclaredConfigs {
     }
     return Catalog.broker().find(name) != null
         ? "It is a broker config."
-        : "The nearest valid name is \"" + Spelling.nearest(name, names(Catalog.topic())) + "\".";
+        : "The nearest valid name is \"" + Names.nearest(name, names(Catalog.topic())) + "\".";
   }
 
   private static List<String> names(Catalog catalog) {

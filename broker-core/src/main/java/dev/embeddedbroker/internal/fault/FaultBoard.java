@@ -6,6 +6,7 @@ import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Stage;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.protocol.Peer;
+import dev.embeddedbroker.internal.value.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -101,7 +102,8 @@ public final class FaultBoard {
                 1,
                 journal ->
                     "The groups are "
-                        + domain.groups().all().stream().map(GroupState::id).toList()
+                        + Names.mostLike(
+                            groupId, domain.groups().all().stream().map(GroupState::id).toList())
                         + "."));
     holds.add(groupId, fault);
     return fault;

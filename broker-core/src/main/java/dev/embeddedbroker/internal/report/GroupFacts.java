@@ -42,6 +42,12 @@ final class GroupFacts {
     return lag.isEmpty();
   }
 
+  /** Whether it is behind though its members, all still there, have been sent everything. */
+  boolean lacksOnlyCommits() {
+    List<PartitionId> behind = behind();
+    return !isShared() && !behind.isEmpty() && behind.stream().allMatch(this::lacksOnlyACommit);
+  }
+
   String summary() {
     return state == null
         ? "deleted"
@@ -119,9 +125,26 @@ final class GroupFacts {
         .toList();
   }
 
+  private boolean lacksOnlyACommit(PartitionId partition) {
+    PartitionTrail trail = history == null ? null : history.partitions.get(partition);
+    return trail != null
+        && !trail.owners.isEmpty()
+        && !isSilent(trail.owners.get(0).trail())
+        && !groups.offsets().isPending(id, partition)
+        && trail.fetchedTo().orElse(0) >= endOf(partition);
+  }
+
+  private boolean isSilent(MemberTrail member) {
+    return groups.time().now() - member.heardAt > USUAL_HEARTBEAT_MILLIS;
+  }
+
+  private long endOf(PartitionId partition) {
+    return Objects.requireNonNull(groups.cluster().partition(partition)).log().endOffset();
+  }
+
   private String lagOn(PartitionId partition) {
     CommittedOffset commit = groups.offsets().find(id, partition);
-    long end = Objects.requireNonNull(groups.cluster().partition(partition)).log().endOffset();
+    long end = endOf(partition);
     String committed =
         isShared()
             ? startOf(partition)
@@ -147,7 +170,7 @@ final class GroupFacts {
     }
     MemberTrail owner = trail.owners.get(0).trail();
     CommittedOffset commit = groups.offsets().find(id, partition);
-    boolean silent = groups.time().now() - owner.heardAt > USUAL_HEARTBEAT_MILLIS;
+
     OptionalLong fetched = trail.fetchedTo();
     String progress =
         fetched.isEmpty()
@@ -165,7 +188,7 @@ final class GroupFacts {
         + Words.name(owner.value)
         + progress
         + committed
-        + (silent ? ". It was last heard from " + ago(owner.heardAt) : "")
+        + (isSilent(owner) ? ". It was last heard from " + ago(owner.heardAt) : "")
         + ".";
   }
 

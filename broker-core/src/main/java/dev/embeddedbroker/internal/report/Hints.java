@@ -6,13 +6,13 @@ import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
-import dev.embeddedbroker.internal.cluster.TopicNames;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.share.ShareGroup;
 import dev.embeddedbroker.internal.group.share.SharePartition;
 import dev.embeddedbroker.internal.log.PartitionLog;
 import dev.embeddedbroker.internal.txn.TransactionView;
 import dev.embeddedbroker.internal.value.MemberValue;
+import dev.embeddedbroker.internal.value.TopicText;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -114,7 +114,7 @@ final class Hints {
       }
     }
     return empty.stream()
-        .filter(name -> TopicNames.isValid(name))
+        .filter(name -> TopicText.isValidName(name))
         .limit(MOST_NAMES_COMPARED)
         .flatMap(
             name ->

@@ -117,7 +117,7 @@ final class HtmlReport {
     brief(String.valueOf(number));
     brief(Words.moment(rebalance.startedAt().toEpochMilli() - facts.history.since));
     cell(rebalance.triggers().stream().map(String::valueOf).toList());
-    brief(rebalance.pauses().isEmpty() ? "" : Words.duration(rebalance.pause().toMillis()));
+    brief(rebalance.pauses().isEmpty() ? "" : Words.duration(rebalance.longestPause().toMillis()));
     page.element("td", rebalance.slowestMember().map(Words::name).orElse(""));
     cell(moves(rebalance));
     cell(

@@ -41,7 +41,7 @@ record RebalanceValue(
   }
 
   @Override
-  public Duration pause() {
+  public Duration longestPause() {
     return pauses.values().stream().max(Comparator.naturalOrder()).orElse(Duration.ZERO);
   }
 
@@ -55,7 +55,7 @@ record RebalanceValue(
       parts.add(
           Words.count(pauses.size(), "partition")
               + " paused up to "
-              + Words.duration(pause().toMillis()));
+              + Words.duration(longestPause().toMillis()));
     }
     slowestMember.ifPresent(member -> parts.add("slowest " + Words.name(member)));
     parts.add(moves.size() + " moved");

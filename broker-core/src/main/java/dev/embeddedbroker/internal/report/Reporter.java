@@ -4,6 +4,7 @@ import dev.embeddedbroker.Report;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.JournalStage;
 import dev.embeddedbroker.internal.fault.FaultBoard;
+import dev.embeddedbroker.internal.value.Names;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -36,7 +37,11 @@ public final class Reporter {
 
   public String whyNotStable(String groupId) {
     GroupFacts group = new GroupFacts(domain.groups(), history, groupId);
-    return state(group) + lines(group.waits()) + lines(group.rebalances(1)) + hints(Set.of());
+    return state(group)
+        + lines(group.waits())
+        + lines(group.rebalances(1))
+        + pollHint(group)
+        + hints(Set.of());
   }
 
   public String whyBehind(String groupId) {
@@ -45,6 +50,7 @@ public final class Reporter {
         group.state != null && group.readsNothing() ? "it has no assignment and no commit; " : "";
     return group.lag().map(lag -> lag + ".").orElseGet(() -> unread + state(group))
         + lines(group.reasons())
+        + pollHint(group)
         + hints(Set.of());
   }
 
@@ -59,11 +65,21 @@ public final class Reporter {
             .all(awaited).stream().map(hint -> "Hint: " + hint).toList());
   }
 
+  /** Only for a wait that has timed out: at any other moment both states are normal. */
+  private String pollHint(GroupFacts group) {
+    if (domain.groups().all().isEmpty()) {
+      return "\nHint: A consumer joins its group only inside poll(), so another thread must poll it while the test waits.";
+    }
+    return group.lacksOnlyCommits()
+        ? "\nHint: The group has fetched every record. If it commits automatically, it does so only while it is polled, every auto.commit.interval.ms; the default is 5 s."
+        : "";
+  }
+
   private String state(GroupFacts group) {
     if (group.state == null) {
       List<String> ids =
           domain.groups().all().stream().map(each -> Words.plain(each.id())).toList();
-      return "it does not exist. The groups are [" + Words.some(ids, MOST_NAMES) + "].";
+      return "it does not exist. The groups are " + Names.mostLike(group.id, ids) + ".";
     }
     return "it is "
         + group.state.stateName()

@@ -40,7 +40,7 @@ final class Drain {
       long until = System.nanoTime() + Math.min(patience.toNanos(), deadline - System.nanoTime());
       now =
           loop.await(
-              Duration.ofNanos(until - System.nanoTime()),
+              Duration.ofNanos(Math.max(0, until - System.nanoTime())),
               Drain::runningGroups,
               groups ->
                   movedOn(before, groups) || System.nanoTime() - until >= 0

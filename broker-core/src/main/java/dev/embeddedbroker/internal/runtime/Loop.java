@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.runtime;
 import dev.embeddedbroker.internal.net.BrokerThread;
 import dev.embeddedbroker.internal.net.Sockets;
 import dev.embeddedbroker.internal.protocol.Refusal;
+import dev.embeddedbroker.internal.value.Deadlines;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.Arrays;
@@ -116,6 +117,7 @@ final class Loop implements Runnable {
       Function<S, Optional<T>> judge,
       Function<Assembly, String> explanation) {
     long start = System.nanoTime();
+    Deadlines.check(timeout);
     long allowed = TimeUnit.NANOSECONDS.convert(timeout);
     while (true) {
       boolean lastLook = System.nanoTime() - start >= allowed;

@@ -10,6 +10,7 @@ import dev.embeddedbroker.Report;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.net.Sockets;
 import dev.embeddedbroker.internal.security.SecuritySpec;
+import dev.embeddedbroker.internal.value.TopicText;
 import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +73,7 @@ final class RunningBroker implements Broker {
 
   @Override
   public Topic topic(String name) {
-    return new TopicHandle(loop, obligations, Objects.requireNonNull(name, "The name of a topic"));
+    return new TopicHandle(loop, obligations, TopicText.checkedName(name));
   }
 
   @Override

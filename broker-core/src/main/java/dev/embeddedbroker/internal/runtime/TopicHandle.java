@@ -9,6 +9,7 @@ import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.log.CleanupPolicy;
 import dev.embeddedbroker.internal.log.PartitionLog;
 import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.value.Names;
 import dev.embeddedbroker.internal.value.RecordMatches;
 import java.time.Duration;
 import java.util.Collections;
@@ -196,7 +197,8 @@ final class TopicHandle implements Topic {
   private String describe(Assembly parts) {
     if (partitions(parts).isEmpty()) {
       return "it does not exist. The topics are "
-          + parts.domain.cluster().topics().stream().map(ClusterTopic::name).toList()
+          + Names.mostLike(
+              name, parts.domain.cluster().topics().stream().map(ClusterTopic::name).toList())
           + ".";
     }
     return "it has "

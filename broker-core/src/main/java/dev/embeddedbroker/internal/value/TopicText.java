@@ -1,5 +1,7 @@
 package dev.embeddedbroker.internal.value;
 
+import java.util.Objects;
+
 /** A topic as users declare it: {@code name} or {@code name:partitions}. */
 public record TopicText(String name, int partitions) {
   public static TopicText parse(String text, int defaultPartitions) {
@@ -13,5 +15,28 @@ public record TopicText(String name, int partitions) {
       throw new IllegalArgumentException(
           "Topic \"" + text + "\" is not of the form name or name:partitions", e);
     }
+  }
+
+  /** For a handle: an assertion about a topic that cannot exist would never fail. */
+  public static String checkedName(String name) {
+    if (!isValidName(Objects.requireNonNull(name, "The name of a topic"))) {
+      throw new IllegalArgumentException(
+          "No topic can be called \""
+              + name
+              + "\": a name has 1 to 249 ASCII letters, digits, '.', '_' and '-'");
+    }
+    return name;
+  }
+
+  public static boolean isValidName(String name) {
+    if (name.isEmpty() || name.length() > 249 || name.equals(".") || name.equals("..")) {
+      return false;
+    }
+    for (char c : name.toCharArray()) {
+      if (!(c < 128 && Character.isLetterOrDigit(c)) && c != '.' && c != '_' && c != '-') {
+        return false;
+      }
+    }
+    return true;
   }
 }

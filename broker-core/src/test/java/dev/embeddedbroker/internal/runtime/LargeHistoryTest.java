@@ -92,7 +92,7 @@ class LargeHistoryTest {
     assertThat(last.pauses()).hasSize(PARTITIONS);
     assertThat(last.slowestMember().map(Member::clientId)).hasValue("worker-199");
     // From the first member's join, through 199 more, to its own assignment.
-    assertThat(last.pause()).isEqualTo(Duration.ofMillis(200));
+    assertThat(last.longestPause()).isEqualTo(Duration.ofMillis(200));
     assertThat(parts.reporter().report().html().length()).isLessThan(10_000_000);
   }
 

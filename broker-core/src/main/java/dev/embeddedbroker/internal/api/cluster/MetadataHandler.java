@@ -17,6 +17,7 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Operation;
 import dev.embeddedbroker.internal.security.Resource;
+import dev.embeddedbroker.internal.value.TopicText;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -168,7 +169,7 @@ public final class MetadataHandler implements Handler<MetadataRequestData, Metad
       }
     }
     ErrorCode absent =
-        TopicNames.isValid(name)
+        TopicText.isValidName(name)
             ? ErrorCode.UNKNOWN_TOPIC_OR_PARTITION
             : ErrorCode.INVALID_TOPIC_EXCEPTION;
     return withOperations(

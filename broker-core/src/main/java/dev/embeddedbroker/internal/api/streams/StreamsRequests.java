@@ -7,10 +7,10 @@ import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.groups.HeartbeatRules;
 import dev.embeddedbroker.internal.cluster.InternalTopic;
-import dev.embeddedbroker.internal.cluster.TopicNames;
 import dev.embeddedbroker.internal.group.epoch.Epochs;
 import dev.embeddedbroker.internal.group.streams.StreamsGroup;
 import dev.embeddedbroker.internal.protocol.Refusal;
+import dev.embeddedbroker.internal.value.TopicText;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -48,7 +48,7 @@ final class StreamsRequests {
               + String.join(",", internal)
               + " in a Kafka Streams topology is prohibited.");
     }
-    List<String> invalid = topics.stream().filter(topic -> !TopicNames.isValid(topic)).toList();
+    List<String> invalid = topics.stream().filter(topic -> !TopicText.isValidName(topic)).toList();
     if (!invalid.isEmpty()) {
       throw invalidTopology(
           "Topic names " + String.join(",", invalid) + " are not valid topic names.");

@@ -9,13 +9,13 @@ import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.InternalTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
-import dev.embeddedbroker.internal.cluster.TopicNames;
 import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Operation;
 import dev.embeddedbroker.internal.security.Resource;
+import dev.embeddedbroker.internal.value.TopicText;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -108,7 +108,7 @@ public final class DescribeTopicPartitionsHandler
       ClusterTopic topic = cluster.topic(name);
       if (topic == null) {
         ErrorCode error =
-            TopicNames.isValid(name)
+            TopicText.isValidName(name)
                 ? ErrorCode.UNKNOWN_TOPIC_OR_PARTITION
                 : ErrorCode.INVALID_TOPIC_EXCEPTION;
         response.topics().add(failed(name, error).setIsInternal(InternalTopic.named(name) != null));

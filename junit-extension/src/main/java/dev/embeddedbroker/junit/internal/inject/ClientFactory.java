@@ -2,18 +2,25 @@ package dev.embeddedbroker.junit.internal.inject;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.value.ConfigText;
+import dev.embeddedbroker.internal.value.Names;
 import dev.embeddedbroker.junit.InjectClient;
 import dev.embeddedbroker.junit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.junit.internal.remote.WatchedAdmin;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 
@@ -21,6 +28,9 @@ import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 final class ClientFactory {
   /** A test may leave a client that can never finish, and must end all the same. */
   private static final Duration CLOSING = Duration.ofSeconds(5);
+
+  /** Shorter names can differ in two characters by chance. */
+  private static final int LONG_NAME = 12;
 
   private final Broker broker;
   private final InjectionPoint point;
@@ -37,6 +47,7 @@ final class ClientFactory {
     try {
       Map<String, String> own =
           point.request().map(request -> ConfigText.parse(request.config())).orElse(Map.of());
+      own.keySet().forEach(this::refuseIfMisspelt);
       String user = point.request().map(InjectClient::user).orElse("");
       Map<String, Object> config =
           new HashMap<>(user.isEmpty() ? broker.clientConfig() : broker.clientConfig(user));
@@ -51,6 +62,22 @@ final class ClientFactory {
     } catch (IllegalArgumentException | IllegalStateException | KafkaException e) {
       String cause = e.getCause() == null ? "" : ": " + e.getCause().getMessage();
       throw new ExtensionConfigurationException(point.name() + ": " + e.getMessage() + cause, e);
+    }
+  }
+
+  /**
+   * A client ignores a name that it does not know. Only a serializer's own may be meant that way.
+   */
+  private void refuseIfMisspelt(String name) {
+    Set<String> known = new TreeSet<>(ProducerConfig.configNames());
+    known.addAll(ConsumerConfig.configNames());
+    known.addAll(AdminClientConfig.configNames());
+    String nearest = Names.nearest(name, known);
+    String typed = name.toLowerCase(Locale.ROOT).replaceAll("[_-]", ".");
+    int slips = name.length() < LONG_NAME ? 1 : 2;
+    if (!known.contains(name) && Names.editDistance(typed, nearest) <= slips) {
+      throw new IllegalArgumentException(
+          "Unknown client config \"" + name + "\". The nearest valid name is \"" + nearest + "\".");
     }
   }
 

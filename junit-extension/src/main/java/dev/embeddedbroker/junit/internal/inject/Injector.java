@@ -94,8 +94,11 @@ public final class Injector {
   private boolean fill(Field field, @Nullable Object instance) {
     InjectionPoint point = InjectionPoint.of(field);
     try {
-      field.setAccessible(true);
-      if (field.get(instance) != null) {
+      // JUnit makes the field accessible: a named module opens its tests to JUnit, not to us.
+      if (ReflectionSupport.tryToReadFieldValue(field, instance)
+              .getOrThrow(
+                  e -> new ExtensionConfigurationException(point.name() + " cannot be read", e))
+          != null) {
         return false;
       }
       field.set(instance, valueFor(point));

@@ -16,9 +16,7 @@ public final class Polling {
 
   /** Tries at least once, and once more when the time is up. */
   static <T> T await(Duration timeout, Supplier<Optional<T>> attempt, Supplier<String> failure) {
-    if (timeout.isNegative()) {
-      throw new IllegalArgumentException("A time-out cannot be negative: " + timeout);
-    }
+    Deadlines.check(timeout);
     long start = System.nanoTime();
     for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       boolean last = Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) >= 0;

@@ -9,6 +9,7 @@ import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Report;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.value.EndChecks;
+import dev.embeddedbroker.internal.value.TopicText;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -67,7 +68,7 @@ public final class RemoteBroker implements Broker {
 
   @Override
   public Topic topic(String name) {
-    return new RemoteTopic(this, Objects.requireNonNull(name, "The name of a topic"));
+    return new RemoteTopic(this, TopicText.checkedName(name));
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.value.Names;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -226,6 +227,8 @@ final class RemoteGroup implements Group {
     GroupView view = view();
     return view.exists()
         ? "it is " + view.state() + " with the members " + view.members() + "."
-        : "it does not exist. The groups are " + broker.cluster().groupIds() + ".";
+        : "it does not exist. The groups are "
+            + Names.mostLike(id, broker.cluster().groupIds())
+            + ".";
   }
 }

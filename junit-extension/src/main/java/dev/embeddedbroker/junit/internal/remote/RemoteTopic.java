@@ -5,6 +5,7 @@ import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.value.Deadlines;
 import dev.embeddedbroker.internal.value.HeaderValue;
+import dev.embeddedbroker.internal.value.Names;
 import dev.embeddedbroker.internal.value.RecordMatches;
 import dev.embeddedbroker.internal.value.RecordValue;
 import java.time.Duration;
@@ -187,6 +188,8 @@ final class RemoteTopic implements Topic {
   private String describe() {
     return exists()
         ? "it has " + records().size() + ", and its partitions end at " + endOffsets() + "."
-        : "it does not exist. The topics are " + broker.cluster().topicNames() + ".";
+        : "it does not exist. The topics are "
+            + Names.mostLike(name, broker.cluster().topicNames())
+            + ".";
   }
 }
