@@ -1,6 +1,7 @@
 package dev.embeddedbroker.compat.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -67,7 +68,7 @@ class HandlesScenario {
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining("did not get 1 record(s) within 0 ms: it does not exist");
     assertThat(topic.exists()).isFalse();
-    assertThat(broker.topic("not a name").exists()).isFalse();
+    assertThatIllegalArgumentException().isThrownBy(() -> broker.topic("not a name"));
     assertThat(group.committedOffsets()).isEmpty();
     assertThat(group.lag()).isZero();
     assertThat(group.awaitStable(0)).isEmpty();
