@@ -83,11 +83,9 @@ record Footprint(long threads, long descriptors, long directBytes, long heapByte
             .sum();
     System.gc();
     System.gc();
-    return new Footprint(
-        Thread.getAllStackTraces().size(),
-        descriptors,
-        direct,
-        ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+
+    long heap = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    return new Footprint(Thread.getAllStackTraces().size(), descriptors, direct, heap);
   }
 
   private Footprint minus(Footprint other) {

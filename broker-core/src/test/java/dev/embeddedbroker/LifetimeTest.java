@@ -19,7 +19,10 @@ class LifetimeTest {
             Footprint.class,
             "-Xmx512m",
             "-XX:+UseSerialGC",
+            // These three make the heap in use after a collection exactly what is live.
             "-XX:MarkSweepDeadRatio=0",
+            "-XX:-UseTLAB",
+            "-XX:SoftRefLRUPolicyMSPerMB=0",
             "-Dio.netty.leakDetection.level=paranoid",
             "-Dfootprint.cycles=" + Integer.getInteger("footprint.cycles", 10_000));
     assertThat(measured).contains("200 brokers");
@@ -31,6 +34,7 @@ class LifetimeTest {
     try {
       for (int round = 0; round < 50; round++) {
         Broker broker = Broker.builder().topic("t", 1).nodes(2).start();
+        Thread loop = threadOf(broker);
         List<Runnable> calls =
             List.of(
                 () -> broker.topic("t").awaitRecords(1, Duration.ofDays(1)),
@@ -63,7 +67,7 @@ class LifetimeTest {
               .isInstanceOf(IllegalStateException.class)
               .hasMessageContaining("closed");
         }
-        assertThreadIsGone(broker);
+        assertThat(loop.isAlive()).isFalse();
       }
     } finally {
       threads.shutdownNow();
@@ -73,21 +77,25 @@ class LifetimeTest {
   @Test
   void interruptEndsAWaitButNotAClose() {
     Broker broker = Broker.builder().topic("t", 1).start();
+    Thread loop = threadOf(broker);
     Thread.currentThread().interrupt();
     try {
       assertThatThrownBy(() -> broker.topic("t").awaitRecords(1, Duration.ofDays(1)))
           .hasMessageContaining("Interrupted");
       broker.close();
-      assertThreadIsGone(broker);
+      assertThat(loop.isAlive()).isFalse();
     } finally {
       assertThat(Thread.interrupted()).isTrue();
     }
   }
 
-  private static void assertThreadIsGone(Broker broker) {
+  /** Call it while the broker is open: once it is closed, another may have its port and name. */
+  private static Thread threadOf(Broker broker) {
     String address = broker.node(0).address();
-    assertThat(Thread.getAllStackTraces().keySet())
-        .extracting(Thread::getName)
-        .doesNotContain("embedded-broker-" + address.substring(address.lastIndexOf(':') + 1));
+    String name = "embedded-broker-" + address.substring(address.lastIndexOf(':') + 1);
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().equals(name))
+        .findFirst()
+        .orElseThrow();
   }
 }

@@ -78,14 +78,16 @@ final class Simulation {
     }
     faults = false;
     IntStream.range(0, NODES).filter(node -> !cluster.isRunning(node)).forEach(broker::startNode);
+    // With no successor, only its time-out can end this producer's transaction.
+    producers.remove(0).disconnect();
     addMember();
-    // Time for the dead to expire, for a rebalance that waits for them, and for idle transactions
-    // to abort.
-    for (int waited = 0; waited < 4 * TIMEOUT; waited += 200) {
-      actors().forEach(this::step);
-      broker.pass(200);
-    }
+    addMember();
+    leaveInPeace(4 * TIMEOUT);
     Invariants.offsetsHaveNoGaps(this);
+    Invariants.hasConverged(this);
+    // With no rebalance to come, only its session's end can remove this member.
+    members.remove(0).disconnect();
+    leaveInPeace(2 * TIMEOUT);
     Invariants.hasConverged(this);
     Invariants.transactionsAreAtomic(this);
     assertThat(broker.report()).contains(GROUP);
@@ -130,6 +132,13 @@ final class Simulation {
                                 && id.equals(modern.instanceId())))
         .findFirst()
         .orElseThrow();
+  }
+
+  private void leaveInPeace(int millis) {
+    for (int waited = 0; waited < millis; waited += 200) {
+      actors().forEach(this::step);
+      broker.pass(200);
+    }
   }
 
   private void step(Actor actor) {

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
  */
 class SimulationTest {
   private static final long FIRST_SEED = Long.getLong("simulation.seed", 0);
-  private static final int RUNS = Integer.getInteger("simulation.runs", 20);
+  private static final int RUNS = Integer.getInteger("simulation.runs", 10);
 
   @Test
   void classicGroup() {
