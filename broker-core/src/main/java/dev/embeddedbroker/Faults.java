@@ -30,7 +30,8 @@ public interface Faults {
    * Fails the group's next commit of offsets with an error that clients do not retry. The consumer
    * keeps its partitions and its position; for redelivery, use {@link
    * Group#rebalanceBeforeNextCommit()}. For a share group it fails the next acknowledgements, whose
-   * records stay locked.
+   * records stay locked. In a transaction, {@code sendOffsetsToTransaction} throws {@code
+   * CommitFailedException}, and the producer can abort and go on.
    */
   Fault failNextCommit(String groupId);
 

@@ -41,7 +41,7 @@ public final class Appender {
     }
     long start = partition.log().startOffset();
     try {
-      if (acks == -1 && lacksInSyncReplicas(partition)) {
+      if (acks == -1 && partition.lacksInSyncReplicas()) {
         throw new Refusal(ErrorCode.NOT_ENOUGH_REPLICAS);
       }
       return store(partition, sent);
@@ -73,16 +73,12 @@ public final class Appender {
       return new Stored(earlier.baseOffset(), earlier.timestamp(), log.startOffset());
     }
     cluster.capacity().requireRoomForRecords(batch.size());
-    if (lacksInSyncReplicas(partition)) {
+    if (partition.lacksInSyncReplicas()) {
       log.holdWatermark();
     }
     cluster.append(partition, batch);
     long appendTime = BatchValidator.usesLogAppendTime(config) ? batch.maxTimestamp() : -1;
     return new Stored(batch.baseOffset(), appendTime, log.startOffset());
-  }
-
-  private static boolean lacksInSyncReplicas(Partition partition) {
-    return partition.inSyncReplicas().size() < partition.minInSync();
   }
 
   /** How an append ended. */

@@ -11,10 +11,12 @@ import dev.embeddedbroker.internal.time.BrokerTime;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ public final class Cluster {
   private final Map<Uuid, ClusterTopic> byId = new HashMap<>();
   private final List<ClusterListener> listeners = new ArrayList<>();
   private final Map<String, String> byMetricName = new HashMap<>();
+  private final Map<InternalTopic, Integer> homes = new EnumMap<>(InternalTopic.class);
   private final Placement placement;
   private final Capacity capacity;
   private long appends;
@@ -116,8 +119,11 @@ public final class Cluster {
   public ClusterTopic createTopic(
       String name, List<List<Integer>> replicas, Map<String, String> config) {
     checkNewName(name);
-    if (InternalTopic.named(name) == null) {
+    InternalTopic internal = InternalTopic.named(name);
+    if (internal == null) {
       capacity.requireRoomForPartitions(replicas.size());
+    } else {
+      homes.put(internal, replicas.size());
     }
     ClusterTopic topic = new ClusterTopic(name, Ids.randomUuid(), configs.topic(name));
     configs.setTopicOverrides(name, config);
@@ -179,14 +185,16 @@ public final class Cluster {
   }
 
   /**
-   * The partition of an internal topic that holds a key's state. The topic is made on first use.
+   * The partition of an internal topic that holds a key's state. The topic is made on first use. As
+   * in a running Kafka, no key moves to a partition that is added later.
    */
   public Partition homeOf(InternalTopic internal, String key) {
     ClusterTopic topic = byName.get(internal.topicName());
     List<Partition> partitions =
         (topic != null ? topic : autoCreateTopic(internal.topicName())).partitions();
     int hash = key.hashCode();
-    return partitions.get((hash == Integer.MIN_VALUE ? 0 : Math.abs(hash)) % partitions.size());
+    int count = Objects.requireNonNull(homes.get(internal));
+    return partitions.get((hash == Integer.MIN_VALUE ? 0 : Math.abs(hash)) % count);
   }
 
   /** Refuses a request for the key that has come to a node other than its coordinator. */
@@ -196,7 +204,22 @@ public final class Cluster {
     }
   }
 
-  /** Wraps the bytes of a batch that arrives now. */
+  /** Also refuses a change that too few replicas of the key's partition would have. */
+  public void requireCoordinatorToWrite(InternalTopic internal, String key, int nodeId) {
+    requireCoordinator(internal, key, nodeId);
+    if (homeOf(internal, key).lacksInSyncReplicas()) {
+      throw new Refusal(ErrorCode.COORDINATOR_NOT_AVAILABLE);
+    }
+  }
+
+  /**
+   * Wraps a batch that the broker writes itself, so that there is no other clock to correct for.
+   */
+  public Batch ownBatch(byte[] bytes) {
+    return new Batch(bytes, appends++, 0);
+  }
+
+  /** Wraps the bytes of a producer's batch that arrives now. */
   public Batch arriving(byte[] bytes) {
     return new Batch(bytes, appends++, time.offset());
   }
@@ -206,6 +229,27 @@ public final class Cluster {
     partition.log().append(batch, partition.leaderEpoch(), time.now());
     for (ClusterListener listener : listeners) {
       listener.appended(partition, batch);
+    }
+  }
+
+  /** A config has changed, which may have lowered the minimum of in-sync replicas. */
+  public void configChanged() {
+    topics().forEach(topic -> topic.partitions().forEach(this::releaseWatermarkIfSafe));
+  }
+
+  void releaseWatermarkIfSafe(Partition partition) {
+    if (partition.hasLog()
+        && partition.log().isWatermarkHeld()
+        && !partition.lacksInSyncReplicas()) {
+      partition.log().releaseWatermark();
+      listeners.forEach(listener -> listener.watermarkReleased(partition));
+    }
+  }
+
+  void setRunning(int nodeId, boolean running) {
+    nodes.get(nodeId).setRunning(running);
+    if (!running) {
+      listeners.forEach(listener -> listener.nodeStopped(nodeId));
     }
   }
 

@@ -17,4 +17,10 @@ public interface ClusterListener {
   default void leaderChanged(Partition partition) {}
 
   default void appended(Partition partition, Batch batch) {}
+
+  /** Consumers may now read what was appended while the partition had too few replicas. */
+  default void watermarkReleased(Partition partition) {}
+
+  /** What the node held in its memory alone is lost. Its partitions have yet to move. */
+  default void nodeStopped(int nodeId) {}
 }

@@ -64,7 +64,7 @@ public final class Leadership {
   }
 
   private void setRunning(int nodeId, boolean running) {
-    cluster.nodes().get(nodeId).setRunning(running);
+    cluster.setRunning(nodeId, running);
     partitions().stream()
         .filter(partition -> partition.replicas().contains(nodeId))
         .forEach(partition -> settle(change(partition)));
@@ -77,6 +77,7 @@ public final class Leadership {
     change.apply();
     // Followers share the leader's log, so they catch up as soon as there is a leader.
     change(partition).catchUp().apply();
+    cluster.releaseWatermarkIfSafe(partition);
     if (partition.leaderEpoch() != epoch) {
       cluster.leaderChanged(partition);
     }
@@ -112,7 +113,7 @@ public final class Leadership {
 
   private void schedule(Chore chore, long delayMillis, Runnable work) {
     if (!time.isScheduled(chore)) {
-      time.schedule(
+      time.scheduleCheck(
           chore,
           Math.max(1, delayMillis),
           () -> {

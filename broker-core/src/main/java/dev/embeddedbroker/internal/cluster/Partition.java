@@ -71,6 +71,10 @@ public final class Partition {
     return Math.min(topic.config().getInt("min.insync.replicas"), replicas.size());
   }
 
+  public boolean lacksInSyncReplicas() {
+    return inSyncReplicas.size() < minInSync();
+  }
+
   public int leader() {
     return leader;
   }
@@ -84,10 +88,7 @@ public final class Partition {
     if (log == null) {
       log = new PartitionLog();
     }
-    // Asked here because both sides can change: a replica returns, or the topic's minimum drops.
-    if (log.isWatermarkHeld() && inSyncReplicas.size() >= minInSync()) {
-      log.releaseWatermark();
-    }
+
     return log;
   }
 

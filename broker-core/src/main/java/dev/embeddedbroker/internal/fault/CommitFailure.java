@@ -21,6 +21,9 @@ final class CommitFailure extends Effect {
       ShareCommit.fail(passage, commit.partitions(), ERROR);
     } else if (passage.call().api() == Api.OFFSET_COMMIT) {
       new Failure(ERROR).strike(passage, rule);
+    } else if (passage.call().api() == Api.TXN_OFFSET_COMMIT) {
+      // A producer can abort and go on after this one, but must be closed after an unknown error.
+      new Failure(ErrorCode.ILLEGAL_GENERATION).strike(passage, rule);
     }
   }
 }

@@ -4,11 +4,8 @@ import dev.embeddedbroker.Api;
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.api.Call;
-import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Outcome;
 import dev.embeddedbroker.internal.cluster.Cluster;
-import dev.embeddedbroker.internal.cluster.ClusterTopic;
-import dev.embeddedbroker.internal.protocol.BatchList;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,27 +79,9 @@ final class Failure extends Effect {
 
   // The fetch is served all the same, which keeps its session in step with the client's.
   private void failFetch(Passage passage, Rule rule, Set<PartitionId> chosen) {
-    Domain domain = passage.stage().domain();
-    FetchResponseData failed = new FetchResponseData();
-    for (PartitionId id : chosen) {
-      ClusterTopic topic = domain.cluster().topic(id.topic());
-      if (topic != null) {
-        var entry =
-            new FetchResponseData.FetchableTopicResponse()
-                .setTopic(topic.name())
-                .setTopicId(topic.id());
-        entry
-            .partitions()
-            .add(
-                new FetchResponseData.PartitionData()
-                    .setPartitionIndex(id.partition())
-                    .setErrorCode(error.code())
-                    .setHighWatermark(-1)
-                    .setRecords(BatchList.EMPTY));
-        failed.responses().add(entry);
-      }
-    }
-    if (failed.responses().isEmpty()) {
+    Cluster cluster = passage.stage().domain().cluster();
+    ApiMessage failed = refusalOf(passage.call()).response();
+    if (failed == null || chosen.isEmpty()) {
       return;
     }
     passage.hitBy(rule);
@@ -111,7 +90,7 @@ final class Failure extends Effect {
         served -> {
           if (served.response() instanceof FetchResponseData response
               && response.errorCode() == 0) {
-            Layout.ofResponse(response).replace(chosen, failed, domain.cluster());
+            Layout.ofResponse(response).replace(chosen, failed, cluster);
           }
           return served;
         });

@@ -34,6 +34,7 @@ public final class FaultBoard {
     this.stage = new FaultStage(domain, redelivery, onHit);
     this.holds = new RebalanceHolds(domain.groups());
     domain.groups().listeners().add(holds);
+    domain.cluster().addListener(stage);
   }
 
   public Stage stage() {
@@ -60,8 +61,7 @@ public final class FaultBoard {
             ArmedFault.UNTIL_REMOVED);
     // The clock may jump before the client's next heartbeat, so idle connections count at once.
     for (Peer peer : stage.connectionsOf(clientId)) {
-      peer.setCutOff(true);
-      fault.holds(() -> peer.setCutOff(false));
+      cutOffWhileInForce(peer, fault);
       if (fault.hits() == 0) {
         fault.hit();
       }
@@ -72,8 +72,7 @@ public final class FaultBoard {
   public ArmedFault failNextCommit(String groupId) {
     return add(
         "fail the next commit of group \"" + groupId + "\"",
-        Selector.of(EnumSet.of(Api.OFFSET_COMMIT, Api.SHARE_FETCH, Api.SHARE_ACKNOWLEDGE))
-            .withGroup(groupId),
+        commitsOf(groupId),
         Moment.ARRIVAL,
         new CommitFailure(),
         1);
@@ -82,13 +81,7 @@ public final class FaultBoard {
   public ArmedFault rebalanceBeforeNextCommit(String groupId) {
     return add(
         "rebalance group \"" + groupId + "\" before its next commit of new records",
-        Selector.of(
-                EnumSet.of(
-                    Api.OFFSET_COMMIT,
-                    Api.TXN_OFFSET_COMMIT,
-                    Api.SHARE_FETCH,
-                    Api.SHARE_ACKNOWLEDGE))
-            .withGroup(groupId),
+        commitsOf(groupId),
         Moment.ARRIVAL,
         new EvictCommitter(redelivery),
         1);
@@ -124,6 +117,7 @@ public final class FaultBoard {
 
   public void removeAll() {
     made.clear();
+    redelivery.forgetEvictions();
     // All end before any lets go, or a request that one releases could hit the next.
     List<ArmedFault> all = List.copyOf(faults);
     all.forEach(ArmedFault::withdraw);
@@ -137,6 +131,20 @@ public final class FaultBoard {
         keep(new ArmedFault(description, limit, journal -> Sightings.describe(selector, journal)));
     stage.add(new Rule(selector, moment, effect, fault));
     return fault;
+  }
+
+  private static void cutOffWhileInForce(Peer peer, ArmedFault fault) {
+    peer.setCutOff(fault.isInForce());
+    if (fault.isInForce()) {
+      fault.holds(() -> cutOffWhileInForce(peer, fault));
+    }
+  }
+
+  private static Selector commitsOf(String groupId) {
+    return Selector.of(
+            EnumSet.of(
+                Api.OFFSET_COMMIT, Api.TXN_OFFSET_COMMIT, Api.SHARE_FETCH, Api.SHARE_ACKNOWLEDGE))
+        .withGroup(groupId);
   }
 
   private ArmedFault keep(ArmedFault fault) {

@@ -3,8 +3,10 @@ package dev.embeddedbroker.internal.fault;
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Domain;
+import dev.embeddedbroker.internal.api.Outcome;
 import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.api.Stage;
+import dev.embeddedbroker.internal.cluster.ClusterListener;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import dev.embeddedbroker.internal.protocol.Peer;
@@ -20,7 +22,7 @@ import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;
 
 /** Puts each request through the rules that are in force. */
-public final class FaultStage implements Stage {
+public final class FaultStage implements Stage, ClusterListener {
   private final Domain domain;
   private final Stage next;
   private final BiConsumer<Call<?, ?>, String> onHit;
@@ -58,6 +60,21 @@ public final class FaultStage implements Stage {
       passage.proceed();
     }
     return passage.reply();
+  }
+
+  /** A request that has yet to reach its node never will, not even once the node is back. */
+  @Override
+  public void nodeStopped(int nodeId) {
+    new LinkedHashMap<>(lines)
+        .forEach(
+            (peer, line) -> {
+              if (peer.nodeId() == nodeId) {
+                line.dropped = true;
+                if (line.passage != null && !line.passage.hasBegun()) {
+                  line.passage.end(Outcome.HANG_UP);
+                }
+              }
+            });
   }
 
   /** Puts a rule in force, also for the requests that are parked. */

@@ -156,14 +156,20 @@ record Layout<M, T, P>(
     // An element of Kafka's keyed collections can be in only one of them.
     topics.apply(source.message).removeIf(topic -> true);
     for (T topic : moving) {
-      String topicName = nameOf(topic, cluster);
       topics.apply(message).stream()
-          .filter(own -> nameOf(own, cluster).equals(topicName))
+          .filter(own -> isSame(own, topic, cluster))
           .findFirst()
           .ifPresentOrElse(
               own -> partitions.apply(own).addAll(partitions.apply(topic)),
               () -> topics.apply(message).add(topic));
     }
+  }
+
+  // All ids that no topic has share the empty name.
+  private boolean isSame(T one, T other, Cluster cluster) {
+    String topicName = nameOf(one, cluster);
+    return topicName.equals(nameOf(other, cluster))
+        && (!topicName.isEmpty() || id.apply(one).equals(id.apply(other)));
   }
 
   private String nameOf(T topic, Cluster cluster) {

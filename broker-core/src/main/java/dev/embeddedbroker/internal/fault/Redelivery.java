@@ -53,10 +53,12 @@ public final class Redelivery implements Stage {
               own.restartAt(Objects.requireNonNull(groups.cluster().partition(id)), offset));
       return;
     }
+    boolean rebalancing = !group.isStable();
     for (MemberValue member : group.members()) {
       // In a rebalance a member may still hold a position on a partition that it is not assigned.
-      if (!group.isStable() || !Collections.disjoint(member.assignment(), offsets.keySet())) {
-        evict(group, member);
+      if (rebalancing || !Collections.disjoint(member.assignment(), offsets.keySet())) {
+        // Looked up anew, because an eviction can turn the group into a classic one.
+        evict(existing(groupId), member);
       }
     }
     groups.offsets().commit(groupId, commits);
@@ -81,6 +83,10 @@ public final class Redelivery implements Stage {
       restarting.add(new Evicted(group.id(), member.memberId(), member.clientId()));
     }
     group.evict(member.memberId());
+  }
+
+  void forgetEvictions() {
+    restarting.clear();
   }
 
   @Override

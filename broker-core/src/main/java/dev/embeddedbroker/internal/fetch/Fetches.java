@@ -103,6 +103,16 @@ public final class Fetches implements ClusterListener {
   }
 
   @Override
+  public void watermarkReleased(Partition partition) {
+    wake(partition);
+  }
+
+  @Override
+  public void nodeStopped(int nodeId) {
+    sessionsByNode.remove(nodeId);
+  }
+
+  @Override
   public void topicDeleted(ClusterTopic topic) {
     topic.partitions().forEach(partition -> waitingOn(partition).forEach(Fetch::answerNow));
   }

@@ -2,7 +2,6 @@ package dev.embeddedbroker.internal.group;
 
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.InternalTopic;
-import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.log.Batches;
 import dev.embeddedbroker.internal.protocol.Encoding;
 import dev.embeddedbroker.internal.time.BrokerTime;
@@ -39,10 +38,7 @@ public final class GroupLog {
   }
 
   void append(String groupId, byte[] batch) {
-    // Stamped by the broker's own clock, so there is no producer's clock to correct for.
-    Batch arriving = cluster.arriving(batch);
-    cluster.append(
-        cluster.homeOf(InternalTopic.OFFSETS, groupId), new Batch(batch, arriving.arrival(), 0));
+    cluster.append(cluster.homeOf(InternalTopic.OFFSETS, groupId), cluster.ownBatch(batch));
   }
 
   private static byte[] keyBytes(ApiMessage key) {

@@ -25,7 +25,7 @@ public final class OffsetExpiry implements GroupListener {
     if (!groups.time().isScheduled(this) && !groups.all().isEmpty()) {
       groups
           .time()
-          .schedule(
+          .scheduleCheck(
               this,
               groups.configs().broker().getLong("offsets.retention.check.interval.ms"),
               this::sweep);

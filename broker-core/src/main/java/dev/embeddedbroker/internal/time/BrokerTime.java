@@ -20,6 +20,7 @@ public final class BrokerTime {
   private final TreeSet<Timer> queue = new TreeSet<>();
   private final List<Runnable> afterJump = new ArrayList<>();
   private long offset;
+  private long jumpStartedAt;
   private long jumpEnd;
   private long timersSet;
   private long wakeAt = Long.MAX_VALUE;
@@ -45,6 +46,23 @@ public final class BrokerTime {
   /** Sets a timer that every jump of the clock counts against. */
   public void schedule(Object key, long delayMillis, Runnable action) {
     scheduleSparing(key, delayMillis, () -> false, action);
+  }
+
+  /**
+   * Sets the timer of a check that sets itself again. If it falls due in a jump it fires at the end
+   * of it, so that a jump of any length costs one run.
+   */
+  public void scheduleCheck(Object key, long delayMillis, Runnable check) {
+    schedule(
+        key,
+        delayMillis,
+        () -> {
+          if (offset < jumpEnd) {
+            put(new Timer(key, jumpStartedAt + jumpEnd, timersSet++, () -> false, check));
+          } else {
+            check.run();
+          }
+        });
   }
 
   /** Sets a timer that no jump counts against. */
@@ -108,10 +126,10 @@ public final class BrokerTime {
       }
     }
     jumpEnd = offset + millis;
+    jumpStartedAt = real.elapsedMillis();
     try {
-      long start = real.elapsedMillis();
-      while (!queue.isEmpty() && queue.first().deadline <= start + jumpEnd) {
-        offset = Math.max(offset, queue.first().deadline - start);
+      while (!queue.isEmpty() && queue.first().deadline <= jumpStartedAt + jumpEnd) {
+        offset = Math.max(offset, queue.first().deadline - jumpStartedAt);
         fireFirst();
       }
     } finally {

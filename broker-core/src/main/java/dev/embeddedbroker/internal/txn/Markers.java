@@ -39,8 +39,7 @@ public final class Markers {
     producers.checkMarker(producerId, epoch, marker.coordinatorEpoch());
     byte[] bytes =
         Batches.marker(producerId, epoch, marker.end(), marker.coordinatorEpoch(), time.now());
-    // Stamped by the broker's own clock, so there is no producer's clock to correct for.
-    Batch batch = new Batch(bytes, cluster.arriving(bytes).arrival(), 0);
+    Batch batch = cluster.ownBatch(bytes);
     if (partition.topic().config().getString("message.timestamp.type").equals("LogAppendTime")) {
       batch.decoded().setMaxTimestamp(TimestampType.LOG_APPEND_TIME, batch.maxTimestamp());
     }

@@ -5,7 +5,6 @@ import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.Features;
 import dev.embeddedbroker.internal.cluster.InternalTopic;
-import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.log.TransactionEnd;
 import dev.embeddedbroker.internal.protocol.Refusal;
@@ -171,11 +170,8 @@ public final class Transactions {
   }
 
   private void requireWritableAt(String id, int nodeId) {
-    requireCoordinator(id, nodeId);
-    Partition home = cluster.homeOf(InternalTopic.TRANSACTIONS, id);
-    if (home.inSyncReplicas().size() < home.minInSync()) {
-      throw new Refusal(ErrorCode.COORDINATOR_NOT_AVAILABLE);
-    }
+    requireName(id);
+    cluster.requireCoordinatorToWrite(InternalTopic.TRANSACTIONS, id, nodeId);
   }
 
   private void requireCoordinator(String id, int nodeId) {

@@ -76,6 +76,7 @@ final class Alterations {
     }
     if (!validateOnly) {
       configs.setOverrides(scope, name, own);
+      domain.cluster().configChanged();
     }
   }
 

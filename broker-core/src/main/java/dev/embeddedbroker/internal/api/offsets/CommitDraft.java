@@ -4,6 +4,7 @@ import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import dev.embeddedbroker.internal.cluster.InternalTopic;
 import dev.embeddedbroker.internal.group.CommittedOffset;
 import dev.embeddedbroker.internal.group.Committer;
 import dev.embeddedbroker.internal.group.GroupState;
@@ -79,7 +80,7 @@ public final class CommitDraft {
    */
   public void checkWithGroup(String groupId, Committer committer, ErrorCode ifMissing) {
     Groups groups = domain.groups();
-    groups.requireCoordinator(groupId, caller);
+    domain.cluster().requireCoordinatorToWrite(InternalTopic.OFFSETS, groupId, caller.nodeId());
     GroupState group = groups.find(groupId);
     if (group == null) {
       if (committer.generation() >= 0) {

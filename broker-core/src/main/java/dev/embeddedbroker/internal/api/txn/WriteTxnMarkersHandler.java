@@ -76,7 +76,7 @@ public final class WriteTxnMarkersHandler
     if (partition.leader() != caller.nodeId()) {
       return ErrorCode.NOT_LEADER_OR_FOLLOWER;
     }
-    if (partition.inSyncReplicas().size() < partition.minInSync()) {
+    if (partition.lacksInSyncReplicas()) {
       return ErrorCode.NOT_ENOUGH_REPLICAS;
     }
     if (wanted.producerId() < 0 || wanted.producerEpoch() < 0) {

@@ -128,9 +128,12 @@ public final class ShareFetches implements ClusterListener {
 
   @Override
   public void appended(Partition partition, Batch batch) {
-    if (!parkedOn.isEmpty()) {
-      parkedOn.getOrDefault(partition, Set.of()).forEach(ShareFetch::wake);
-    }
+    wake(partition);
+  }
+
+  @Override
+  public void watermarkReleased(Partition partition) {
+    wake(partition);
   }
 
   @Override
@@ -155,6 +158,12 @@ public final class ShareFetches implements ClusterListener {
   void unpark(Partition partition, ShareFetch fetch) {
     parkedOn.computeIfPresent(
         partition, (same, parked) -> parked.remove(fetch) && parked.isEmpty() ? null : parked);
+  }
+
+  private void wake(Partition partition) {
+    if (!parkedOn.isEmpty()) {
+      parkedOn.getOrDefault(partition, Set.of()).forEach(ShareFetch::wake);
+    }
   }
 
   private ShareSession resume(ShareSession.Key key, int epoch) {

@@ -4,8 +4,6 @@ import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
-import dev.embeddedbroker.internal.cluster.InternalTopic;
-import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.group.Committer;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
@@ -229,7 +227,7 @@ public final class ClassicGroup implements GroupState, ClassicProtocol {
   @Override
   public void coordinatorChanged() {
     suspend(ErrorCode.NOT_COORDINATOR);
-    if (groups.cluster().homeOf(InternalTopic.OFFSETS, id).leader() != Partition.NO_LEADER) {
+    if (groups.hasCoordinator(id)) {
       roster.members().forEach(sessions::renew);
       if (!isEmpty() && !isStable()) {
         rebalance.restartDeadline();

@@ -63,10 +63,7 @@ final class DeadLetters {
       if (target.leader() != Partition.NO_LEADER
           && batch.length <= topic.config().getInt("max.message.bytes")
           && (letter.key() != null || !needsKey)) {
-        // Stamped by the broker's own clock, so there is no producer's clock to correct for.
-        groups
-            .cluster()
-            .append(target, new Batch(batch, groups.cluster().arriving(batch).arrival(), 0));
+        groups.cluster().append(target, groups.cluster().ownBatch(batch));
       }
     }
   }

@@ -5,7 +5,6 @@ import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Features;
-import dev.embeddedbroker.internal.cluster.InternalTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.group.CommittedOffset;
@@ -165,8 +164,7 @@ public final class ShareGroup implements GroupState, OwnOffsets {
 
   @Override
   public void coordinatorChanged() {
-    members.restartTimers(
-        groups.cluster().isRunning(groups.cluster().homeOf(InternalTopic.OFFSETS, id).leader()));
+    members.restartTimers(groups.hasCoordinator(id));
   }
 
   @Override
