@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -201,6 +203,43 @@ class LimitsTest {
       assertThat(broker.topic("t").records()).hasSize(24);
     } finally {
       senders.shutdown();
+    }
+  }
+
+  @Test
+  void requestThatStallsInItsTurnGivesWay() {
+    try (Broker broker =
+            Broker.builder().topic("t", 1).config("queued.max.request.bytes", 100_000).start();
+        RawClient first = new RawClient(broker);
+        RawClient second = new RawClient(broker);
+        RawClient honest = new RawClient(broker)) {
+      for (RawClient stalled : List.of(first, second)) {
+        stalled.write(ByteBuffer.allocate(60_000).putInt(99_000).array());
+        assertThat(IntStream.range(0, 10).allMatch(i -> honest.isServed())).isTrue();
+      }
+      honest.call(Requests.produce("t", 0, new byte[90_000]), Requests.PRODUCE);
+      assertThat(second.receive()).isNull();
+      assertThat(broker.topic("t").records()).hasSize(1);
+    }
+  }
+
+  @Test
+  void clientThatDoesNotReadIsClosedWhenAnotherNeedsTheRoom() {
+    int fetches = 40;
+    try (Broker broker =
+            Broker.builder().topic("t", 1).config("embedded.max.unsent.bytes", 1).start();
+        RawClient bystander = new RawClient(broker);
+        RawClient first = new RawClient(broker);
+        RawClient second = new RawClient(broker)) {
+      bystander.call(Requests.produce("t", 0, new byte[1_000_000]), Requests.PRODUCE);
+      for (RawClient client : List.of(first, second)) {
+        IntStream.range(0, fetches)
+            .forEach(i -> client.send(Requests.fetch("t", 0, 0, 1), Requests.FETCH));
+        assertThat(IntStream.range(0, 50).allMatch(i -> bystander.isServed())).isTrue();
+      }
+      assertThat(Stream.generate(first::receive).limit(fetches).anyMatch(Objects::isNull)).isTrue();
+      assertThat(Stream.generate(second::receive).limit(fetches).anyMatch(Objects::isNull))
+          .isFalse();
     }
   }
 

@@ -35,6 +35,7 @@ final class Overload {
     survives(Overload::declaredLengths);
     survives(Overload::unfinishedRequests);
     survives(Overload::requestsBehindParkedOnes);
+    survives(Overload::largeRequestsBehindParkedOnes);
     survives(Overload::tinyFields);
     survives(Overload::repeatedQuestions);
     survives(Overload::compressionBomb);
@@ -107,6 +108,18 @@ final class Overload {
     ByteBuffer fetches = ByteBuffer.allocate(300 * fetch.length);
     IntStream.range(0, 300).forEach(i -> fetches.put(fetch));
     flood(broker, clients, fetches.array());
+  }
+
+  private static void largeRequestsBehindParkedOnes(Broker broker, List<RawClient> clients) {
+    // A fetch does not give way to a frame that cannot be decoded.
+    byte[] fetch = RawClient.withLength(Frames.request(Requests.endlessFetch("t"), Requests.FETCH));
+    flood(
+        broker,
+        clients,
+        ByteBuffer.allocate(fetch.length + Integer.BYTES + 3 * MB)
+            .put(fetch)
+            .putInt(3 * MB)
+            .array());
   }
 
   // A write blocks once the broker stops reading, so each has a thread, and the broker is given

@@ -130,8 +130,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
     return reader.bytesOfFrame();
   }
 
+  /** Whether the unfinished frame would be served, and so freed, as soon as it is whole. */
   boolean awaitsOnlyRestOfFrame() {
-    return queue.isEmpty() && reader.heldBytes() > 0;
+    return reader.heldBytes() > 0
+        && queue.isEmpty()
+        && parked == null
+        && channel.isWritable()
+        && !muted;
   }
 
   EventLoop loop() {
@@ -261,7 +266,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   // A parked reply is settled in the middle of another request or timer, which must finish first.
   private void serveLater() {
-    if (!queue.isEmpty()) {
+    if (!queue.isEmpty() || (!closed && !channel.config().isAutoRead())) {
       channel.eventLoop().execute(this::serveQueue);
     }
   }
