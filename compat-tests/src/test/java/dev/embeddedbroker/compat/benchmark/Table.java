@@ -17,7 +17,7 @@ final class Table {
         work,
         millis(ours),
         millis(theirs),
-        number(ratio) + " times faster",
+        ratio >= 1 ? number(ratio) + " times faster" : number(1 / ratio) + " times slower",
         reach == 0 ? "" : reach == 1 ? "faster" : number(reach) + " times",
         ratio >= reach);
   }

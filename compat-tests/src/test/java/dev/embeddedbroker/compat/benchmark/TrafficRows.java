@@ -20,7 +20,7 @@ final class TrafficRows {
       for (int round = -2; round < 3; round++) {
         for (Contender contender : BOTH) {
           try (Served broker = new Served(bench, contender, 1)) {
-            for (String tool : List.of("produce", "consume")) {
+            for (String tool : List.of("produce", "consume", "consume", "consume")) {
               bench.settle();
               double brokerBefore = broker.jvm.cpuMillis();
               double clientBefore = clients.cpuMillis();
@@ -66,10 +66,11 @@ final class TrafficRows {
         Served spring = new Served(bench, SPRING, LargeGroup.PARTITIONS)) {
       for (String protocol : List.of("classic", "consumer")) {
         Readings all = new Readings();
-        for (int round = -3; round < 7; round++) {
+        for (int round = -10; round < 15; round++) {
           for (Served broker : List.of(embedded, spring)) {
-            bench.settle();
-            clients.awaitQuiet();
+            if (round >= 0) {
+              bench.settle();
+            }
             double millis = clients.ask("group", broker.address, protocol).of("stable").median();
             all.add(round < 0 ? "warm-up" : broker.address, millis);
           }
