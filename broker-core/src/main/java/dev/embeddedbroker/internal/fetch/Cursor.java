@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.fetch;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
+import org.jspecify.annotations.Nullable;
 
 /** One partition that a client fetches: where from, and what it was last told. */
 public final class Cursor {
@@ -45,5 +46,19 @@ public final class Cursor {
   }
 
   /** A partition as the request names it: by topic name, or from version 13 by topic id. */
-  public record Key(String topic, Uuid topicId, int partition) {}
+  public record Key(String topic, Uuid topicId, int partition) {
+    // Written out, because a JVM takes tens of milliseconds to link the first generated ones.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key that
+          && partition == that.partition
+          && topic.equals(that.topic)
+          && topicId.equals(that.topicId);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * (31 * topic.hashCode() + topicId.hashCode()) + partition;
+    }
+  }
 }

@@ -31,6 +31,7 @@ import org.apache.kafka.common.message.ProduceRequestData.TopicProduceData;
 import org.apache.kafka.common.message.ProduceResponseData;
 import org.apache.kafka.common.message.ProduceResponseData.PartitionProduceResponse;
 import org.apache.kafka.common.message.ProduceResponseData.TopicProduceResponse;
+import org.jspecify.annotations.Nullable;
 
 /** Produce, with idempotence (KIP-98), leader hints from version 10 and topic ids from 13. */
 public final class ProduceHandler implements Handler<ProduceRequestData, ProduceResponseData> {
@@ -216,5 +217,19 @@ public final class ProduceHandler implements Handler<ProduceRequestData, Produce
     return failed ? Reply.hangUp() : Reply.none();
   }
 
-  private record Target(String topic, Uuid topicId, int index) {}
+  private record Target(String topic, Uuid topicId, int index) {
+    // Written out, because a JVM takes tens of milliseconds to link the first generated ones.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Target that
+          && index == that.index
+          && topic.equals(that.topic)
+          && topicId.equals(that.topicId);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * (31 * topic.hashCode() + topicId.hashCode()) + index;
+    }
+  }
 }

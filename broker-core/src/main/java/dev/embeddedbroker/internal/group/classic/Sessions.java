@@ -4,6 +4,7 @@ import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.time.BrokerTime;
+import org.jspecify.annotations.Nullable;
 
 /** The session timers of a classic group's members, and of the ids that it has promised. */
 final class Sessions {
@@ -70,5 +71,18 @@ final class Sessions {
     return new Key(this, memberId);
   }
 
-  private record Key(Sessions owner, String memberId) {}
+  private record Key(Sessions owner, String memberId) {
+    // Written out, because a JVM takes tens of milliseconds to link the first generated ones.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key that
+          && owner.equals(that.owner)
+          && memberId.equals(that.memberId);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * owner.hashCode() + memberId.hashCode();
+    }
+  }
 }
