@@ -5,6 +5,8 @@ import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Encoding;
 import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import dev.embeddedbroker.internal.protocol.Refusal;
+import java.nio.ByteBuffer;
+import java.util.List;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -69,8 +71,8 @@ public final class Call<Q extends ApiMessage, R extends ApiMessage> {
     return handler.refuse(request, caller, refusal);
   }
 
-  /** The frame that carries a response to this request. */
-  public byte[] frame(ApiMessage response) {
+  /** The frame that carries a response to this request, in pieces. */
+  public List<ByteBuffer> frame(ApiMessage response) {
     try {
       return encode(response);
     } catch (RuntimeException tooLongOrOurBug) {
@@ -79,7 +81,7 @@ public final class Call<Q extends ApiMessage, R extends ApiMessage> {
     }
   }
 
-  private byte[] encode(ApiMessage response) {
+  private List<ByteBuffer> encode(ApiMessage response) {
     short version = caller.version();
     // A client reads this response before it knows our versions, so its header never changes, and
     // a version that we do not know is answered in version 0 (KIP-511).

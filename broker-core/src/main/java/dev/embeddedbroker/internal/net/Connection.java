@@ -198,7 +198,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     ApiMessage response = outcome.response();
     if (response != null && channel.isActive()) {
       try {
-        write(call.frame(response));
+        for (ByteBuffer piece : call.frame(response)) {
+          write(piece);
+        }
       } catch (RuntimeException | Error bug) {
         // This may run inside another client's request, which must not fail with it.
         fail(bug);
@@ -214,11 +216,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
   }
 
-  private void write(byte[] frame) {
-    writtenBytes += frame.length;
-    for (int from = 0; from < frame.length; from += WRITE_SLICE) {
+  private void write(ByteBuffer piece) {
+    writtenBytes += piece.remaining();
+    for (int from = piece.position(); from < piece.limit(); from += WRITE_SLICE) {
       channel.write(
-          Unpooled.wrappedBuffer(frame, from, Math.min(WRITE_SLICE, frame.length - from)));
+          Unpooled.wrappedBuffer(piece.array(), from, Math.min(WRITE_SLICE, piece.limit() - from)));
     }
   }
 
@@ -245,7 +247,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         ByteBuffer.allocate(Integer.BYTES + answer.length)
             .putInt(answer.length)
             .put(answer)
-            .array());
+            .flip());
   }
 
   private void mute(int millis) {

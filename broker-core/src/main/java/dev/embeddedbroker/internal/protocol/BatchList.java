@@ -7,7 +7,7 @@ import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.RecordsSend;
 
 /**
- * Stored batches as the records of a response, so that they are copied once, into its frame.
+ * Stored batches as the records of a response, so that they are copied once at most.
  *
  * @param from the offset that was fetched, below which the client skips records
  * @param until the offset after the last whole batch; equal to {@code from} if none can be read

@@ -11,6 +11,7 @@ import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.security.SecurityOptions;
 import dev.embeddedbroker.internal.security.SecuritySpec;
 import dev.embeddedbroker.internal.time.ManualTime;
+import java.io.ByteArrayOutputStream;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -130,7 +131,11 @@ public final class Socketless {
       reply.whenSettled(
           outcome -> {
             if (outcome.response() != null && open) {
-              byte[] whole = call.frame(outcome.response());
+              ByteArrayOutputStream joined = new ByteArrayOutputStream();
+              call.frame(outcome.response())
+                  .forEach(
+                      piece -> joined.write(piece.array(), piece.position(), piece.remaining()));
+              byte[] whole = joined.toByteArray();
               answer = Arrays.copyOfRange(whole, Integer.BYTES, whole.length);
             }
           });
