@@ -2,11 +2,13 @@ package dev.embeddedbroker;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
+import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -118,6 +120,21 @@ class ArchitectureTest {
         .orShould()
         .accessField(System.class, "err")
         .check(classes);
+  }
+
+  @Test
+  void nothingLogsThroughTheFactoryThatShadingSilences() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .haveFullyQualifiedName("org.slf4j.LoggerFactory")
+        .check(classes);
+  }
+
+  @Test
+  void everyPackageIsNullMarked() {
+    assertThat(classes.stream().map(each -> each.getPackage()).distinct())
+        .allMatch(each -> each.isAnnotatedWith(NullMarked.class));
   }
 
   private static String[] packages(List<String> rooms) {

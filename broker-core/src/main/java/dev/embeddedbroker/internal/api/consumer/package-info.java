@@ -1,0 +1,5 @@
+/** Handlers of the consumer group protocol (KIP-848). */
+@NullMarked
+package dev.embeddedbroker.internal.api.consumer;
+
+import org.jspecify.annotations.NullMarked;

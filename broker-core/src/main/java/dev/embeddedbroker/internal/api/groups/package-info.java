@@ -1,0 +1,5 @@
+/** Handlers and rules for groups of any protocol. */
+@NullMarked
+package dev.embeddedbroker.internal.api.groups;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Handlers of logins, credentials, ACLs and quotas. */
+@NullMarked
+package dev.embeddedbroker.internal.api.security;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Encoding, callers and refusals. */
+@NullMarked
+package dev.embeddedbroker.internal.protocol;
+
+import org.jspecify.annotations.NullMarked;

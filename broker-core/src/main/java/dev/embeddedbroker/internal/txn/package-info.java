@@ -1,0 +1,5 @@
+/** Producer ids and the transaction coordinator. */
+@NullMarked
+package dev.embeddedbroker.internal.txn;
+
+import org.jspecify.annotations.NullMarked;
