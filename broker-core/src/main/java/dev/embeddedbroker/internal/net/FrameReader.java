@@ -1,6 +1,8 @@
 package dev.embeddedbroker.internal.net;
 
 import dev.embeddedbroker.internal.config.Limit;
+import dev.embeddedbroker.internal.security.Mismatch;
+import dev.embeddedbroker.internal.security.Security;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -12,8 +14,10 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
 
   // Read as a length, the first bytes of a TLS hello or of any text come to more than this.
   private static final int OTHER_PROTOCOLS = 0x14000000;
+  private static final int START_OF_TLS_HELLO = 0x1603;
 
   private final Traffic traffic;
+  private final Security security;
   private final long maxLength;
   private Runnable afterRead = () -> {};
   private int lengthBytes;
@@ -22,7 +26,8 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
   private int filled;
   private boolean broken;
 
-  FrameReader(Traffic traffic) {
+  FrameReader(Traffic traffic, Security security) {
+    this.security = security;
     this.traffic = traffic;
     this.maxLength =
         Math.min(traffic.limits.of(Limit.REQUEST_BYTES), traffic.limits.of(Limit.QUEUED_BYTES));
@@ -73,6 +78,8 @@ final class FrameReader extends ChannelInboundHandlerAdapter {
                 ? Limit.REQUEST_BYTES
                 : Limit.QUEUED_BYTES,
             "Closed a connection that began a request of " + length + " bytes");
+      } else if (length >>> Short.SIZE == START_OF_TLS_HELLO) {
+        security.note(Mismatch.UNEXPECTED_TLS);
       }
       // No request fits in an empty frame, so the connection closes when its turn comes.
       context.fireChannelRead(NOTHING);

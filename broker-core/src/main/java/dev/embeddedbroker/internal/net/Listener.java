@@ -83,11 +83,11 @@ public final class Listener {
         .setWriteBufferWaterMark(new WriteBufferWaterMark((unsent + 1) >>> 1, unsent));
     Peer peer = new Peer(nodeId, address);
     peer.setFetchAllowance(traffic::fetchAllowance);
-    Tls tls = service.tls();
+    Tls tls = service.security().tls();
     if (tls != null) {
-      TlsHandshake.addTo(client.pipeline(), tls, peer);
+      TlsHandshake.addTo(client.pipeline(), tls, service.security(), peer);
     }
-    FrameReader reader = new FrameReader(traffic);
+    FrameReader reader = new FrameReader(traffic, service.security());
     Connection connection = new Connection(client, reader, peer, service);
     reader.afterEachRead(connection::decideOnReading);
     client.pipeline().addLast(reader, connection);

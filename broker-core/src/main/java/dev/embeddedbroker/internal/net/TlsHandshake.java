@@ -1,6 +1,8 @@
 package dev.embeddedbroker.internal.net;
 
 import dev.embeddedbroker.internal.protocol.Peer;
+import dev.embeddedbroker.internal.security.Mismatch;
+import dev.embeddedbroker.internal.security.Security;
 import dev.embeddedbroker.internal.security.Tls;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
@@ -14,22 +16,24 @@ import javax.net.ssl.SSLEngine;
 /** Puts TLS on a connection, and learns from its certificate who the client is. */
 final class TlsHandshake extends ChannelInboundHandlerAdapter {
   private final Tls tls;
+  private final Security security;
   private final SSLEngine engine;
   private final Peer peer;
   private boolean identified;
 
-  private TlsHandshake(Tls tls, SSLEngine engine, Peer peer) {
+  private TlsHandshake(Tls tls, Security security, SSLEngine engine, Peer peer) {
     this.tls = tls;
+    this.security = security;
     this.engine = engine;
     this.peer = peer;
   }
 
-  static void addTo(ChannelPipeline pipeline, Tls tls, Peer peer) {
+  static void addTo(ChannelPipeline pipeline, Tls tls, Security security, Peer peer) {
     SSLEngine engine = tls.newEngine();
     SslHandler handler = new SslHandler(engine);
     // The client may be stopped in a debugger.
     handler.setHandshakeTimeoutMillis(0);
-    pipeline.addLast(handler, new TlsHandshake(tls, engine, peer));
+    pipeline.addLast(handler, new TlsHandshake(tls, security, engine, peer));
   }
 
   @Override
@@ -50,9 +54,13 @@ final class TlsHandshake extends ChannelInboundHandlerAdapter {
   // What cannot be decrypted is the client's mistake, and the alert for it has been sent.
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    context.fireExceptionCaught(
-        cause instanceof DecoderException && cause.getCause() instanceof IOException io
-            ? io
-            : cause);
+    if (cause instanceof DecoderException && cause.getCause() instanceof IOException io) {
+      if (!identified) {
+        security.note(Mismatch.FAILED_TLS_HANDSHAKE);
+      }
+      context.fireExceptionCaught(io);
+    } else {
+      context.fireExceptionCaught(cause);
+    }
   }
 }

@@ -39,6 +39,7 @@ final class Hints {
    */
   List<String> all(Set<String> awaited) {
     return Stream.of(
+            securityMismatches(),
             noClient(),
             lateStarts(),
             lateShareGroups(),
@@ -49,8 +50,21 @@ final class Hints {
         .toList();
   }
 
+  private Stream<String> securityMismatches() {
+    return domain.security().mismatches().stream()
+        .map(
+            mismatch ->
+                switch (mismatch) {
+                  case FAILED_TLS_HANDSHAKE -> "A client failed its TLS handshake.";
+                  case UNEXPECTED_TLS ->
+                      "A client began a TLS handshake, but this broker has no TLS.";
+                  case NO_LOGIN -> "A client sent a request without logging in.";
+                })
+        .map(seen -> seen + " Give it all of clientConfig(), not only bootstrap.servers.");
+  }
+
   private Stream<String> noClient() {
-    return history.anyRequest
+    return history.anyRequest || !domain.security().mismatches().isEmpty()
         ? Stream.empty()
         : Stream.of(
             "No client has sent this broker a request. Is bootstrap.servers "

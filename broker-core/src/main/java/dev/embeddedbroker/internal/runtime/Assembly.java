@@ -109,7 +109,7 @@ final class Assembly {
     service =
         new Service(
             new Traffic(configs.limits()),
-            security.tls(),
+            security,
             new RequestDecoder(apis, configs.limits()),
             stages,
             onBug,

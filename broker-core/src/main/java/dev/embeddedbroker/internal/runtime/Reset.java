@@ -46,5 +46,6 @@ final class Reset {
       }
     }
     parts.journal.clear();
+    parts.domain.security().forgetMismatches();
   }
 }

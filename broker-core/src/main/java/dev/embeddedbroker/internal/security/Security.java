@@ -7,8 +7,10 @@ import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.time.RealTime;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A broker's security state. Each part loads on first use, so an unsecured broker loads none. */
@@ -18,6 +20,7 @@ public final class Security {
   private final RealTime time;
   private final @Nullable Authorizer authorizer;
   private final Map<Peer, Login> logins = new HashMap<>();
+  private final Set<Mismatch> mismatches = new LinkedHashSet<>();
   private @Nullable ScramUsers scramUsers;
   private @Nullable DelegationTokens tokens;
   private @Nullable Quotas quotas;
@@ -59,6 +62,19 @@ public final class Security {
       peer.whenClosed(() -> logins.remove(peer));
     }
     return login;
+  }
+
+  public void note(Mismatch mismatch) {
+    mismatches.add(mismatch);
+  }
+
+  /** The ways in which clients' settings have not fitted since {@link #forgetMismatches}. */
+  public List<Mismatch> mismatches() {
+    return List.copyOf(mismatches);
+  }
+
+  public void forgetMismatches() {
+    mismatches.clear();
   }
 
   /** Tokens are for clients that have proved who they are, and not with a token. */

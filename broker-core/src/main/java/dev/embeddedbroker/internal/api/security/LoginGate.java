@@ -10,6 +10,7 @@ import dev.embeddedbroker.internal.api.Stage;
 import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Login;
+import dev.embeddedbroker.internal.security.Mismatch;
 import dev.embeddedbroker.internal.security.Security;
 import java.util.Objects;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
@@ -40,13 +41,20 @@ public final class LoginGate implements Stage {
     boolean handshake = call.api() == Api.SASL_HANDSHAKE && login.acceptsHandshake();
     return switch (login.phase()) {
       case NEW ->
-          call.api() == Api.API_VERSIONS ? serveVersions(call, login) : serveIf(handshake, call);
-      case KNOWS_VERSIONS -> serveIf(handshake, call);
+          call.api() == Api.API_VERSIONS ? serveVersions(call, login) : beginLogin(handshake, call);
+      case KNOWS_VERSIONS -> beginLogin(handshake, call);
       case EXCHANGING ->
           call.api() == Api.SASL_AUTHENTICATE ? next.serve(call) : refuseAndHangUp(call);
       case LOGGED_IN -> serveIf(handshake || !login.hasExpired(), call);
       case FAILED -> Reply.hangUp();
     };
+  }
+
+  private Reply<?> beginLogin(boolean handshake, Call<?, ?> call) {
+    if (!handshake) {
+      security.note(Mismatch.NO_LOGIN);
+    }
+    return serveIf(handshake, call);
   }
 
   private Reply<?> serveIf(boolean allowed, Call<?, ?> call) {
