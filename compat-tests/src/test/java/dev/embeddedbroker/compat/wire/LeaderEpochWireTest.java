@@ -78,6 +78,13 @@ class LeaderEpochWireTest {
               (ListOffsetsResponseData response) ->
                   response.topics().get(0).partitions().get(0).errorCode() == 0);
     }
+    // Kafka's new leader refuses this until its follower has fetched, and so moved the high
+    // watermark.
+    wire.connect(replicas.get(0))
+        .settle(
+            listOffsets(topic, at(0, -1)),
+            (ListOffsetsResponseData response) ->
+                response.topics().get(0).partitions().get(0).errorCode() == 0);
     // The node that holds no replica learns of the move on its own.
     wire.connect(2)
         .settle(
