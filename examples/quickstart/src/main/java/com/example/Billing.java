@@ -3,6 +3,7 @@ package com.example;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -61,10 +62,18 @@ public final class Billing implements AutoCloseable {
               new ProducerRecord<>("invoices", order.key(), "invoice for " + order.value()));
         }
         invoices.flush();
-        orders.commitSync();
+        commit();
       }
     } catch (WakeupException stop) {
       // close() ends the loop this way.
+    }
+  }
+
+  private void commit() {
+    try {
+      orders.commitSync();
+    } catch (CommitFailedException rebalanced) {
+      // The next poll rejoins the group, and the orders since the last commit come again.
     }
   }
 }
