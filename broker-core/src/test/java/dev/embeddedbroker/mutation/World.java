@@ -136,11 +136,14 @@ final class World {
   }
 
   static void assertEarlierRecordsAreWhole(Exchanger broker) {
-    FetchResponseData response =
-        broker.call(Requests.fetch(UNTOUCHED, 0, 0, 1 << 20), Requests.FETCH);
     List<String> values = new ArrayList<>();
-    for (Record record : ((MemoryRecords) Requests.resultOf(response).records()).records()) {
-      values.add(StandardCharsets.UTF_8.decode(record.value()).toString());
+    // One batch for each fetch, which is all that a quota set by a mutant may allow.
+    for (int offset = 0; offset < UNTOUCHED_VALUES.size(); offset++) {
+      FetchResponseData response =
+          broker.call(Requests.fetch(UNTOUCHED, 0, offset, 1), Requests.FETCH);
+      for (Record record : ((MemoryRecords) Requests.resultOf(response).records()).records()) {
+        values.add(StandardCharsets.UTF_8.decode(record.value()).toString());
+      }
     }
     assertThat(values).isEqualTo(UNTOUCHED_VALUES);
   }
