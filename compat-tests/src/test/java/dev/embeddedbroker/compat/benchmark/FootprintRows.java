@@ -18,9 +18,11 @@ final class FootprintRows {
           "under 1 MB",
           heap < 1e6);
       row(bench, "CPU time of all 200 in 2 s", Table.number(cpu) + " ms", "none", cpu == 0);
-      stored(bench, "100-byte records, batched", small.ask("stored", 100, true));
-      stored(bench, "1 KB records, one in a batch", small.ask("stored", 1024, false));
-      stored(bench, "100-byte records, one in a batch", small.ask("stored", 100, false));
+    }
+    try (Jvm jvm = new Jvm("-Xmx2g", "-XX:+UseSerialGC")) {
+      stored(bench, "100-byte records, batched", jvm.ask("stored", 100, true));
+      stored(bench, "1 KB records, one in a batch", jvm.ask("stored", 1024, false));
+      stored(bench, "100-byte records, one in a batch", jvm.ask("stored", 100, false));
     }
   }
 
