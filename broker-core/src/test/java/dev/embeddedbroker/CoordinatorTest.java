@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.message.ConsumerGroupDescribeRequestData;
+import org.apache.kafka.common.message.ConsumerGroupDescribeResponseData;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatRequestData;
 import org.apache.kafka.common.message.ShareGroupDescribeRequestData;
 import org.apache.kafka.common.message.StreamsGroupDescribeRequestData;
@@ -89,6 +90,20 @@ class CoordinatorTest {
         Duration.ofSeconds(60), () -> broker.jump(Duration.ofDays(365_000_000).toMillis()));
 
     assertThat(broker.domain().groups().all()).extracting(GroupState::id).containsExactly("queue");
+  }
+
+  @Test
+  void errorThatQuotesALongIdIsCutToFit() {
+    String id = "é".repeat(Short.MAX_VALUE / 2);
+    Socketless.Link link = broker.connect(cluster.homeOf(InternalTopic.OFFSETS, id).leader());
+    var describe = new ConsumerGroupDescribeRequestData().setGroupIds(List.of(id));
+
+    link.send(Frames.request(describe, 1));
+
+    ConsumerGroupDescribeResponseData response =
+        Frames.response(link.answer(), describe.apiKey(), 1);
+    assertThat(response.groups().get(0).groupId()).isEqualTo(id);
+    assertThat(response.groups().get(0).errorMessage()).startsWith("Group é").endsWith("é...");
   }
 
   private Set<ErrorCode> errorsOf(int node, ApiMessage request, int version) {

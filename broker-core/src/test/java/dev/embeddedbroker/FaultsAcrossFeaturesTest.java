@@ -2,6 +2,7 @@ package dev.embeddedbroker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import java.time.Duration;
@@ -15,6 +16,9 @@ import org.apache.kafka.common.message.ConsumerGroupHeartbeatRequestData;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatResponseData;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
+import org.apache.kafka.common.message.MetadataRequestData;
+import org.apache.kafka.common.message.MetadataResponseData;
+import org.apache.kafka.common.message.StreamsGroupHeartbeatRequestData;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -152,6 +156,87 @@ class FaultsAcrossFeaturesTest {
               9);
       assertThat(new ErrorScanner().errorsIn(response)).isEmpty();
     }
+  }
+
+  @Test
+  void consumerThatIsEvictedAsItLooksUpItsOffsetsCarriesOn() {
+    Clients.send(broker, "orders", "tea");
+    Fault lookUp = broker.faults().on(Api.OFFSET_FETCH).hold();
+    try (var consumer =
+        Clients.consumer(broker, "group.id", "billing", "group.protocol", "consumer")) {
+      consumer.subscribe(List.of("orders"));
+      await()
+          .pollInSameThread()
+          .pollDelay(Duration.ZERO)
+          .pollInterval(Duration.ofMillis(1))
+          .atMost(Duration.ofSeconds(30))
+          .until(() -> consumer.poll(Duration.ofMillis(20)).isEmpty() && lookUp.hits() > 0);
+
+      group.evict(group.members().get(0));
+      lookUp.release();
+
+      assertThat(Clients.poll(consumer, 1)).containsExactly("tea");
+    }
+  }
+
+  @Test
+  void metadataErrorIsWhereClientsLookForIt() {
+    var request =
+        new MetadataRequestData()
+            .setTopics(List.of(new MetadataRequestData.MetadataRequestTopic().setName("orders")));
+    try (var client = new RawClient(broker)) {
+      broker.faults().on(Api.METADATA).topic("orders").failWith(ErrorCode.LISTENER_NOT_FOUND);
+      MetadataResponseData response = client.call(request, 13);
+      assertThat(response.topics().find("orders").errorCode()).isZero();
+      assertThat(response.topics().find("orders").partitions())
+          .hasSize(2)
+          .allMatch(
+              each ->
+                  each.leaderId() == -1 && each.errorCode() == ErrorCode.LISTENER_NOT_FOUND.code());
+
+      broker.faults().on(Api.METADATA).failWith(ErrorCode.REBOOTSTRAP_REQUIRED);
+      client.call(request, 12);
+      response = client.call(request, 13);
+      assertThat(response.errorCode()).isEqualTo(ErrorCode.REBOOTSTRAP_REQUIRED.code());
+    }
+  }
+
+  @Test
+  void streamsMemberOutlivesAnOutageAndItsHistoryTellsOfItsEnd() {
+    var subtopology =
+        new StreamsGroupHeartbeatRequestData.Subtopology()
+            .setSubtopologyId("0")
+            .setSourceTopics(List.of("orders"));
+    try (var client = new RawClient(broker)) {
+      client.call(
+          new StreamsGroupHeartbeatRequestData()
+              .setGroupId("billing")
+              .setMemberId("a")
+              .setProcessId("p")
+              .setRebalanceTimeoutMs(60_000)
+              .setActiveTasks(List.of())
+              .setStandbyTasks(List.of())
+              .setWarmupTasks(List.of())
+              .setTopology(
+                  new StreamsGroupHeartbeatRequestData.Topology()
+                      .setSubtopologies(List.of(subtopology))),
+          0);
+    }
+
+    broker.node(0).stop();
+    broker.clock().advance(Duration.ofHours(1));
+    broker.node(0).start();
+    assertThat(group.members())
+        .singleElement()
+        .satisfies(member -> assertThat(member.assignment()).hasSize(2));
+    broker.clock().advance(Duration.ofSeconds(46));
+
+    assertThat(group.members()).isEmpty();
+    assertThat(group.rebalances())
+        .extracting(Rebalance::cause)
+        .containsExactly(RebalanceCause.MEMBER_JOINED, RebalanceCause.SESSION_TIMED_OUT);
+    assertThat(group.rebalances())
+        .allSatisfy(rebalance -> assertThat(rebalance.moves()).hasSize(2));
   }
 
   private static ConsumerGroupHeartbeatRequestData modernJoin() {

@@ -15,7 +15,7 @@ import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.log.CleanupPolicy;
 import dev.embeddedbroker.internal.protocol.ErrorScanner;
-import dev.embeddedbroker.internal.protocol.Refusal;
+import dev.embeddedbroker.internal.protocol.LongMessages;
 import dev.embeddedbroker.internal.runtime.Socketless;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -86,7 +86,12 @@ class MutationTest {
         bugsByPlace.putIfAbsent(
             place.toString(),
             new AssertionError(
-                "-Dmutation.seed=" + seed + ": " + Refusal.clip(bug.toString()) + " at " + place,
+                "-Dmutation.seed="
+                    + seed
+                    + ": "
+                    + LongMessages.clip(bug.toString())
+                    + " at "
+                    + place,
                 bug));
       }
     }

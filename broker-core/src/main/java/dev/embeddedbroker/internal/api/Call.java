@@ -3,7 +3,7 @@ package dev.embeddedbroker.internal.api;
 import dev.embeddedbroker.Api;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Encoding;
-import dev.embeddedbroker.internal.protocol.ErrorScanner;
+import dev.embeddedbroker.internal.protocol.LongMessages;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -76,7 +76,7 @@ public final class Call<Q extends ApiMessage, R extends ApiMessage> {
     try {
       return encode(response);
     } catch (RuntimeException tooLongOrOurBug) {
-      ErrorScanner.clipMessages(response);
+      LongMessages.clipAllIn(response);
       return encode(response);
     }
   }

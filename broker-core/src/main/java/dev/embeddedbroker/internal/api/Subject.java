@@ -1,11 +1,14 @@
 package dev.embeddedbroker.internal.api;
 
 import dev.embeddedbroker.PartitionId;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a request is about, by name. {@code topics} includes the topics of {@code partitions}. */
@@ -30,6 +33,22 @@ public record Subject(
         union(partitions, ids),
         groups,
         transactionalIds);
+  }
+
+  /** The partitions that a request lists by topic. A null list stands for all, and names none. */
+  public <T> Subject withPartitions(
+      @Nullable Collection<T> listed,
+      Function<T, String> name,
+      Function<T, Stream<Integer>> indexes) {
+    if (listed == null) {
+      return this;
+    }
+    List<PartitionId> ids = new ArrayList<>();
+    for (T topic : listed) {
+      String topicName = name.apply(topic);
+      indexes.apply(topic).forEach(index -> ids.add(new PartitionId(topicName, index)));
+    }
+    return withPartitions(ids);
   }
 
   public Subject withGroups(Collection<String> ids) {

@@ -5,6 +5,7 @@ import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Outcome;
+import dev.embeddedbroker.internal.api.records.FetchHandler;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.ArrayList;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Set;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.MetadataRequestData;
-import org.apache.kafka.common.message.MetadataResponseData;
 import org.apache.kafka.common.protocol.ApiMessage;
 
 /** Answers with an error: all of a request, or only the partitions that the rule selects. */
@@ -31,12 +31,10 @@ final class Failure extends Effect {
     }
     Call<?, ?> call = passage.call();
     Set<PartitionId> chosen = passage.partitionsFor(rule);
-    if (call.api() == Api.FETCH && !CarriedErrors.FETCH_SESSION.contains(error)) {
+    if (call.api() == Api.FETCH && !FetchHandler.SESSION_ERRORS.contains(error)) {
       failFetch(passage, rule, chosen);
     } else if (call.request() instanceof MetadataRequestData metadata) {
-      if (!call.subject().topics().isEmpty()) {
-        failMetadata(passage, rule, metadata);
-      }
+      MetadataFailure.strike(passage, rule, metadata, error);
     } else {
       Outcome refusal = refusalOf(call);
       ApiMessage response = refusal.response();
@@ -95,31 +93,5 @@ final class Failure extends Effect {
           return served;
         });
     passage.hurry();
-  }
-
-  // Clients ignore a response that lists no nodes, so the error goes on the topics of a real one.
-  private void failMetadata(Passage passage, Rule rule, MetadataRequestData request) {
-    String selected = rule.selector().topic();
-    Set<String> chosen = selected == null ? passage.call().subject().topics() : Set.of(selected);
-    passage.hitBy(rule);
-    request.topics().removeIf(wanted -> wanted.name() != null && chosen.contains(wanted.name()));
-    passage.take(
-        Set.of(),
-        served -> {
-          if (served.response() instanceof MetadataResponseData response) {
-            response
-                .topics()
-                .removeIf(topic -> topic.name() != null && chosen.contains(topic.name()));
-            for (String name : chosen) {
-              response
-                  .topics()
-                  .add(
-                      new MetadataResponseData.MetadataResponseTopic()
-                          .setName(name)
-                          .setErrorCode(error.code()));
-            }
-          }
-          return served;
-        });
   }
 }

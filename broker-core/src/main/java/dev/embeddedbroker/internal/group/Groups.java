@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.group;
 
+import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterListener;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
@@ -7,6 +8,7 @@ import dev.embeddedbroker.internal.cluster.InternalTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.protocol.Caller;
+import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -62,6 +64,19 @@ public final class Groups implements ClusterListener {
     return byId.get(groupId);
   }
 
+  /** Refuses a group that is missing or of another type. */
+  public <G extends GroupState> G require(String groupId, Class<G> type, String typeName) {
+    GroupState group = byId.get(groupId);
+    if (!type.isInstance(group)) {
+      throw new Refusal(
+          ErrorCode.GROUP_ID_NOT_FOUND,
+          "Group "
+              + groupId
+              + (group == null ? " not found." : " is not a " + typeName + " group."));
+    }
+    return type.cast(group);
+  }
+
   public List<GroupState> all() {
     return List.copyOf(byId.values());
   }
@@ -89,6 +104,14 @@ public final class Groups implements ClusterListener {
 
   public void requireCoordinator(String groupId, Caller caller) {
     cluster.requireCoordinator(InternalTopic.OFFSETS, groupId, caller.nodeId());
+  }
+
+  /** For the requests that, unlike commits, take no empty group id. */
+  public void requireIdAndCoordinator(String groupId, Caller caller) {
+    if (groupId.isEmpty()) {
+      throw new Refusal(ErrorCode.INVALID_GROUP_ID);
+    }
+    requireCoordinator(groupId, caller);
   }
 
   /** While this holds, a rebalance of the group may start but gives out no new assignment. */

@@ -31,36 +31,6 @@ public final class ErrorScanner {
     return found.isEmpty() ? Set.of() : Collections.unmodifiableSet(found);
   }
 
-  /**
-   * Shortens the error messages that quote too much of a client's long names to fit on the wire.
-   */
-  public static void clipMessages(Object part) {
-    if (part instanceof Collection<?> elements) {
-      elements.forEach(ErrorScanner::clipMessages);
-    } else if (part instanceof Message) {
-      for (Field field : part.getClass().getDeclaredFields()) {
-        if (!Modifier.isStatic(field.getModifiers())) {
-          clipMessages(part, field);
-        }
-      }
-    }
-  }
-
-  private static void clipMessages(Object owner, Field field) {
-    try {
-      field.setAccessible(true);
-      Object value = field.get(owner);
-      String name = field.getName();
-      if (value instanceof String text && (name.endsWith("Message") || name.endsWith("Detail"))) {
-        field.set(owner, Refusal.clip(text));
-      } else if (value != null) {
-        clipMessages(value);
-      }
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException("Cannot read " + owner.getClass(), e);
-    }
-  }
-
   private void scan(Message message, Set<ErrorCode> found) throws IllegalAccessException {
     Shape shape = shapes.computeIfAbsent(message.getClass(), ErrorScanner::shapeOf);
     for (Field field : shape.codes) {

@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  private static final int MAX_MESSAGE_CHARS = 10_000;
-
   private final ErrorCode error;
 
   public Refusal(ErrorCode error) {
@@ -17,15 +15,8 @@ public final class Refusal extends RuntimeException {
   }
 
   public Refusal(ErrorCode error, @Nullable String message) {
-    super(message == null ? null : clip(message), null, false, false);
+    super(message, null, false, false);
     this.error = error;
-  }
-
-  /** A message that quotes a client's long name must still fit in a string on the wire. */
-  public static String clip(String message) {
-    return message.length() <= MAX_MESSAGE_CHARS
-        ? message
-        : message.substring(0, MAX_MESSAGE_CHARS) + "...";
   }
 
   public ErrorCode error() {

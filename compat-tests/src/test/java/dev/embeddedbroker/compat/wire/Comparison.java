@@ -63,6 +63,7 @@ final class Comparison {
     Wire embedded = new Wire(brokers, broker.bootstrapServers(), false, api, version, prefix);
     embedded.control(broker);
     Throwable embeddedFailure = play(script, embedded);
+    String refusedFaults = FaultErrors.refusedBy(broker, real.transcript());
     try {
       broker.close();
     } catch (RuntimeException bug) {
@@ -74,6 +75,7 @@ final class Comparison {
     Differences differences = new Differences(real.transcript(), embedded.transcript());
     String summary =
         differences.summary(realFailure == null && embeddedFailure == null)
+            + refusedFaults
             + describe("Kafka", realFailure, prefix)
             + describe("the embedded broker", embeddedFailure, prefix);
     return summary.isEmpty()

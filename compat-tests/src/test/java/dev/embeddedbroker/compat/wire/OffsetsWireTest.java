@@ -130,6 +130,36 @@ class OffsetsWireTest {
     wire.call(offsetDeleteRequest(group, used, unknown(wire)));
   }
 
+  @WireCase(Api.OFFSET_COMMIT)
+  void commitListsATopicTwice(Wire wire) {
+    String group = wire.group("g");
+    TestTopic topic = wire.createTopic("t", 2);
+    OffsetCommitRequestData twice = commitRequest(group, topic, 0, 1);
+    twice.topics().addAll(commitRequest(group, topic, 1, 2).topics());
+    twice.topics().add(twice.topics().get(0).duplicate().setPartitions(List.of()));
+    wire.call(twice);
+    wire.call(twice.duplicate().setGenerationIdOrMemberEpoch(1));
+
+    OffsetCommitRequestData withStranger = twice.duplicate();
+    withStranger
+        .topics()
+        .add(commitRequest(group, unknown(wire), 0, 1).topics().get(0).setPartitions(List.of()));
+    wire.call(withStranger);
+    twice.topics().addAll(commitRequest(group, topic, 9, 2).topics());
+    wire.call(twice);
+  }
+
+  @WireCase(Api.OFFSET_DELETE)
+  void deleteListsATopicTwice(Wire wire) {
+    String group = wire.group("g");
+    TestTopic whole = wire.createTopic("whole", 10);
+    TestTopic small = wire.createTopic("small", 1);
+    wire.call(commitRequest(group, whole, 0, 1));
+    wire.call(offsetDeleteRequest(group, whole, whole));
+    wire.call(offsetDeleteRequest(group, whole, small, whole, small));
+    wire.call(offsetDeleteRequest(group, whole, unknown(wire), whole, unknown(wire)));
+  }
+
   private static TestTopic unknown(Wire wire) {
     return new TestTopic(wire.name("unknown"), new Uuid(7, 7));
   }

@@ -44,6 +44,23 @@ class TransactionalOffsetsWireTest {
     compareOffsets(wire, group, topic);
   }
 
+  @WireCase(Api.TXN_OFFSET_COMMIT)
+  void topicIsListedTwice(Wire wire) {
+    TestTopic topic = wire.createTopic("in", 2);
+    String group = wire.group("g");
+    var producer = ScriptedProducer.start(wire, "t");
+    wire.call(producer.addOffsets(group));
+    for (int second : new int[] {1, 9}) {
+      TxnOffsetCommitRequestData twice = producer.offsets(group, topic, 0, 5);
+      wire.call(
+          twice.setTopics(
+              List.of(
+                  twice.topics().get(0),
+                  producer.offsets(group, topic, second, 5).topics().get(0))));
+    }
+    producer.end(producer.abort());
+  }
+
   @WireCase(value = Api.TXN_OFFSET_COMMIT, from = 3)
   void onlyACurrentMemberMayCommit(Wire wire) {
     TestTopic topic = wire.createTopic("in", 1);

@@ -2,7 +2,9 @@ package dev.embeddedbroker.compat.wire;
 
 import dev.embeddedbroker.Api;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.ApiMessageType;
@@ -14,6 +16,7 @@ final class Transcript {
   static final String OWN = "~";
 
   private final List<Step> steps = new ArrayList<>();
+  private final Set<FaultErrors.Given> errors = new LinkedHashSet<>();
   private final Normaliser normaliser;
 
   Transcript(String prefix) {
@@ -23,13 +26,17 @@ final class Transcript {
   void add(ApiMessage request, int version, Object answer) {
     Api api = Messages.api(request);
     String label = api != null ? api.name() : ApiMessageType.fromApiKey(request.apiKey()).name();
+    Object tree = Trees.of(answer, version);
+    if (api != null) {
+      FaultErrors.collect(api, tree, errors);
+    }
     steps.add(
         new Step(
             label,
             version,
             caller(),
             normaliser.apply("", Trees.ofRequest(request, version)),
-            normaliser.apply(label, Trees.of(answer, version))));
+            normaliser.apply(label, tree)));
   }
 
   void note(String label, Object value) {
@@ -46,6 +53,10 @@ final class Transcript {
   boolean covers(Api api, int version) {
     return steps.stream()
         .anyMatch(step -> step.label.equals(api.name()) && step.version == version);
+  }
+
+  Set<FaultErrors.Given> errors() {
+    return errors;
   }
 
   List<Step> steps() {

@@ -1,7 +1,6 @@
 package dev.embeddedbroker.internal.api.admin;
 
 import dev.embeddedbroker.ErrorCode;
-import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
@@ -65,12 +64,9 @@ public final class AlterPartitionReassignmentsHandler
   @Override
   public Subject subject(AlterPartitionReassignmentsRequestData request, Caller caller) {
     return Subject.NONE.withPartitions(
-        request.topics().stream()
-            .flatMap(
-                topic ->
-                    topic.partitions().stream()
-                        .map(wanted -> new PartitionId(topic.name(), wanted.partitionIndex())))
-            .toList());
+        request.topics(),
+        topic -> topic.name(),
+        topic -> topic.partitions().stream().map(each -> each.partitionIndex()));
   }
 
   @Override

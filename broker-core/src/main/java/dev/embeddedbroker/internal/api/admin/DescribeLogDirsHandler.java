@@ -71,15 +71,8 @@ public final class DescribeLogDirsHandler
 
   @Override
   public Subject subject(DescribeLogDirsRequestData request, Caller caller) {
-    return request.topics() == null
-        ? Subject.NONE
-        : Subject.NONE.withPartitions(
-            request.topics().stream()
-                .flatMap(
-                    topic ->
-                        topic.partitions().stream()
-                            .map(index -> new PartitionId(topic.topic(), index)))
-                .toList());
+    return Subject.NONE.withPartitions(
+        request.topics(), topic -> topic.topic(), topic -> topic.partitions().stream());
   }
 
   @Override

@@ -72,15 +72,8 @@ public final class ElectLeadersHandler
 
   @Override
   public Subject subject(ElectLeadersRequestData request, Caller caller) {
-    return request.topicPartitions() == null
-        ? Subject.NONE
-        : Subject.NONE.withPartitions(
-            request.topicPartitions().stream()
-                .flatMap(
-                    topic ->
-                        topic.partitions().stream()
-                            .map(index -> new PartitionId(topic.topic(), index)))
-                .toList());
+    return Subject.NONE.withPartitions(
+        request.topicPartitions(), topic -> topic.topic(), topic -> topic.partitions().stream());
   }
 
   @Override

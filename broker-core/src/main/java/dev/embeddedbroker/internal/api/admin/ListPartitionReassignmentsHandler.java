@@ -1,6 +1,5 @@
 package dev.embeddedbroker.internal.api.admin;
 
-import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
@@ -56,15 +55,8 @@ public final class ListPartitionReassignmentsHandler
 
   @Override
   public Subject subject(ListPartitionReassignmentsRequestData request, Caller caller) {
-    return request.topics() == null
-        ? Subject.NONE
-        : Subject.NONE.withPartitions(
-            request.topics().stream()
-                .flatMap(
-                    topic ->
-                        topic.partitionIndexes().stream()
-                            .map(index -> new PartitionId(topic.name(), index)))
-                .toList());
+    return Subject.NONE.withPartitions(
+        request.topics(), topic -> topic.name(), topic -> topic.partitionIndexes().stream());
   }
 
   @Override

@@ -1,11 +1,10 @@
 package dev.embeddedbroker.internal.api.consumer;
 
-import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.api.Subject;
-import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import dev.embeddedbroker.internal.api.groups.GroupDescriptions;
 import dev.embeddedbroker.internal.group.consumer.ConsumerGroup;
 import dev.embeddedbroker.internal.group.consumer.ConsumerGroups;
 import dev.embeddedbroker.internal.group.consumer.ConsumerMember;
@@ -13,8 +12,6 @@ import dev.embeddedbroker.internal.group.consumer.Profile;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.security.Operation;
-import dev.embeddedbroker.internal.security.Resource;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.common.message.ConsumerGroupDescribeRequestData;
@@ -44,20 +41,16 @@ public final class ConsumerGroupDescribeHandler
   public Reply<ConsumerGroupDescribeResponseData> handle(
       ConsumerGroupDescribeRequestData request, Caller caller) {
     ConsumerProtocolSwitch.requireOn(domain);
-    var response = new ConsumerGroupDescribeResponseData();
-    for (String groupId : request.groupIds()) {
-      try {
-        DescribedGroup described = describe(groupId, caller);
-        if (request.includeAuthorizedOperations()) {
-          described.setAuthorizedOperations(
-              domain.access().authorizedOperations(caller, Resource.GROUP, groupId));
-        }
-        response.groups().add(described);
-      } catch (Refusal refusal) {
-        response.groups().add(failed(groupId, refusal));
-      }
-    }
-    return Reply.now(response);
+    var descriptions = new GroupDescriptions(domain, caller);
+    return Reply.now(
+        new ConsumerGroupDescribeResponseData()
+            .setGroups(
+                descriptions.ofEach(
+                    request.groupIds(),
+                    request.includeAuthorizedOperations(),
+                    (groupId, operations) ->
+                        describe(groupId, descriptions).setAuthorizedOperations(operations),
+                    ConsumerGroupDescribeHandler::failed)));
   }
 
   @Override
@@ -73,12 +66,7 @@ public final class ConsumerGroupDescribeHandler
             .setGroups(request.groupIds().stream().map(id -> failed(id, refusal)).toList()));
   }
 
-  private DescribedGroup describe(String groupId, Caller caller) {
-    domain.access().require(caller, Operation.DESCRIBE, Resource.GROUP, groupId);
-    if (groupId.isEmpty()) {
-      throw new Refusal(ErrorCode.INVALID_GROUP_ID);
-    }
-    domain.groups().requireCoordinator(groupId, caller);
+  private DescribedGroup describe(String groupId, GroupDescriptions descriptions) {
     ConsumerGroup group = groups.require(groupId);
     return new DescribedGroup()
         .setGroupId(groupId)
@@ -87,10 +75,11 @@ public final class ConsumerGroupDescribeHandler
         .setAssignmentEpoch(group.targetEpoch())
         .setAssignorName(group.assignor())
         .setMembers(
-            group.roster().stream().map(member -> describe(group, member, caller)).toList());
+            group.roster().stream().map(member -> describe(group, member, descriptions)).toList());
   }
 
-  private Member describe(ConsumerGroup group, ConsumerMember member, Caller caller) {
+  private Member describe(
+      ConsumerGroup group, ConsumerMember member, GroupDescriptions descriptions) {
     Profile profile = member.profile();
     return new Member()
         .setMemberId(member.id())
@@ -101,36 +90,28 @@ public final class ConsumerGroupDescribeHandler
         .setClientHost(profile.host())
         .setSubscribedTopicNames(List.copyOf(profile.topics()))
         .setSubscribedTopicRegex(profile.regex())
-        .setAssignment(assignment(member.held(), caller))
-        .setTargetAssignment(assignment(group.targetOf(member), caller))
+        .setAssignment(assignment(member.held(), descriptions))
+        .setTargetAssignment(assignment(group.targetOf(member), descriptions))
         .setMemberType((byte) (member.isClassic() ? 0 : 1));
   }
 
-  private Assignment assignment(Set<PartitionKey> partitions, Caller caller) {
-    Assignment assignment = new Assignment();
-    for (TopicPartitions entry :
-        PartitionKey.perTopic(
-            partitions,
-            (topicId, indexes) ->
-                new TopicPartitions().setTopicId(topicId).setPartitions(indexes))) {
-      ClusterTopic topic = domain.cluster().topic(entry.topicId());
-      if (topic == null) {
-        continue;
-      }
-      if (!domain.access().allows(caller, Operation.DESCRIBE, Resource.TOPIC, topic.name())) {
-        throw new Refusal(
-            ErrorCode.TOPIC_AUTHORIZATION_FAILED,
-            "The group has described topic(s) that the client is not authorized to describe.");
-      }
-      assignment.topicPartitions().add(entry.setTopicName(topic.name()));
-    }
-    return assignment;
+  private static Assignment assignment(
+      Set<PartitionKey> partitions, GroupDescriptions descriptions) {
+    return new Assignment()
+        .setTopicPartitions(
+            descriptions.ofAssignment(
+                partitions,
+                (topic, indexes) ->
+                    new TopicPartitions()
+                        .setTopicId(topic.id())
+                        .setTopicName(topic.name())
+                        .setPartitions(indexes)));
   }
 
   private static DescribedGroup failed(String groupId, Refusal refusal) {
     return new DescribedGroup()
         .setGroupId(groupId)
         .setErrorCode(refusal.code())
-        .setErrorMessage(ConsumerGroupHeartbeatHandler.fitting(refusal.getMessage()));
+        .setErrorMessage(refusal.getMessage());
   }
 }

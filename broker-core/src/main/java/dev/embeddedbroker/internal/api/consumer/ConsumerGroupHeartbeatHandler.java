@@ -22,7 +22,6 @@ import java.util.Objects;
 import java.util.Set;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatRequestData;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatResponseData;
-import org.jspecify.annotations.Nullable;
 
 /** ConsumerGroupHeartbeat (KIP-848). From version 1 a client makes its own id (KIP-1082). */
 public final class ConsumerGroupHeartbeatHandler
@@ -83,13 +82,7 @@ public final class ConsumerGroupHeartbeatHandler
     return Reply.now(
         new ConsumerGroupHeartbeatResponseData()
             .setErrorCode(refusal.code())
-            .setErrorMessage(fitting(refusal.getMessage())));
-  }
-
-  // Messages quote the client's strings, and so could outgrow what a string on the wire may hold.
-  static @Nullable String fitting(@Nullable String message) {
-    int longest = Short.MAX_VALUE / 3;
-    return message == null || message.length() <= longest ? message : message.substring(0, longest);
+            .setErrorMessage(refusal.getMessage()));
   }
 
   private Heartbeat heartbeatOf(ConsumerGroupHeartbeatRequestData request, Caller caller) {

@@ -1,7 +1,6 @@
 package dev.embeddedbroker.internal.api.offsets;
 
 import dev.embeddedbroker.ErrorCode;
-import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
@@ -34,10 +33,10 @@ public final class OffsetCommitHandler
   public Reply<OffsetCommitResponseData> handle(OffsetCommitRequestData request, Caller caller) {
     domain.access().require(caller, Operation.READ, Resource.GROUP, request.groupId());
     CommitDraft draft = new CommitDraft(domain, caller, request.retentionTimeMs());
-    OffsetCommitResponseData response = new OffsetCommitResponseData();
+    TopicResults<OffsetCommitResponseData.OffsetCommitResponsePartition> all = new TopicResults<>();
     for (OffsetCommitRequestData.OffsetCommitRequestTopic topic : request.topics()) {
       TopicReference reference = reference(topic, caller);
-      var results = resultsFor(topic, response);
+      List<OffsetCommitResponseData.OffsetCommitResponsePartition> results = new ArrayList<>();
       for (OffsetCommitRequestData.OffsetCommitRequestPartition each : topic.partitions()) {
         var result =
             new OffsetCommitResponseData.OffsetCommitResponsePartition()
@@ -51,6 +50,12 @@ public final class OffsetCommitHandler
             each.committedMetadata(),
             error -> result.setErrorCode(error.code()));
       }
+      all.add(
+          topic.name(),
+          topic.topicId(),
+          results,
+          reference.turnsAwayAny(
+              domain.access(), caller, results.stream().map(each -> each.partitionIndex())));
     }
     draft.finish(
         offsets -> {
@@ -65,19 +70,24 @@ public final class OffsetCommitHandler
               caller.version() >= 9 ? ErrorCode.GROUP_ID_NOT_FOUND : ErrorCode.ILLEGAL_GENERATION);
           domain.groups().offsets().commit(request.groupId(), offsets);
         });
-    return Reply.now(response);
+    return Reply.now(
+        new OffsetCommitResponseData()
+            .setTopics(
+                all.topics(
+                    entry ->
+                        new OffsetCommitResponseData.OffsetCommitResponseTopic()
+                            .setName(entry.name())
+                            .setTopicId(entry.id())
+                            .setPartitions(entry.partitions()))));
   }
 
   @Override
   public Subject subject(OffsetCommitRequestData request, Caller caller) {
-    List<PartitionId> partitions = new ArrayList<>();
-    for (OffsetCommitRequestData.OffsetCommitRequestTopic topic : request.topics()) {
-      String name = reference(topic, caller).name();
-      topic
-          .partitions()
-          .forEach(each -> partitions.add(new PartitionId(name, each.partitionIndex())));
-    }
-    return Subject.group(request.groupId()).withPartitions(partitions);
+    return Subject.group(request.groupId())
+        .withPartitions(
+            request.topics(),
+            topic -> reference(topic, caller).name(),
+            topic -> topic.partitions().stream().map(each -> each.partitionIndex()));
   }
 
   @Override

@@ -11,8 +11,11 @@ import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Operation;
 import dev.embeddedbroker.internal.security.Resource;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.OffsetDeleteRequestData;
 import org.apache.kafka.common.message.OffsetDeleteResponseData;
 
@@ -33,11 +36,11 @@ public final class OffsetDeleteHandler
   @Override
   public Reply<OffsetDeleteResponseData> handle(OffsetDeleteRequestData request, Caller caller) {
     GroupState group = groupOf(request.groupId(), caller);
-    OffsetDeleteResponseData response = new OffsetDeleteResponseData();
+    TopicResults<OffsetDeleteResponseData.OffsetDeleteResponsePartition> all = new TopicResults<>();
     Set<PartitionId> deleted = new HashSet<>();
     for (OffsetDeleteRequestData.OffsetDeleteRequestTopic topic : request.topics()) {
       TopicReference reference = TopicReference.byName(domain.cluster(), topic.name());
-      var results = new OffsetDeleteResponseData.OffsetDeleteResponseTopic().setName(topic.name());
+      List<OffsetDeleteResponseData.OffsetDeleteResponsePartition> results = new ArrayList<>();
       for (OffsetDeleteRequestData.OffsetDeleteRequestPartition each : topic.partitions()) {
         ErrorCode error =
             reference.check(domain.access(), caller, Operation.READ, each.partitionIndex());
@@ -46,18 +49,31 @@ public final class OffsetDeleteHandler
         } else if (error == ErrorCode.NONE) {
           deleted.add(new PartitionId(topic.name(), each.partitionIndex()));
         }
-        results
-            .partitions()
-            .add(
-                new OffsetDeleteResponseData.OffsetDeleteResponsePartition()
-                    .setPartitionIndex(each.partitionIndex())
-                    .setErrorCode(error.code()));
+        results.add(
+            new OffsetDeleteResponseData.OffsetDeleteResponsePartition()
+                .setPartitionIndex(each.partitionIndex())
+                .setErrorCode(error.code()));
       }
-      if (!results.partitions().isEmpty()) {
-        response.topics().add(results);
-      }
+      all.add(
+          topic.name(),
+          Uuid.ZERO_UUID,
+          results,
+          reference.turnsAwayAny(
+              domain.access(), caller, results.stream().map(each -> each.partitionIndex())));
     }
     domain.groups().offsets().delete(group.id(), deleted::contains);
+    OffsetDeleteResponseData response = new OffsetDeleteResponseData();
+    response
+        .topics()
+        .addAll(
+            all.topics(
+                entry -> {
+                  var topic =
+                      new OffsetDeleteResponseData.OffsetDeleteResponseTopic()
+                          .setName(entry.name());
+                  topic.partitions().addAll(entry.partitions());
+                  return topic;
+                }));
     return Reply.now(response);
   }
 
@@ -65,12 +81,9 @@ public final class OffsetDeleteHandler
   public Subject subject(OffsetDeleteRequestData request, Caller caller) {
     return Subject.group(request.groupId())
         .withPartitions(
-            request.topics().stream()
-                .flatMap(
-                    topic ->
-                        topic.partitions().stream()
-                            .map(each -> new PartitionId(topic.name(), each.partitionIndex())))
-                .toList());
+            request.topics(),
+            topic -> topic.name(),
+            topic -> topic.partitions().stream().map(each -> each.partitionIndex()));
   }
 
   @Override
@@ -81,10 +94,7 @@ public final class OffsetDeleteHandler
 
   private GroupState groupOf(String groupId, Caller caller) {
     domain.access().require(caller, Operation.DELETE, Resource.GROUP, groupId);
-    if (groupId.isEmpty()) {
-      throw new Refusal(ErrorCode.INVALID_GROUP_ID);
-    }
-    domain.groups().requireCoordinator(groupId, caller);
+    domain.groups().requireIdAndCoordinator(groupId, caller);
     GroupState group = domain.groups().find(groupId);
     if (group == null) {
       throw new Refusal(ErrorCode.GROUP_ID_NOT_FOUND);

@@ -7,6 +7,7 @@ import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Operation;
 import dev.embeddedbroker.internal.security.Resource;
+import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,14 @@ public record TopicReference(String name, @Nullable ClusterTopic found, boolean 
     return access.allows(caller, operation, Resource.TOPIC, name)
         ? ErrorCode.NONE
         : ErrorCode.TOPIC_AUTHORIZATION_FAILED;
+  }
+
+  /** Whether {@link #check} fails for the topic itself or for any of these partitions. */
+  public boolean turnsAwayAny(Access access, Caller caller, Stream<Integer> partitions) {
+    ClusterTopic topic = found;
+    return topic == null
+        || checkAccess(access, caller, Operation.READ) != ErrorCode.NONE
+        || partitions.anyMatch(index -> topic.partition(index) == null);
   }
 
   /** Access comes first, so that a stranger cannot learn which topics exist. */

@@ -25,7 +25,8 @@ import org.apache.kafka.common.message.FetchResponseData;
 
 /** Fetch, with sessions (KIP-227) and topic ids from version 13. */
 public final class FetchHandler implements Handler<FetchRequestData, FetchResponseData> {
-  private static final Set<ErrorCode> SESSION_ERRORS =
+  /** What fails a fetch as a whole. */
+  public static final Set<ErrorCode> SESSION_ERRORS =
       Set.of(
           ErrorCode.FETCH_SESSION_ID_NOT_FOUND,
           ErrorCode.INVALID_FETCH_SESSION_EPOCH,

@@ -1,7 +1,6 @@
 package dev.embeddedbroker.internal.api.records;
 
 import dev.embeddedbroker.ErrorCode;
-import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
@@ -56,12 +55,9 @@ public final class OffsetForLeaderEpochHandler
   @Override
   public Subject subject(OffsetForLeaderEpochRequestData request, Caller caller) {
     return Subject.NONE.withPartitions(
-        request.topics().stream()
-            .flatMap(
-                topic ->
-                    topic.partitions().stream()
-                        .map(p -> new PartitionId(topic.topic(), p.partition())))
-            .toList());
+        request.topics(),
+        topic -> topic.topic(),
+        topic -> topic.partitions().stream().map(each -> each.partition()));
   }
 
   @Override

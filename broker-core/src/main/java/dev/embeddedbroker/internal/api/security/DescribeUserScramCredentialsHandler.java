@@ -95,7 +95,7 @@ public final class DescribeUserScramCredentialsHandler
     return new DescribeUserScramCredentialsResult()
         .setUser(user)
         .setErrorCode(error.code())
-        .setErrorMessage(Refusal.clip(lead + user));
+        .setErrorMessage(lead + user);
   }
 
   private static List<String> names(DescribeUserScramCredentialsRequestData request) {

@@ -1,7 +1,6 @@
 package dev.embeddedbroker.internal.api.share;
 
 import dev.embeddedbroker.ErrorCode;
-import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
@@ -38,7 +37,7 @@ public final class AlterShareGroupOffsetsHandler
       AlterShareGroupOffsetsRequestData request, Caller caller) {
     ShareRequests.requireOn(domain);
     domain.access().require(caller, Operation.READ, Resource.GROUP, request.groupId());
-    ShareRequests.requireCoordinator(domain, caller, request.groupId());
+    domain.groups().requireIdAndCoordinator(request.groupId(), caller);
     ShareGroup group = ShareRequests.groups(domain).findOrCreate(request.groupId());
     group.requireEmpty();
     var response = new AlterShareGroupOffsetsResponseData();
@@ -74,12 +73,9 @@ public final class AlterShareGroupOffsetsHandler
   public Subject subject(AlterShareGroupOffsetsRequestData request, Caller caller) {
     return Subject.group(request.groupId())
         .withPartitions(
-            request.topics().stream()
-                .flatMap(
-                    topic ->
-                        topic.partitions().stream()
-                            .map(each -> new PartitionId(topic.topicName(), each.partitionIndex())))
-                .toList());
+            request.topics(),
+            topic -> topic.topicName(),
+            topic -> topic.partitions().stream().map(each -> each.partitionIndex()));
   }
 
   @Override

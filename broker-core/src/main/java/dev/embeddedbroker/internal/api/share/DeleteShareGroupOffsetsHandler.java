@@ -35,7 +35,7 @@ public final class DeleteShareGroupOffsetsHandler
       DeleteShareGroupOffsetsRequestData request, Caller caller) {
     ShareRequests.requireOn(domain);
     domain.access().require(caller, Operation.DELETE, Resource.GROUP, request.groupId());
-    ShareRequests.requireCoordinator(domain, caller, request.groupId());
+    domain.groups().requireIdAndCoordinator(request.groupId(), caller);
     ShareGroup group = ShareRequests.groups(domain).require(request.groupId());
     group.requireEmpty();
     var response = new DeleteShareGroupOffsetsResponseData();

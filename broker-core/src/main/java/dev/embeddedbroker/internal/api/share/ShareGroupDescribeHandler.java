@@ -5,14 +5,11 @@ import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.api.Subject;
-import dev.embeddedbroker.internal.cluster.ClusterTopic;
-import dev.embeddedbroker.internal.group.epoch.PartitionKey;
+import dev.embeddedbroker.internal.api.groups.GroupDescriptions;
 import dev.embeddedbroker.internal.group.share.ShareGroup;
 import dev.embeddedbroker.internal.group.share.ShareMember;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.security.Operation;
-import dev.embeddedbroker.internal.security.Resource;
 import java.util.List;
 import org.apache.kafka.common.message.ShareGroupDescribeRequestData;
 import org.apache.kafka.common.message.ShareGroupDescribeResponseData;
@@ -38,20 +35,16 @@ public final class ShareGroupDescribeHandler
   public Reply<ShareGroupDescribeResponseData> handle(
       ShareGroupDescribeRequestData request, Caller caller) {
     ShareRequests.requireOn(domain);
-    var response = new ShareGroupDescribeResponseData();
-    for (String groupId : request.groupIds()) {
-      try {
-        DescribedGroup described = describe(groupId, caller);
-        if (request.includeAuthorizedOperations()) {
-          described.setAuthorizedOperations(
-              domain.access().authorizedOperations(caller, Resource.GROUP, groupId));
-        }
-        response.groups().add(described);
-      } catch (Refusal refusal) {
-        response.groups().add(failed(groupId, refusal));
-      }
-    }
-    return Reply.now(response);
+    var descriptions = new GroupDescriptions(domain, caller);
+    return Reply.now(
+        new ShareGroupDescribeResponseData()
+            .setGroups(
+                descriptions.ofEach(
+                    request.groupIds(),
+                    request.includeAuthorizedOperations(),
+                    (groupId, operations) ->
+                        describe(groupId, descriptions).setAuthorizedOperations(operations),
+                    ShareGroupDescribeHandler::failed)));
   }
 
   @Override
@@ -67,9 +60,7 @@ public final class ShareGroupDescribeHandler
             .setGroups(request.groupIds().stream().map(id -> failed(id, refusal)).toList()));
   }
 
-  private DescribedGroup describe(String groupId, Caller caller) {
-    domain.access().require(caller, Operation.DESCRIBE, Resource.GROUP, groupId);
-    ShareRequests.requireCoordinator(domain, caller, groupId);
+  private DescribedGroup describe(String groupId, GroupDescriptions descriptions) {
     ShareGroup group = ShareRequests.groups(domain).require(groupId);
     return new DescribedGroup()
         .setGroupId(groupId)
@@ -77,10 +68,10 @@ public final class ShareGroupDescribeHandler
         .setGroupEpoch(group.epoch())
         .setAssignmentEpoch(group.targetEpoch())
         .setAssignorName("simple")
-        .setMembers(group.roster().stream().map(member -> describe(member, caller)).toList());
+        .setMembers(group.roster().stream().map(member -> describe(member, descriptions)).toList());
   }
 
-  private Member describe(ShareMember member, Caller caller) {
+  private static Member describe(ShareMember member, GroupDescriptions descriptions) {
     ShareMember.Profile profile = member.profile();
     Member described =
         new Member()
@@ -90,22 +81,16 @@ public final class ShareGroupDescribeHandler
             .setClientId(profile.clientId())
             .setClientHost(profile.host())
             .setSubscribedTopicNames(List.copyOf(profile.topics()));
-    for (TopicPartitions entry :
-        PartitionKey.perTopic(
-            member.assigned(),
-            (topicId, indexes) ->
-                new TopicPartitions().setTopicId(topicId).setPartitions(indexes))) {
-      ClusterTopic topic = domain.cluster().topic(entry.topicId());
-      if (topic == null) {
-        continue;
-      }
-      if (!domain.access().allows(caller, Operation.DESCRIBE, Resource.TOPIC, topic.name())) {
-        throw new Refusal(
-            ErrorCode.TOPIC_AUTHORIZATION_FAILED,
-            "The group has described topic(s) that the client is not authorized to describe.");
-      }
-      described.assignment().topicPartitions().add(entry.setTopicName(topic.name()));
-    }
+    described
+        .assignment()
+        .setTopicPartitions(
+            descriptions.ofAssignment(
+                member.assigned(),
+                (topic, indexes) ->
+                    new TopicPartitions()
+                        .setTopicId(topic.id())
+                        .setTopicName(topic.name())
+                        .setPartitions(indexes)));
     return described;
   }
 

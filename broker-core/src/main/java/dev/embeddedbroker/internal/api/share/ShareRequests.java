@@ -39,13 +39,6 @@ final class ShareRequests {
     }
   }
 
-  static void requireCoordinator(Domain domain, Caller caller, String groupId) {
-    if (groupId.isEmpty()) {
-      throw new Refusal(ErrorCode.INVALID_GROUP_ID);
-    }
-    domain.groups().requireCoordinator(groupId, caller);
-  }
-
   static Predicate<String> may(Domain domain, Caller caller, Operation operation) {
     return topic -> domain.access().allows(caller, operation, Resource.TOPIC, topic);
   }

@@ -5,6 +5,7 @@ import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.api.Subject;
+import dev.embeddedbroker.internal.api.groups.GroupDescriptions;
 import dev.embeddedbroker.internal.group.streams.StreamsGroup;
 import dev.embeddedbroker.internal.group.streams.StreamsGroups;
 import dev.embeddedbroker.internal.protocol.Caller;
@@ -37,23 +38,16 @@ public final class StreamsGroupDescribeHandler
   public Reply<StreamsGroupDescribeResponseData> handle(
       StreamsGroupDescribeRequestData request, Caller caller) {
     StreamsRequests.requireOn(domain);
-    var response = new StreamsGroupDescribeResponseData();
-    for (String groupId : request.groupIds()) {
-      try {
-        DescribedGroup described = GroupDescription.of(visibleGroup(groupId, caller));
-        if (request.includeAuthorizedOperations()) {
-          described.setAuthorizedOperations(
-              domain.access().authorizedOperations(caller, Resource.GROUP, groupId));
-        }
-        if (request.includeTopologyDescription()) {
-          described.setTopologyDescriptionStatus(DESCRIPTION_NOT_STORED);
-        }
-        response.groups().add(described);
-      } catch (Refusal refusal) {
-        response.groups().add(failed(groupId, refusal));
-      }
-    }
-    return Reply.now(response);
+    var descriptions = new GroupDescriptions(domain, caller);
+    return Reply.now(
+        new StreamsGroupDescribeResponseData()
+            .setGroups(
+                descriptions.ofEach(
+                    request.groupIds(),
+                    request.includeAuthorizedOperations(),
+                    (groupId, operations) ->
+                        describe(groupId, request, caller).setAuthorizedOperations(operations),
+                    StreamsGroupDescribeHandler::failed)));
   }
 
   @Override
@@ -69,12 +63,8 @@ public final class StreamsGroupDescribeHandler
             .setGroups(request.groupIds().stream().map(id -> failed(id, refusal)).toList()));
   }
 
-  private StreamsGroup visibleGroup(String groupId, Caller caller) {
-    domain.access().require(caller, Operation.DESCRIBE, Resource.GROUP, groupId);
-    if (groupId.isEmpty()) {
-      throw new Refusal(ErrorCode.INVALID_GROUP_ID);
-    }
-    domain.groups().requireCoordinator(groupId, caller);
+  private DescribedGroup describe(
+      String groupId, StreamsGroupDescribeRequestData request, Caller caller) {
     StreamsGroup group = groups.require(groupId);
     if (!group
         .topology()
@@ -85,7 +75,10 @@ public final class StreamsGroupDescribeHandler
           ErrorCode.TOPIC_AUTHORIZATION_FAILED,
           "The described group uses topics that the client is not authorized to describe.");
     }
-    return group;
+    DescribedGroup described = GroupDescription.of(group);
+    return request.includeTopologyDescription()
+        ? described.setTopologyDescriptionStatus(DESCRIPTION_NOT_STORED)
+        : described;
   }
 
   private static DescribedGroup failed(String groupId, Refusal refusal) {

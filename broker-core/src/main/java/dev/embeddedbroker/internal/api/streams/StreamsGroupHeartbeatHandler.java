@@ -48,8 +48,7 @@ public final class StreamsGroupHeartbeatHandler
     for (Status status : answer.response().status()) {
       if (StatusCode.MISSING_INTERNAL_TOPICS.isCodeOf(status)) {
         status.setStatusDetail(
-            Refusal.clip(
-                status.statusDetail() + internalTopics.create(answer.missingTopics(), caller)));
+            status.statusDetail() + internalTopics.create(answer.missingTopics(), caller));
       }
     }
     return Reply.now(answer.response());

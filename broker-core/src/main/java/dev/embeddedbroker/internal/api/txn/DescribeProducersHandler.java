@@ -15,8 +15,6 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Operation;
 import dev.embeddedbroker.internal.security.Resource;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.kafka.common.message.DescribeProducersRequestData;
@@ -55,13 +53,8 @@ public final class DescribeProducersHandler
 
   @Override
   public Subject subject(DescribeProducersRequestData request, Caller caller) {
-    List<PartitionId> partitions = new ArrayList<>();
-    for (var topic : request.topics()) {
-      topic
-          .partitionIndexes()
-          .forEach(index -> partitions.add(new PartitionId(topic.name(), index)));
-    }
-    return Subject.NONE.withPartitions(partitions);
+    return Subject.NONE.withPartitions(
+        request.topics(), topic -> topic.name(), topic -> topic.partitionIndexes().stream());
   }
 
   @Override

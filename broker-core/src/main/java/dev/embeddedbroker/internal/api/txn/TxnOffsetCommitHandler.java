@@ -8,6 +8,7 @@ import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.api.Subject;
 import dev.embeddedbroker.internal.api.offsets.CommitDraft;
 import dev.embeddedbroker.internal.api.offsets.TopicReference;
+import dev.embeddedbroker.internal.api.offsets.TopicResults;
 import dev.embeddedbroker.internal.group.CommittedOffset;
 import dev.embeddedbroker.internal.group.Committer;
 import dev.embeddedbroker.internal.protocol.Caller;
@@ -52,10 +53,10 @@ public final class TxnOffsetCommitHandler
         .require(caller, Operation.WRITE, Resource.TRANSACTIONAL_ID, request.transactionalId());
     domain.access().require(caller, Operation.READ, Resource.GROUP, request.groupId());
     CommitDraft draft = new CommitDraft(domain, caller, -1);
-    var response = new TxnOffsetCommitResponseData();
+    TopicResults<TxnOffsetCommitResponsePartition> all = new TopicResults<>();
     for (TxnOffsetCommitRequestTopic topic : request.topics()) {
       TopicReference reference = reference(topic, caller);
-      var results = resultsFor(topic, response);
+      List<TxnOffsetCommitResponsePartition> results = new ArrayList<>();
       for (var each : topic.partitions()) {
         var result =
             new TxnOffsetCommitResponsePartition().setPartitionIndex(each.partitionIndex());
@@ -68,22 +69,32 @@ public final class TxnOffsetCommitHandler
             each.committedMetadata(),
             error -> result.setErrorCode(code(error, caller)));
       }
+      all.add(
+          topic.name(),
+          topic.topicId(),
+          results,
+          reference.turnsAwayAny(
+              domain.access(), caller, results.stream().map(each -> each.partitionIndex())));
     }
     draft.finish(offsets -> store(request, caller, draft, offsets));
-    return Reply.now(response);
+    return Reply.now(
+        new TxnOffsetCommitResponseData()
+            .setTopics(
+                all.topics(
+                    entry ->
+                        new TxnOffsetCommitResponseTopic()
+                            .setName(entry.name())
+                            .setTopicId(entry.id())
+                            .setPartitions(entry.partitions()))));
   }
 
   @Override
   public Subject subject(TxnOffsetCommitRequestData request, Caller caller) {
-    List<PartitionId> partitions = new ArrayList<>();
-    for (TxnOffsetCommitRequestTopic topic : request.topics()) {
-      String name = reference(topic, caller).name();
-      topic
-          .partitions()
-          .forEach(each -> partitions.add(new PartitionId(name, each.partitionIndex())));
-    }
     return Subject.group(request.groupId())
-        .withPartitions(partitions)
+        .withPartitions(
+            request.topics(),
+            topic -> reference(topic, caller).name(),
+            topic -> topic.partitions().stream().map(each -> each.partitionIndex()))
         .withTransactionalId(request.transactionalId());
   }
 
@@ -109,10 +120,7 @@ public final class TxnOffsetCommitHandler
       CommitDraft draft,
       Map<PartitionId, CommittedOffset> offsets) {
     String groupId = request.groupId();
-    if (groupId.isEmpty()) {
-      throw new Refusal(ErrorCode.INVALID_GROUP_ID);
-    }
-    domain.groups().requireCoordinator(groupId, caller);
+    domain.groups().requireIdAndCoordinator(groupId, caller);
     var producer = new ProducerEpoch(request.producerId(), request.producerEpoch());
     gate.admitOffsets(request.transactionalId(), producer, groupId, caller.version());
     draft.checkWithGroup(

@@ -158,6 +158,7 @@ public final class ConsumerGroup implements GroupState, ClassicProtocol {
   public boolean evict(String memberId) {
     ConsumerMember member = roster.find(memberId);
     if (member != null) {
+      roster.noteEviction(memberId);
       membership.remove(member, RebalanceCause.MEMBER_EVICTED);
     }
     return member != null;

@@ -16,12 +16,7 @@ public final class ConsumerGroups {
   }
 
   public ConsumerGroup require(String groupId) {
-    GroupState group = groups.find(groupId);
-    if (group instanceof ConsumerGroup consumerGroup) {
-      return consumerGroup;
-    }
-    throw notFound(
-        "Group " + groupId + (group == null ? " not found." : " is not a consumer group."));
+    return groups.require(groupId, ConsumerGroup.class, ConsumerGroup.TYPE);
   }
 
   /** Refuses a heartbeat that asks for an assignor that we do not offer. */

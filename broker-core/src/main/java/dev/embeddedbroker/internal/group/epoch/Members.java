@@ -5,14 +5,17 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The members of a group, by member id and by instance id. */
 public class Members<M extends EpochMember> {
   private final Map<String, M> byId = new LinkedHashMap<>();
   private final Map<String, M> byInstanceId = new HashMap<>();
+  private final Set<String> evicted = new HashSet<>();
   private final String groupType;
   private final String groupId;
 
@@ -106,11 +109,21 @@ public class Members<M extends EpochMember> {
   /** Adds the member, or files it under the instance id that it has now. */
   public void put(M member, @Nullable String formerInstanceId) {
     byId.put(member.id(), member);
+    evicted.remove(member.id());
     byInstanceId.remove(formerInstanceId);
     String instanceId = member.instanceId();
     if (instanceId != null) {
       byInstanceId.put(instanceId, member);
     }
+  }
+
+  /** Marks a member that a test removes, until it is back. */
+  public void noteEviction(String memberId) {
+    evicted.add(memberId);
+  }
+
+  boolean wasEvicted(String memberId) {
+    return evicted.contains(memberId);
   }
 
   public void remove(M member) {

@@ -50,7 +50,10 @@ public final class OffsetRules {
       // Kafka has no error of its own for an epoch with no member.
       throw new Refusal(ErrorCode.UNKNOWN_SERVER_ERROR);
     }
-    if (memberId != null) {
+    // A consumer throws this refusal from poll, and Kafka Streams dies of it. A test must be able
+    // to
+    // evict a member at any moment, also just after it was given its partitions.
+    if (memberId != null && !members.wasEvicted(memberId)) {
       EpochMember member = members.require(memberId);
       if (epoch != member.epoch()) {
         throw outOfDate(member);

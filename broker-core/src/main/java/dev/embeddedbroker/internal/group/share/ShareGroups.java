@@ -2,7 +2,6 @@ package dev.embeddedbroker.internal.group.share;
 
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.cluster.Features;
-import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.epoch.Epochs;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
@@ -28,13 +27,7 @@ public final class ShareGroups {
   }
 
   public ShareGroup require(String groupId) {
-    GroupState group = groups.find(groupId);
-    if (group instanceof ShareGroup shareGroup) {
-      return shareGroup;
-    }
-    throw new Refusal(
-        ErrorCode.GROUP_ID_NOT_FOUND,
-        "Group " + groupId + (group == null ? " not found." : " is not a share group."));
+    return groups.require(groupId, ShareGroup.class, ShareGroup.TYPE);
   }
 
   public ShareGroup findOrCreate(String groupId) {

@@ -3,12 +3,11 @@ package dev.embeddedbroker.internal.group.streams;
 import dev.embeddedbroker.internal.group.epoch.Epochs;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a member that a test has evicted learn of it once. Kafka Streams 4.4 can die if a heartbeat
- * fences it while it is already leaving over a refused commit, and does die if its OffsetFetch is
- * refused. Kafka leaves both to chance, which would make a test's controls unreliable.
+ * fences it while it is already leaving over a refused commit. Kafka leaves that to chance, which
+ * would make a test's controls unreliable.
  */
 final class Evictions {
   /** Far more than a client needs to leave. One that stays on is then told by a heartbeat. */
@@ -18,10 +17,6 @@ final class Evictions {
 
   void add(String memberId) {
     sparedHeartbeats.put(memberId, 0);
-  }
-
-  boolean includes(@Nullable String memberId) {
-    return sparedHeartbeats.containsKey(memberId);
   }
 
   /** If the member was evicted, the refusal of this commit tells it so. */

@@ -1,6 +1,5 @@
 package dev.embeddedbroker.internal.group.streams;
 
-import dev.embeddedbroker.internal.protocol.Refusal;
 import org.apache.kafka.common.message.StreamsGroupHeartbeatResponseData.Status;
 
 /** What a heartbeat's answer can tell a member besides its tasks. */
@@ -24,6 +23,6 @@ public enum StatusCode {
   }
 
   Status with(String detail) {
-    return new Status().setStatusCode(code).setStatusDetail(Refusal.clip(detail));
+    return new Status().setStatusCode(code).setStatusDetail(detail);
   }
 }

@@ -132,9 +132,7 @@ public final class StreamsGroup implements GroupState {
 
   @Override
   public void checkOffsetFetch(@Nullable String memberId, int memberEpoch) {
-    if (!evictions.includes(memberId)) {
-      OffsetRules.checkFetch(members, memberId, memberEpoch);
-    }
+    OffsetRules.checkFetch(members, memberId, memberEpoch);
   }
 
   @Override
@@ -167,6 +165,7 @@ public final class StreamsGroup implements GroupState {
     StreamsMember member = members.find(memberId);
     if (member != null) {
       evictions.add(memberId);
+      members.noteEviction(memberId);
       membership.remove(member, RebalanceCause.MEMBER_EVICTED);
     }
     return member != null;

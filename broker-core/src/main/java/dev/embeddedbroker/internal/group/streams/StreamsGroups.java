@@ -26,13 +26,7 @@ public final class StreamsGroups {
   }
 
   public StreamsGroup require(String groupId) {
-    GroupState group = groups.find(groupId);
-    if (group instanceof StreamsGroup streamsGroup) {
-      return streamsGroup;
-    }
-    throw new Refusal(
-        ErrorCode.GROUP_ID_NOT_FOUND,
-        "Group " + groupId + (group == null ? " not found." : " is not a streams group."));
+    return groups.require(groupId, StreamsGroup.class, StreamsGroup.TYPE);
   }
 
   /** Serves a heartbeat whose form has been checked. */
