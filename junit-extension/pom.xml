@@ -81,6 +81,10 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+      </plugin>
       <!-- Builds each example as a user would, against the installed jars. -->
       <plugin>
         <artifactId>maven-invoker-plugin</artifactId>
