@@ -2,7 +2,9 @@ package dev.embeddedbroker.internal.group;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.cluster.Partition;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -13,23 +15,7 @@ public final class GroupLag {
 
   /** The committed records past the group's commit, on each partition that it reads. */
   public static SortedMap<PartitionId, Long> byPartition(Groups groups, String groupId) {
-    if (groups.find(groupId) instanceof OwnOffsets own) {
-      return own.lag();
-    }
-    Set<PartitionId> partitions = new HashSet<>(groups.offsets().of(groupId).keySet());
-    GroupState group = groups.find(groupId);
-    if (group != null) {
-      group.members().forEach(member -> partitions.addAll(member.assignment()));
-    }
-    SortedMap<PartitionId, Long> lag = new TreeMap<>();
-    for (PartitionId id : partitions) {
-      Partition partition = groups.cluster().partition(id);
-      if (partition != null) {
-        CommittedOffset committed = groups.offsets().find(groupId, id);
-        lag.put(id, partition.log().countCommittedFrom(committed == null ? 0 : committed.offset()));
-      }
-    }
-    return lag;
+    return new TreeMap<>(unsorted(groups, groupId));
   }
 
   /** Where the group goes on from: its commits, or a share group's start offsets. */
@@ -43,6 +29,28 @@ public final class GroupLag {
   }
 
   public static long total(Groups groups, String groupId) {
-    return byPartition(groups, groupId).values().stream().mapToLong(Long::longValue).sum();
+    return unsorted(groups, groupId).values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  // Each rebalance asks for the total twice, and sorting would be most of the cost.
+  private static Map<PartitionId, Long> unsorted(Groups groups, String groupId) {
+    GroupState group = groups.find(groupId);
+    if (group instanceof OwnOffsets own) {
+      return own.lag();
+    }
+    Set<PartitionId> partitions = new HashSet<>(groups.offsets().of(groupId).keySet());
+    if (group != null) {
+      group.members().forEach(member -> partitions.addAll(member.assignment()));
+    }
+    Map<PartitionId, Long> lag = new HashMap<>();
+    for (PartitionId id : partitions) {
+      Partition partition = groups.cluster().partition(id);
+      if (partition != null) {
+        CommittedOffset committed = groups.offsets().find(groupId, id);
+        long from = committed == null ? 0 : committed.offset();
+        lag.put(id, partition.hasLog() ? partition.log().countCommittedFrom(from) : 0);
+      }
+    }
+    return lag;
   }
 }
