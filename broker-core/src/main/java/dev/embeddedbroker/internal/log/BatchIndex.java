@@ -9,6 +9,7 @@ import java.util.function.Predicate;
 final class BatchIndex {
   private final ArrayList<Batch> batches = new ArrayList<>();
   private long endPosition;
+  private int lastFound;
   // The first batches, whose transactions have all ended, know how many committed records precede.
   private int settled;
   private long settledRecords;
@@ -34,7 +35,18 @@ final class BatchIndex {
 
   /** The index of the batch that holds or follows the offset. */
   int indexOf(long offset) {
-    return firstWhere(batch -> batch.lastOffset() >= offset);
+    if (!reaches(batches.size() - 1, offset)) {
+      return batches.size();
+    }
+    // Readers move on in order, and each step of a search in a long log misses the CPU's cache.
+    for (int guess = lastFound; guess <= lastFound + 1 && guess < batches.size(); guess++) {
+      if (reaches(guess, offset) && !reaches(guess - 1, offset)) {
+        lastFound = guess;
+        return guess;
+      }
+    }
+    lastFound = firstWhere(batch -> batch.lastOffset() >= offset);
+    return lastFound;
   }
 
   /**
@@ -89,6 +101,10 @@ final class BatchIndex {
     removeFirst(batches.size());
     replacements.forEach(this::add);
     rest.forEach(this::add);
+  }
+
+  private boolean reaches(int index, long offset) {
+    return index >= 0 && batches.get(index).lastOffset() >= offset;
   }
 
   private long maxTimestampThrough(int previous, Batch batch) {

@@ -17,8 +17,9 @@ import org.apache.kafka.common.protocol.Errors;
 
 /** A member of a {@link LargeGroup} under the classic protocol, with eager rebalances. */
 final class ClassicPlayer {
-  // As both brokers tell members of the other protocol.
-  private static final int HEARTBEAT_MILLIS = 100;
+  // A member that is served before the others arrive hears of them only from its next heartbeat.
+  // With a longer interval, that race would decide the row.
+  private static final int HEARTBEAT_MILLIS = 10;
 
   private ClassicPlayer() {}
 

@@ -32,7 +32,7 @@ final class FootprintRows {
         Readings small = new Readings();
         Readings large = new Readings();
         jvm.ask("growth", growth, 10 * growth.size);
-        for (int round = 0; round < 3; round++) {
+        for (int round = 0; round < 7; round++) {
           small.addAll(jvm.ask("growth", growth, growth.size));
           large.addAll(jvm.ask("growth", growth, 10 * growth.size));
         }
