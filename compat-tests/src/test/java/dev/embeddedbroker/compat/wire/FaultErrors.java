@@ -19,7 +19,7 @@ final class FaultErrors {
     StringBuilder refused = new StringBuilder();
     for (Given given : kafka.errors()) {
       try {
-        if (!ACCEPTED.contains(given)) {
+        if (!ACCEPTED.contains(given) && !given.isOfTheLogin()) {
           broker.faults().on(given.api).failWith(given.error).optional().remove();
           ACCEPTED.add(given);
         }
@@ -51,5 +51,10 @@ final class FaultErrors {
   }
 
   /** One error that was given for one API. */
-  record Given(Api api, ErrorCode error) {}
+  record Given(Api api, ErrorCode error) {
+    // Any request gets this in the middle of a login, and no client sends one there.
+    boolean isOfTheLogin() {
+      return error == ErrorCode.ILLEGAL_SASL_STATE && !api.name().startsWith("SASL");
+    }
+  }
 }
