@@ -37,26 +37,31 @@ class ShareScenario {
     try (Scene scene = new Scene(broker)) {
       String topic = scene.topic("jobs", 1);
       Group group = group(broker, scene);
-      scene.send(topic, 0, "a", "b", "c");
+      scene.send(topic, 0, "a", "b", "c", "d", "e");
       var first =
           consumer(scene, topic, "share.acquire.mode", "record_limit", "max.poll.records", 1);
       var second = consumer(scene, topic);
       assertThat(Scene.values(next(first))).containsExactly("a");
-      List<ConsumerRecord<String, String>> rest = next(second);
-      assertThat(Scene.values(rest)).containsExactly("b", "c");
+      // The first member's client may have fetched ahead, and so hold more than it has returned.
+      List<String> rest = new ArrayList<>(Scene.values(next(second)));
+      assertThat(rest).endsWith("e");
       assertThat(group.awaitStable(2, Scene.PATIENCE))
           .allSatisfy(
               member -> assertThat(member.assignment()).containsExactly(new PartitionId(topic, 0)));
-      assertThat(group.lag()).isEqualTo(3);
+      assertThat(group.lag()).isEqualTo(5);
 
       second.commitSync();
-      assertThat(group.lag()).isOne();
+      assertThat(group.lag()).isEqualTo(5 - rest.size());
       assertThat(group.committedOffsets())
           .containsExactly(Map.entry(new PartitionId(topic, 0), 0L));
+      while (rest.size() < 4) {
+        rest.addAll(Scene.values(next(first)));
+      }
+      assertThat(rest).containsExactlyInAnyOrder("b", "c", "d", "e");
       first.commitSync();
       group.awaitCaughtUp(Scene.PATIENCE);
       assertThat(group.committedOffsets())
-          .containsExactly(Map.entry(new PartitionId(topic, 0), 3L));
+          .containsExactly(Map.entry(new PartitionId(topic, 0), 5L));
     }
   }
 
