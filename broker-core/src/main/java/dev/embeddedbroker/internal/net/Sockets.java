@@ -8,7 +8,7 @@ import java.nio.channels.ServerSocketChannel;
 
 /** Binds ports with the JDK alone, so that a broker can start before Netty has loaded. */
 public final class Sockets {
-  private static final int BACKLOG = 1024;
+  static final int BACKLOG = 1024;
 
   private Sockets() {}
 

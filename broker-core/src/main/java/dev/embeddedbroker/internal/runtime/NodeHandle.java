@@ -48,6 +48,7 @@ final class NodeHandle implements Node {
     if (!isRunning()) {
       return;
     }
+    hold = PortHold.takeOver(socket);
     loop.change(
         parts -> {
           // Leaders move first, so that parked requests are told where to go, as in a controlled
@@ -60,7 +61,9 @@ final class NodeHandle implements Node {
     while (loop.call(parts -> closing.isOpen() || closing.isRegistered())) {
       Thread.onSpinWait();
     }
-    hold = PortHold.take(bound);
+    if (hold == null) {
+      hold = PortHold.take(bound);
+    }
   }
 
   @Override
@@ -68,9 +71,12 @@ final class NodeHandle implements Node {
     if (isRunning()) {
       return;
     }
+    ServerSocketChannel handedBack = hold == null ? null : hold.handBack();
     releasePort();
     ServerSocketChannel reopened =
-        Sockets.bind(bound.getAddress().getHostAddress(), bound.getPort());
+        handedBack != null
+            ? handedBack
+            : Sockets.bind(bound.getAddress().getHostAddress(), bound.getPort());
     socket = reopened;
     try {
       loop.change(

@@ -4,19 +4,49 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RawClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class NodeHandleTest {
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void portIsNotFreeForAMomentWhileItsNodeStopsAndStarts() throws Exception {
+    try (Broker broker = Broker.builder().start()) {
+      int port = portOf(broker.node(0));
+      var restarts =
+          new FutureTask<>(
+              () -> {
+                for (int round = 0; round < 100; round++) {
+                  broker.node(0).stop();
+                  broker.node(0).start();
+                }
+              },
+              null);
+      new Thread(restarts).start();
+
+      do {
+        assertThatThrownBy(
+                () -> new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close())
+            .isInstanceOf(BindException.class);
+      } while (!restarts.isDone());
+      restarts.get();
+    }
+  }
+
   @Test
   void nodeWhosePortIsTakenStaysStoppedUntilItIsFree() throws IOException {
     try (Broker broker = Broker.builder().start()) {
       NodeHandle node = (NodeHandle) broker.node(0);
-      int port = Integer.parseInt(node.address().replaceFirst(".*:", ""));
+      int port = portOf(node);
       node.stop();
       node.releasePort();
 
@@ -32,5 +62,9 @@ class NodeHandleTest {
         assertThat(client.isServed()).isTrue();
       }
     }
+  }
+
+  private static int portOf(Node node) {
+    return Integer.parseInt(node.address().replaceFirst(".*:", ""));
   }
 }
