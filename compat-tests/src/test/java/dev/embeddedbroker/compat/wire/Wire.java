@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.message.CreateTopicsRequestData;
 import org.apache.kafka.common.message.CreateTopicsResponseData;
 import org.apache.kafka.common.message.DeleteTopicsRequestData;
@@ -217,6 +218,7 @@ final class Wire implements AutoCloseable {
               (ListOffsetsResponseData response) ->
                   response.topics().get(0).partitions().get(0).errorCode() == 0);
     }
+    awaitCoordinatorsMetadata();
     transcript.introduce(topic.topicId());
     return new TestTopic(name, topic.topicId());
   }
@@ -227,6 +229,7 @@ final class Wire implements AutoCloseable {
       awaitMetadata(
           node, name, seen -> seen.errorCode() == Errors.UNKNOWN_TOPIC_OR_PARTITION.code());
     }
+    awaitCoordinatorsMetadata();
   }
 
   /** Returns {@link #name} once that group's coordinator is ready. */
@@ -305,6 +308,12 @@ final class Wire implements AutoCloseable {
     CreateTopicsResponseData response = setUpLink(0).quietly(request, Advertised.highest(request));
     assertThat(response.topics().find(topic.name()).errorCode()).as("%s", response).isZero();
     return awaitTopic(topic.name(), partitions);
+  }
+
+  private void awaitCoordinatorsMetadata() {
+    if (real) {
+      MetadataBarrier.pass(IntStream.range(0, addresses.size()).mapToObj(this::setUpLink).toList());
+    }
   }
 
   private MetadataResponseData.MetadataResponseTopic awaitMetadata(
