@@ -6,14 +6,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +18,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -73,11 +70,11 @@ public final class RealKafka implements AutoCloseable {
   public static RealKafka startCluster(
       int nodes, Map<String, String> overrides, String... listeners) {
     try {
-      Iterator<String> free = freeAddresses(1 + nodes * (1 + listeners.length)).iterator();
-      String controller = free.next();
+      Supplier<String> free = () -> HOST + ":" + FreePorts.next();
+      String controller = free.get();
       Map<String, List<String>> addresses = new LinkedHashMap<>();
       Stream.concat(Stream.of(PLAINTEXT), Stream.of(listeners))
-          .forEach(name -> addresses.put(name, Stream.generate(free::next).limit(nodes).toList()));
+          .forEach(name -> addresses.put(name, Stream.generate(free).limit(nodes).toList()));
       Path directory = Files.createTempDirectory("real-kafka");
       for (int node = 0; node < nodes; node++) {
         Properties config = nodeConfig(node, addresses, controller);
@@ -187,21 +184,10 @@ public final class RealKafka implements AutoCloseable {
     config.put("advertised.listeners", listeners);
     config.put("controller.listener.names", "CONTROLLER");
     config.put("controller.quorum.voters", "0@" + controller);
+    // At the default of 9 s, a busy machine gets slow nodes fenced and their leaders moved. A
+    // restarted node must wait out its old session, so this cannot be much longer.
+    config.put("broker.session.timeout.ms", "25000");
     return config;
-  }
-
-  private static List<String> freeAddresses(int count) throws IOException {
-    List<ServerSocket> held = new ArrayList<>();
-    try {
-      while (held.size() < count) {
-        held.add(new ServerSocket(0, 1, InetAddress.getByName(HOST)));
-      }
-      return held.stream().map(socket -> HOST + ":" + socket.getLocalPort()).toList();
-    } finally {
-      for (ServerSocket socket : held) {
-        socket.close();
-      }
-    }
   }
 
   /** The configs that make the internal topics fit a number of nodes. */
