@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /** Apache Kafka from the test class path, in a child JVM that ends with this one. */
 public final class RealKafka implements AutoCloseable {
-  /** The configs that take Kafka's waits out of the tests. Every instance starts with them. */
+  /** The configs that fit Kafka's timers to the tests. Every instance starts with them. */
   public static final Map<String, String> SETTINGS = settings();
 
   /** The listener that every node has. Nodes use it too, as {@code User:ANONYMOUS}. */
@@ -184,9 +184,6 @@ public final class RealKafka implements AutoCloseable {
     config.put("advertised.listeners", listeners);
     config.put("controller.listener.names", "CONTROLLER");
     config.put("controller.quorum.voters", "0@" + controller);
-    // At the default of 9 s, a busy machine gets slow nodes fenced and their leaders moved. A
-    // restarted node must wait out its old session, so this cannot be much longer.
-    config.put("broker.session.timeout.ms", "25000");
     return config;
   }
 
@@ -217,6 +214,9 @@ public final class RealKafka implements AutoCloseable {
     settings.put("log.cleaner.backoff.ms", "500");
     settings.put("log.retention.check.interval.ms", "1000");
     settings.put("log.initial.task.delay.ms", "0");
+    // At the default of 9 s, a busy machine gets slow nodes fenced and their leaders moved. A
+    // restarted node must wait out its old session, so this cannot be much longer.
+    settings.put("broker.session.timeout.ms", "25000");
     return Collections.unmodifiableMap(settings);
   }
 }
