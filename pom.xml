@@ -30,6 +30,7 @@
     <netty.version>4.2.21.Final</netty.version>
     <junit.version>5.14.5</junit.version>
     <slf4j.version>1.7.36</slf4j.version>
+    <google-java-format.version>1.28.0</google-java-format.version>
     <skipTests>false</skipTests>
     <!-- Test JVMs are short-lived, and the optimising compiler would only take a core from them. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
@@ -250,7 +251,7 @@
               <include>examples/*/src/*/java/**/*.java</include>
             </includes>
             <googleJavaFormat>
-              <version>1.28.0</version>
+              <version>${google-java-format.version}</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -292,4 +293,17 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- No formatter runs on both: 1.28 is the last for JDK 17, and JDK 25 needs 1.30. -->
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>
