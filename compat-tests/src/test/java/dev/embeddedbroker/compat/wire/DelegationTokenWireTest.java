@@ -1,5 +1,7 @@
 package dev.embeddedbroker.compat.wire;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.embeddedbroker.Api;
 import java.util.Base64;
 import java.util.List;
@@ -18,26 +20,30 @@ import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.security.scram.internals.ScramMechanism;
 
-/** The four delegation token APIs, and logging in with a token. */
+/**
+ * The four delegation token APIs, and logging in with a token. Kafka hashes each new or changed
+ * token on the thread that applies all metadata, so these scripts run alone: any other would queue
+ * behind the hashing.
+ */
 class DelegationTokenWireTest {
   private static final long HOUR = 3_600_000;
 
-  @WireCase(value = Api.CREATE_DELEGATION_TOKEN, on = SecuredBrokers.class)
+  @WireCase(value = Api.CREATE_DELEGATION_TOKEN, on = SecuredBrokers.class, alone = true)
   void creates(Wire wire) {
     Link owner = SecuredBrokers.connectAs(wire, wire.name("owner"));
     for (long lifetime : new long[] {-1, 5 * HOUR, Long.MAX_VALUE}) {
-      owner.call(creating(wire.name("renewer")).setMaxLifetimeMs(lifetime));
+      awaitHashed(wire, owner.call(creating(wire.name("renewer")).setMaxLifetimeMs(lifetime)));
     }
     var byGroup = creating("staff");
     byGroup.renewers().get(0).setPrincipalType("Group");
     owner.call(byGroup);
     var forAnother =
         creating().setOwnerPrincipalType("User").setOwnerPrincipalName(wire.name("another"));
-    owner.call(forAnother);
-    wire.call(forAnother);
+    awaitHashed(wire, owner.call(forAnother));
+    awaitHashed(wire, wire.call(forAnother));
   }
 
-  @WireCase(value = Api.CREATE_DELEGATION_TOKEN, from = 3, on = SecuredBrokers.class)
+  @WireCase(value = Api.CREATE_DELEGATION_TOKEN, from = 3, on = SecuredBrokers.class, alone = true)
   void aTokenLogsInAsItsOwnerAndGivesNoFurtherTokens(Wire wire) {
     String owner = wire.name("owner");
     var token = issue(wire, owner);
@@ -56,7 +62,7 @@ class DelegationTokenWireTest {
     wire.compare("wrong", logIn(wire.connectBare(0), token.tokenId(), new byte[64]));
   }
 
-  @WireCase(value = Api.RENEW_DELEGATION_TOKEN, on = SecuredBrokers.class)
+  @WireCase(value = Api.RENEW_DELEGATION_TOKEN, on = SecuredBrokers.class, alone = true)
   void renews(Wire wire) {
     byte[] hmac = issue(wire, wire.name("owner")).hmac();
     Link renewer = SecuredBrokers.connectAs(wire, wire.name("renewer"));
@@ -69,7 +75,7 @@ class DelegationTokenWireTest {
     renewer.call(renewing(hmac, HOUR));
   }
 
-  @WireCase(value = Api.EXPIRE_DELEGATION_TOKEN, on = SecuredBrokers.class)
+  @WireCase(value = Api.EXPIRE_DELEGATION_TOKEN, on = SecuredBrokers.class, alone = true)
   void expires(Wire wire) {
     byte[] hmac = issue(wire, wire.name("owner")).hmac();
     Link owner = SecuredBrokers.connectAs(wire, wire.name("owner"));
@@ -85,7 +91,7 @@ class DelegationTokenWireTest {
             response.errorCode() == Errors.DELEGATION_TOKEN_NOT_FOUND.code());
   }
 
-  @WireCase(value = Api.DESCRIBE_DELEGATION_TOKEN, on = SecuredBrokers.class)
+  @WireCase(value = Api.DESCRIBE_DELEGATION_TOKEN, on = SecuredBrokers.class, alone = true)
   void describesToThoseConcerned(Wire wire) {
     String owner = wire.name("owner");
     var token = issue(wire, owner);
@@ -124,10 +130,19 @@ class DelegationTokenWireTest {
   private static CreateDelegationTokenResponseData issue(Wire wire, String owner) {
     Link link = SecuredBrokers.connectAs(wire, owner);
     CreateDelegationTokenResponseData token = link.quietly(creating(wire.name("renewer")));
-    link.settle(
-        describing(owner),
-        (DescribeDelegationTokenResponseData found) -> !found.tokens().isEmpty());
+    assertThat(token.errorCode()).isZero();
+    awaitHashed(wire, token);
     return token;
+  }
+
+  /** Kafka answers before it has hashed a token, and describes it only afterwards. */
+  private static void awaitHashed(Wire wire, CreateDelegationTokenResponseData created) {
+    if (created.errorCode() == Errors.NONE.code()) {
+      wire.settle(
+          describing().setOwners(null),
+          (DescribeDelegationTokenResponseData found) ->
+              found.tokens().stream().anyMatch(token -> token.tokenId().equals(created.tokenId())));
+    }
   }
 
   private static void lapse(Wire wire, Link renewer, byte[] hmac) {
