@@ -161,6 +161,8 @@ final class Loop implements Runnable {
     if (closed.compareAndSet(false, true)) {
       running.thenAccept(broker -> broker.thread.stop());
     }
+    // Loading can take seconds in a fresh JVM on a busy machine, and is no failure to stop.
+    running.exceptionally(keptAsBug -> null).join();
     awaitThread();
     throwKeptBug();
   }

@@ -1,0 +1,57 @@
+package dev.embeddedbroker.internal.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.embeddedbroker.internal.net.Sockets;
+import java.time.Duration;
+import java.util.AbstractList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+class SlowStartTest {
+  private static final String HOST = "127.0.0.1";
+
+  @Test
+  void closeSetsNoDeadlineWhileTheBrokerStillLoads() throws Exception {
+    var loaded = new CompletableFuture<Void>();
+    var socket = Sockets.bind(HOST, 0);
+    var spec = new BrokerSpec(heldUntil(loaded), Map.of(), 1, HOST, HOST, 0, false, null);
+    var loop = new Loop(spec, List.of(socket));
+    loop.start();
+    var closing = new FutureTask<Void>(loop::close, null);
+    var closer = new Thread(closing);
+    closer.start();
+    try {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> closer.getState() == Thread.State.WAITING || closing.isDone());
+      assertThat(closing).isNotDone();
+    } finally {
+      loaded.complete(null);
+    }
+
+    closing.get(1, TimeUnit.MINUTES);
+    assertThat(socket.isOpen()).isFalse();
+  }
+
+  /** No topics, but the broker's thread learns so only when it is let go. */
+  private static List<BrokerSpec.DeclaredTopic> heldUntil(CompletableFuture<Void> release) {
+    return new AbstractList<>() {
+      @Override
+      public int size() {
+        release.join();
+        return 0;
+      }
+
+      @Override
+      public BrokerSpec.DeclaredTopic get(int index) {
+        throw new IndexOutOfBoundsException(index);
+      }
+    };
+  }
+}
