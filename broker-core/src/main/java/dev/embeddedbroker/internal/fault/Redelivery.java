@@ -23,13 +23,16 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.message.ConsumerGroupHeartbeatRequestData;
+import org.apache.kafka.common.message.OffsetFetchRequestData;
 
 /**
  * Makes members start again from their group's committed offsets.
  *
  * <p>A KIP-848 consumer rejoins in the background under its old id, while the application may still
  * be at work on records from before. Its commit of those would then be accepted and undo the
- * redelivery, so it is refused until the consumer has begun to read again.
+ * redelivery. So would one before it rejoins, which has no epoch and is good for an empty group.
+ * Both are refused until the consumer has begun to read again.
  */
 public final class Redelivery implements Stage {
   private final Groups groups;
@@ -98,16 +101,21 @@ public final class Redelivery implements Stage {
     if (call.api() == Api.OFFSET_FETCH || call.api() == Api.FETCH) {
       restarting.removeIf(evicted -> evicted.clientId.equals(clientId) && isBack(evicted));
     }
+    restarting.removeIf(evicted -> evicted.givesUpMembershipIn(call));
     Commit commit = Commit.of(call.request(), groups.cluster());
-    if (commit != null
-        && restarting.stream().anyMatch(evicted -> evicted.sent(commit) && isBack(evicted))) {
-      return call.refuse(
-          new Refusal(
-              call.api() == Api.OFFSET_COMMIT
-                  ? ErrorCode.STALE_MEMBER_EPOCH
-                  : ErrorCode.ILLEGAL_GENERATION));
+    for (Evicted evicted : restarting) {
+      if (commit != null && evicted.sent(commit)) {
+        return call.refuse(new Refusal(refusalOf(evicted, call.api())));
+      }
     }
     return next.serve(call);
+  }
+
+  private ErrorCode refusalOf(Evicted evicted, Api api) {
+    if (!isBack(evicted)) {
+      return ErrorCode.UNKNOWN_MEMBER_ID;
+    }
+    return api == Api.OFFSET_COMMIT ? ErrorCode.STALE_MEMBER_EPOCH : ErrorCode.ILLEGAL_GENERATION;
   }
 
   private boolean isBack(Evicted evicted) {
@@ -153,6 +161,17 @@ public final class Redelivery implements Stage {
   private record Evicted(String groupId, String memberId, String clientId) {
     boolean sent(Commit commit) {
       return groupId.equals(commit.groupId()) && memberId.equals(commit.memberId());
+    }
+
+    /** A consumer keeps its id when it unsubscribes, and may go on to commit as no member. */
+    boolean givesUpMembershipIn(Call<?, ?> call) {
+      if (call.request() instanceof ConsumerGroupHeartbeatRequestData heartbeat) {
+        return heartbeat.memberId().equals(memberId) && heartbeat.memberEpoch() < 0;
+      }
+      return call.request() instanceof OffsetFetchRequestData fetch
+          && call.caller().clientId().equals(clientId)
+          && fetch.groups().stream()
+              .anyMatch(group -> group.groupId().equals(groupId) && group.memberEpoch() < 0);
     }
   }
 }

@@ -51,8 +51,7 @@ public final class OffsetRules {
       throw new Refusal(ErrorCode.UNKNOWN_SERVER_ERROR);
     }
     // A consumer throws this refusal from poll, and Kafka Streams dies of it. A test must be able
-    // to
-    // evict a member at any moment, also just after it was given its partitions.
+    // to evict a member at any moment, also just after it was given its partitions.
     if (memberId != null && !members.wasEvicted(memberId)) {
       EpochMember member = members.require(memberId);
       if (epoch != member.epoch()) {
