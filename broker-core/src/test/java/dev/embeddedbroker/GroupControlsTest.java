@@ -52,6 +52,7 @@ class GroupControlsTest {
       Fault rebalance = group.rebalanceBeforeNextCommit();
       Clients.send(broker, "orders", "new");
       group.awaitCaughtUp();
+      worker.awaitProcessed(3);
 
       assertThat(worker.processed).containsExactly("old", "new", "new");
       assertThat(rebalance.hits()).isOne();
@@ -122,6 +123,7 @@ class GroupControlsTest {
       group.awaitCaughtUp();
       group.rewind();
       group.awaitCaughtUp();
+      worker.awaitProcessed(5);
 
       assertThat(worker.processed).containsExactly("a", "b", "b", "a", "b");
       assertThatIllegalArgumentException()
