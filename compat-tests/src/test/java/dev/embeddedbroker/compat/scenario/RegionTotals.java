@@ -61,10 +61,8 @@ final class RegionTotals implements AutoCloseable {
             10,
             "fetch.max.wait.ms",
             50);
-    if (groupProtocol.equals("classic")) {
-      // Streams does not leave a classic group, so a successor would wait for its session to end.
-      config.put("group.instance.id", "totals");
-    }
+    // A crashed instance stays in its group, so a dynamic successor would wait out its session.
+    config.put("group.instance.id", "totals");
     streams = new KafkaStreams(topology(scene), new StreamsConfig(config));
     streams.setGlobalStateRestoreListener(new Restores());
     streams.setUncaughtExceptionHandler(
