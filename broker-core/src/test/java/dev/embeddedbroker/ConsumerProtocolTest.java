@@ -26,7 +26,7 @@ class ConsumerProtocolTest {
         var consumer =
             Clients.consumer(broker, "group.id", "billing", "group.protocol", "consumer")) {
       Clients.send(broker, "orders", "tea");
-      consumer.subscribe(List.of("orders"));
+      consumer.subscribe(List.of("orders"), new IdleListener());
       assertThat(Clients.poll(consumer, 1)).containsExactly("tea");
       consumer.commitSync();
       Group billing = broker.group("billing");

@@ -164,7 +164,7 @@ class FaultsAcrossFeaturesTest {
     Fault lookUp = broker.faults().on(Api.OFFSET_FETCH).hold();
     try (var consumer =
         Clients.consumer(broker, "group.id", "billing", "group.protocol", "consumer")) {
-      consumer.subscribe(List.of("orders"));
+      consumer.subscribe(List.of("orders"), new IdleListener());
       await()
           .pollInSameThread()
           .pollDelay(Duration.ZERO)

@@ -3,16 +3,13 @@ package dev.embeddedbroker;
 import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.RangeAssignor;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 
 /**
  * An application that consumes the topic "orders" in the group "billing" on a thread of its own.
@@ -76,11 +73,7 @@ final class Worker implements AutoCloseable {
 
   private void run(KafkaConsumer<String, String> consumer, Commits commits) {
     try (consumer) {
-      if (commits == Commits.AUTO) {
-        consumer.subscribe(List.of("orders"), new LoseOnPollingThread());
-      } else {
-        consumer.subscribe(List.of("orders"));
-      }
+      consumer.subscribe(List.of("orders"), new IdleListener());
       while (running) {
         try {
           var records = consumer.poll(Duration.ofMillis(10));
@@ -101,17 +94,5 @@ final class Worker implements AutoCloseable {
   public void close() {
     running = false;
     done.join();
-  }
-
-  /**
-   * A KIP-848 consumer can commit automatically before its poll has returned. If it is evicted then
-   * and has no listener, its background thread drops the partition under that poll, which throws.
-   */
-  private static final class LoseOnPollingThread implements ConsumerRebalanceListener {
-    @Override
-    public void onPartitionsRevoked(Collection<TopicPartition> partitions) {}
-
-    @Override
-    public void onPartitionsAssigned(Collection<TopicPartition> partitions) {}
   }
 }
