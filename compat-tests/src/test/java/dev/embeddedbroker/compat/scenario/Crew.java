@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
@@ -165,7 +166,19 @@ final class Crew {
         && assignmentsIn(description)
             .equals(
                 workers.stream()
-                    .collect(Collectors.toMap(worker -> worker.name, worker -> worker.owned)));
+                    .collect(Collectors.toMap(worker -> worker.name, worker -> worker.owned)))
+        && description.members().stream().allMatch(this::knowsItsEpoch);
+  }
+
+  // A consumer group is stable once a classic member has joined, before that member has synced. A
+  // cooperative one owns the same meanwhile, and if it closes then it reports its partitions lost.
+  private boolean knowsItsEpoch(MemberDescription member) {
+    return member.memberEpoch().isEmpty()
+        || workers.stream()
+            .filter(worker -> worker.name.equals(member.clientId()))
+            .allMatch(
+                worker ->
+                    worker.consumer.groupMetadata().generationId() == member.memberEpoch().get());
   }
 
   private static Map<String, Set<TopicPartition>> assignmentsIn(

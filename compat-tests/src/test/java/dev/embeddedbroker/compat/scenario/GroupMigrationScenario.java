@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.GroupType;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -48,5 +49,19 @@ class GroupMigrationScenario extends GroupScenarioBase {
     assertThat(everyone).flatMap(Worker::received).containsExactlyInAnyOrderElementsOf(sent);
     assertThat(everyone).flatMap(worker -> worker.lost).isEmpty();
     assertThat(crew.ownedTwice).isEmpty();
+  }
+
+  @Test
+  void cooperativeMemberThatHearsOfTheUpgradeLastLeavesInGoodOrder() {
+    Crew crew = new Crew(scene, "billing", Assignor.COOPERATIVE_STICKY, scene.topic("orders", 1));
+    Worker late = crew.join("heartbeat.interval.ms", 1_000);
+    crew.settle(1);
+    crew.joinWith(Assignor.SERVER_UNIFORM);
+    crew.settle(1);
+
+    crew.leave(late);
+
+    assertThat(late.lost).isEmpty();
+    assertThat(late.revoked).hasSize(1);
   }
 }
