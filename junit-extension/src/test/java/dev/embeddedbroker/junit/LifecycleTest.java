@@ -6,8 +6,6 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -229,12 +227,12 @@ class LifecycleTest {
 
   @EmbeddedBroker(topics = "orders")
   static class Parallel {
-    static final CyclicBarrier ALL_RUNNING = new CyclicBarrier(3);
+    static final Meeting ALL_RUNNING = new Meeting(3);
 
     @RepeatedTest(3)
     void alone(Broker broker, Producer<String, String> producer) throws Exception {
       producer.send(new ProducerRecord<>("orders", "tea")).get();
-      ALL_RUNNING.await(1, TimeUnit.MINUTES);
+      ALL_RUNNING.await();
       assertThat(broker.topic("orders").records()).hasSize(1);
       Run.note(broker);
     }

@@ -9,8 +9,6 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -26,7 +24,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Isolated("Looks at every thread of the JVM")
 class RegisteredExtensionTest {
   static class FreshEach {
-    static final CyclicBarrier ALL_RUNNING = new CyclicBarrier(2);
+    static final Meeting ALL_RUNNING = new Meeting(2);
 
     @RegisterExtension
     static final EmbeddedBrokerExtension KAFKA =
@@ -36,7 +34,7 @@ class RegisteredExtensionTest {
 
     @RepeatedTest(2)
     void own(Broker broker, Producer<String, String> producer) throws Exception {
-      ALL_RUNNING.await(1, TimeUnit.MINUTES);
+      ALL_RUNNING.await();
       assertThat(KAFKA.broker()).isSameAs(broker);
       assertThatThrownBy(() -> producer.send(new ProducerRecord<>("prices", "no key")).get())
           .hasCauseInstanceOf(InvalidRecordException.class);

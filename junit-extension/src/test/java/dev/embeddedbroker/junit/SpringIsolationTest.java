@@ -8,8 +8,6 @@ import dev.embeddedbroker.junit.SpringRuns.NoBeans;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -167,12 +165,12 @@ class SpringIsolationTest {
   @SpringJUnitConfig(NoBeans.class)
   @EmbeddedBroker(topics = "left")
   static class Left {
-    static final CyclicBarrier BOTH = new CyclicBarrier(2);
+    static final Meeting BOTH = new Meeting(2);
 
     @Test
     void test(Broker broker) throws Exception {
       Run.note(broker);
-      BOTH.await(Run.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      BOTH.await();
     }
   }
 
