@@ -91,6 +91,8 @@ class ShareFetchWireTest {
     var s = ShareScript.over(wire, 1);
     var a = s.session("a");
     a.fetch(500);
+    // Kafka answers empty if an append lands in its first read at an offset, so that comes first.
+    a.fetchNothing();
     Link.Pending parked = a.link.send(a.request(500));
     s.store(0, 2);
     parked.get();
