@@ -10,8 +10,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +31,7 @@ final class Loop implements Runnable {
   private final List<ServerSocketChannel> sockets;
   private final Thread thread;
   private final CompletableFuture<Running> running = new CompletableFuture<>();
+  private final Set<CompletableFuture<?>> openCalls = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
   private final AtomicReference<@Nullable Throwable> firstBug = new AtomicReference<>();
   private final AtomicReference<@Nullable CountDownLatch> nextChange = new AtomicReference<>();
@@ -60,6 +63,10 @@ final class Loop implements Runnable {
     } finally {
       sockets.forEach(Sockets::close);
       closed.set(true);
+      // Netty neither runs nor rejects a task that is queued just as its loop ends.
+      for (CompletableFuture<?> call : openCalls) {
+        call.completeExceptionally(closedError());
+      }
       changed();
     }
   }
@@ -68,6 +75,8 @@ final class Loop implements Runnable {
   <T extends @Nullable Object> T call(Function<Assembly, T> query) {
     Running broker = join(running);
     CompletableFuture<T> result = new CompletableFuture<>();
+    // Added before the check, so that either the check or the ending thread fails the call.
+    openCalls.add(result);
     try {
       requireOpen();
       broker.thread.execute(
@@ -80,10 +89,12 @@ final class Loop implements Runnable {
               result.completeExceptionally(e);
             }
           });
+      return join(result);
     } catch (RejectedExecutionException e) {
       throw new IllegalStateException("The broker is closed", e);
+    } finally {
+      openCalls.remove(result);
     }
-    return join(result);
   }
 
   /** Changes the broker's state on its thread, and wakes those who wait on it. */
@@ -215,8 +226,12 @@ final class Loop implements Runnable {
 
   private void requireOpen() {
     if (closed.get()) {
-      throw new IllegalStateException("The broker is closed", firstBug.get());
+      throw closedError();
     }
+  }
+
+  private IllegalStateException closedError() {
+    return new IllegalStateException("The broker is closed", firstBug.get());
   }
 
   private static <T extends @Nullable Object> T join(CompletableFuture<T> future) {
