@@ -19,6 +19,7 @@ import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import javax.net.ssl.SSLException;
 import org.apache.kafka.common.message.ApiMessageType;
+import org.apache.kafka.common.message.JoinGroupRequestData;
 import org.apache.kafka.common.message.ResponseHeaderData;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
@@ -75,11 +76,15 @@ final class Link implements AutoCloseable {
 
   /** Sends a request, and compares the response. */
   <R extends ApiMessage> R call(ApiMessage request) {
-    return send(request).get();
+    return call(request, versionOf(request));
   }
 
   <R extends ApiMessage> R call(ApiMessage request, int version) {
-    return send(request, version).get();
+    R response = send(request, version).get();
+    if (request instanceof JoinGroupRequestData join && join.memberId().isEmpty()) {
+      awaitStored(join.groupId());
+    }
+    return response;
   }
 
   /** Compares what is left after {@code trim} has removed what belongs to other scripts. */
@@ -172,6 +177,13 @@ final class Link implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  // Kafka answers a first join before it has stored the new group, and describes and lists only
+  // what is stored. It answers a fetch of stable offsets after every write that came before.
+  private void awaitStored(String group) {
+    var fetch = ClassicPeer.offsetFetchRequest(group).setRequireStable(true);
+    quietly(fetch, Advertised.highest(fetch));
   }
 
   private static <R> R repeat(Callable<R> attempt, Predicate<R> done) {
