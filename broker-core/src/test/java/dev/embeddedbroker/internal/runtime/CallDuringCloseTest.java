@@ -19,12 +19,11 @@ import org.junit.jupiter.api.Test;
 class CallDuringCloseTest {
   @Test
   void callThatIsQueuedAfterTheThreadEndedFails() throws Exception {
-    try (Broker broker = Broker.builder().start()) {
-      Loop loop = (Loop) field(RunningBroker.class, "loop").get(broker);
-      FutureTask<Boolean> call = new FutureTask<>(() -> loop.call(parts -> true));
+    try (RunningBroker broker = (RunningBroker) Broker.builder().start()) {
+      FutureTask<Boolean> call = new FutureTask<>(() -> broker.loop.call(parts -> true));
       Thread caller = new Thread(call);
       caller.setDaemon(true);
-      beforeQueueing(loop, caller, broker::close);
+      beforeQueueing(broker.loop, caller, broker::close);
 
       caller.start();
 
@@ -40,7 +39,8 @@ class CallDuringCloseTest {
   /** Netty has no hook between its check for a shutdown and its queue, so the queue is wrapped. */
   private static void beforeQueueing(Loop loop, Thread caller, Runnable action) throws Exception {
     EventExecutor executor = loop.call(parts -> ThreadExecutorMap.currentExecutor());
-    Field tasks = field(SingleThreadEventExecutor.class, "taskQueue");
+    Field tasks = SingleThreadEventExecutor.class.getDeclaredField("taskQueue");
+    tasks.setAccessible(true);
     Object queue = tasks.get(executor);
     InvocationHandler wrapper =
         (proxy, method, arguments) -> {
@@ -54,11 +54,5 @@ class CallDuringCloseTest {
           }
         };
     tasks.set(executor, Proxy.newProxyInstance(null, new Class<?>[] {Queue.class}, wrapper));
-  }
-
-  private static Field field(Class<?> owner, String name) throws NoSuchFieldException {
-    Field field = owner.getDeclaredField(name);
-    field.setAccessible(true);
-    return field;
   }
 }
