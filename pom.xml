@@ -32,6 +32,8 @@
     <slf4j.version>1.7.36</slf4j.version>
     <google-java-format.version>1.28.0</google-java-format.version>
     <skipTests>false</skipTests>
+    <!-- Long repeats run only in the profile "full". -->
+    <excludedGroups>soak</excludedGroups>
     <!-- Test JVMs are short-lived, and the optimising compiler would only take a core from them. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
@@ -295,6 +297,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- What .ci/run adds to the tests. -->
+      <id>full</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <!-- No formatter runs on both: 1.28 is the last for JDK 17, and JDK 25 needs 1.30. -->
       <id>newer-jdk</id>

@@ -14,8 +14,6 @@
 
   <properties>
     <module.name>dev.embeddedbroker</module.name>
-    <!-- Names of local variables would take the shaded jar past 6 MB. -->
-    <maven.compiler.debuglevel>source,lines</maven.compiler.debuglevel>
   </properties>
 
   <dependencies>

@@ -59,8 +59,8 @@ class ShadedJarIT {
   }
 
   @Test
-  void isAtMostSixMegabytes() {
-    assertThat(JAR.length()).isBetween(1L, 6_000_000L);
+  void isAtMostEightMegabytes() {
+    assertThat(JAR.length()).isBetween(1L, 8_000_000L);
   }
 
   @Test
