@@ -2,6 +2,7 @@ package dev.embeddedbroker;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
@@ -65,6 +66,18 @@ class ArchitectureTest {
           .allowEmptyShould(true)
           .check(classes);
     }
+  }
+
+  @Test
+  void partsOfSecurityDoNotDependOnEachOtherInACycle() {
+    slices().matching(ROOT + ".internal.security.(*)..").should().beFreeOfCycles().check(classes);
+    noClasses()
+        .that()
+        .resideInAPackage(ROOT + ".internal.security.*..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(ROOT + ".internal.security")
+        .check(classes);
   }
 
   @Test

@@ -6,8 +6,8 @@ import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.fetch.Fetches;
 import dev.embeddedbroker.internal.fetch.share.ShareFetches;
 import dev.embeddedbroker.internal.group.Groups;
-import dev.embeddedbroker.internal.security.Access;
 import dev.embeddedbroker.internal.security.Security;
+import dev.embeddedbroker.internal.security.acl.Access;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import dev.embeddedbroker.internal.txn.Transactions;
 

@@ -2,7 +2,7 @@ package dev.embeddedbroker.internal.net;
 
 import dev.embeddedbroker.internal.config.Limit;
 import dev.embeddedbroker.internal.protocol.Peer;
-import dev.embeddedbroker.internal.security.Tls;
+import dev.embeddedbroker.internal.security.tls.Tls;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;

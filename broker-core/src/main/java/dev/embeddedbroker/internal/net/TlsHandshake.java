@@ -3,7 +3,7 @@ package dev.embeddedbroker.internal.net;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.security.Mismatch;
 import dev.embeddedbroker.internal.security.Security;
-import dev.embeddedbroker.internal.security.Tls;
+import dev.embeddedbroker.internal.security.tls.Tls;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;

@@ -2,6 +2,11 @@ package dev.embeddedbroker.internal.security;
 
 import dev.embeddedbroker.SaslMechanism;
 import dev.embeddedbroker.internal.config.Settings;
+import dev.embeddedbroker.internal.security.credentials.Scram;
+import dev.embeddedbroker.internal.security.oauth.BearerExchange;
+import dev.embeddedbroker.internal.security.sasl.Exchange;
+import dev.embeddedbroker.internal.security.sasl.PlainExchange;
+import dev.embeddedbroker.internal.security.sasl.ScramExchange;
 import dev.embeddedbroker.internal.time.RealTime;
 import java.util.function.Function;
 

@@ -1,6 +1,11 @@
 package dev.embeddedbroker.internal.security;
 
 import dev.embeddedbroker.SaslMechanism;
+import dev.embeddedbroker.internal.security.acl.Authorizer;
+import dev.embeddedbroker.internal.security.credentials.Secrets;
+import dev.embeddedbroker.internal.security.oauth.BearerLoginModule;
+import dev.embeddedbroker.internal.security.sasl.KafkaClassNames;
+import dev.embeddedbroker.internal.security.tls.Tls;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -145,7 +150,7 @@ public final class SecuritySpec {
 
   private String jaasLine(String user) {
     if (mechanisms.get(0) == SaslMechanism.OAUTHBEARER) {
-      return KafkaClassNames.bearerLoginModule()
+      return BearerLoginModule.nameForClients()
           + " required unsecuredLoginStringClaim_sub="
           + quoted(user)
           + ";";
@@ -209,7 +214,7 @@ public final class SecuritySpec {
             + Arrays.stream(SaslMechanism.values()).map(SaslMechanism::mechanismName).toList());
   }
 
-  static List<String> items(@Nullable String list, String separator) {
+  private static List<String> items(@Nullable String list, String separator) {
     return list == null
         ? List.of()
         : Arrays.stream(list.split(separator, -1))

@@ -1,4 +1,4 @@
-/** Certificates, SASL, ACLs and quotas. */
+/** A broker's security as a whole. Each package below has one part of it. */
 @NullMarked
 package dev.embeddedbroker.internal.security;
 

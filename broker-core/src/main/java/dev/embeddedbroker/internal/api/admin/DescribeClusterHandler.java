@@ -9,9 +9,9 @@ import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.security.Access;
-import dev.embeddedbroker.internal.security.Operation;
-import dev.embeddedbroker.internal.security.Resource;
+import dev.embeddedbroker.internal.security.acl.Access;
+import dev.embeddedbroker.internal.security.acl.Operation;
+import dev.embeddedbroker.internal.security.acl.Resource;
 import org.apache.kafka.common.message.DescribeClusterRequestData;
 import org.apache.kafka.common.message.DescribeClusterResponseData;
 

@@ -4,8 +4,8 @@ import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.security.Operation;
-import dev.embeddedbroker.internal.security.Resource;
+import dev.embeddedbroker.internal.security.acl.Operation;
+import dev.embeddedbroker.internal.security.acl.Resource;
 
 /** The checks that all four requests of a classic member start with. */
 final class MemberRequests {

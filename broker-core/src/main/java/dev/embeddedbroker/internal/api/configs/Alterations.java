@@ -8,7 +8,7 @@ import dev.embeddedbroker.internal.config.ConfigScope;
 import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.security.Operation;
+import dev.embeddedbroker.internal.security.acl.Operation;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

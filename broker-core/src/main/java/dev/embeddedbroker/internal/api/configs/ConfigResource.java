@@ -5,9 +5,9 @@ import dev.embeddedbroker.internal.api.Subject;
 import dev.embeddedbroker.internal.config.ConfigScope;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.security.Access;
-import dev.embeddedbroker.internal.security.Operation;
-import dev.embeddedbroker.internal.security.Resource;
+import dev.embeddedbroker.internal.security.acl.Access;
+import dev.embeddedbroker.internal.security.acl.Operation;
+import dev.embeddedbroker.internal.security.acl.Resource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

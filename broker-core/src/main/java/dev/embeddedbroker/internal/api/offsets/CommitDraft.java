@@ -12,7 +12,7 @@ import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.classic.ClassicGroup;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.security.Operation;
+import dev.embeddedbroker.internal.security.acl.Operation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

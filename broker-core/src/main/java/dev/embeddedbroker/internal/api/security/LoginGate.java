@@ -9,9 +9,9 @@ import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.api.Stage;
 import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.security.Login;
 import dev.embeddedbroker.internal.security.Mismatch;
 import dev.embeddedbroker.internal.security.Security;
+import dev.embeddedbroker.internal.security.sasl.Login;
 import java.util.Objects;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
 

@@ -7,8 +7,8 @@ import dev.embeddedbroker.internal.api.Outcome;
 import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.security.Login;
 import dev.embeddedbroker.internal.security.Security;
+import dev.embeddedbroker.internal.security.sasl.Login;
 import org.apache.kafka.common.message.SaslAuthenticateRequestData;
 import org.apache.kafka.common.message.SaslAuthenticateResponseData;
 

@@ -7,7 +7,7 @@ import dev.embeddedbroker.internal.api.Subject;
 import dev.embeddedbroker.internal.fetch.share.Acknowledgements;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.security.Operation;
+import dev.embeddedbroker.internal.security.acl.Operation;
 import org.apache.kafka.common.message.ShareAcknowledgeRequestData;
 import org.apache.kafka.common.message.ShareAcknowledgeResponseData;
 

@@ -7,8 +7,8 @@ import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.api.Subject;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.security.Operation;
-import dev.embeddedbroker.internal.security.Resource;
+import dev.embeddedbroker.internal.security.acl.Operation;
+import dev.embeddedbroker.internal.security.acl.Resource;
 import org.apache.kafka.common.message.StreamsGroupTopologyDescriptionUpdateRequestData;
 import org.apache.kafka.common.message.StreamsGroupTopologyDescriptionUpdateResponseData;
 
