@@ -19,6 +19,7 @@
 
   <modules>
     <module>broker-core</module>
+    <module>test-kit</module>
     <module>junit-extension</module>
     <module>compat-tests</module>
   </modules>

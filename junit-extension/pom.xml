@@ -22,7 +22,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.embeddedbroker</groupId>
-      <artifactId>broker-core</artifactId>
+      <artifactId>test-kit</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -4,9 +4,10 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
 import dev.embeddedbroker.junit.internal.inject.InjectionPoint;
 import dev.embeddedbroker.junit.internal.spring.BrokerProperties;
+import dev.embeddedbroker.junit.internal.spring.Declarations;
 import dev.embeddedbroker.junit.internal.spring.EmbeddedKafkaAdapter;
 import dev.embeddedbroker.junit.internal.spring.SpringTests;
-import dev.embeddedbroker.junit.internal.targets.Declaration;
+import dev.embeddedbroker.kit.internal.targets.Declaration;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.Optional;
@@ -103,6 +104,6 @@ final class AnnotationExtension extends BrokerCallbacks {
             name + " has the scope CLASS, so it belongs on the class");
       }
     }
-    return new Site(name, () -> Declaration.of(annotation), annotation.scope(), context);
+    return new Site(name, () -> Declarations.of(annotation), annotation.scope(), context);
   }
 }

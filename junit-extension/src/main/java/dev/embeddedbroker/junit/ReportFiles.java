@@ -1,6 +1,6 @@
 package dev.embeddedbroker.junit;
 
-import dev.embeddedbroker.junit.internal.targets.TargetSettings;
+import dev.embeddedbroker.kit.internal.targets.TargetSettings;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;

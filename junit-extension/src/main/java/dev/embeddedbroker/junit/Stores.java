@@ -1,9 +1,9 @@
 package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.junit.internal.Targets;
-import dev.embeddedbroker.junit.internal.targets.Target;
-import dev.embeddedbroker.junit.internal.targets.TargetSettings;
+import dev.embeddedbroker.kit.internal.Targets;
+import dev.embeddedbroker.kit.internal.targets.Target;
+import dev.embeddedbroker.kit.internal.targets.TargetSettings;
 import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
 import org.junit.jupiter.api.extension.ExtensionContext.Store;
+import org.opentest4j.TestAbortedException;
 
 /**
  * All that we keep in JUnit's stores, in the spellings that JUnit 5.10 to 6 share. A store closes
@@ -34,7 +35,8 @@ final class Stores {
             Target.class,
             () ->
                 Targets.chosenBy(
-                    new TargetSettings(root::getConfigurationParameter, System::getenv)));
+                    new TargetSettings(root::getConfigurationParameter, System::getenv),
+                    TestAbortedException::new));
   }
 
   /**

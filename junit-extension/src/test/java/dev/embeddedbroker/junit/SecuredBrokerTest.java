@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.embeddedbroker.SaslMechanism;
-import dev.embeddedbroker.junit.internal.remote.Skips;
-import dev.embeddedbroker.junit.internal.targets.Declaration;
-import dev.embeddedbroker.junit.internal.targets.DeclaredSecurity;
-import dev.embeddedbroker.junit.internal.targets.RealClusters;
+import dev.embeddedbroker.junit.internal.spring.Declarations;
+import dev.embeddedbroker.kit.internal.remote.Skips;
+import dev.embeddedbroker.kit.internal.targets.DeclaredSecurity;
+import dev.embeddedbroker.kit.internal.targets.RealClusters;
 import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.Producer;
@@ -23,6 +23,7 @@ import org.apache.kafka.common.resource.ResourcePattern;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.opentest4j.TestAbortedException;
 
 /** Injected clients on secured brokers. These are the user's clients, and the jar is shaded. */
 class SecuredBrokerTest {
@@ -104,7 +105,10 @@ class SecuredBrokerTest {
             .getDeclaredMethod("plain", Producer.class, Producer.class)
             .getAnnotation(EmbeddedBroker.class);
     assertThatThrownBy(
-            () -> RealClusters.check(Declaration.of(secured), new Skips("testcontainers", false)))
+            () ->
+                RealClusters.check(
+                    Declarations.of(secured),
+                    new Skips("testcontainers", false, TestAbortedException::new)))
         .isInstanceOf(org.opentest4j.TestAbortedException.class)
         .hasMessageContaining("security");
   }

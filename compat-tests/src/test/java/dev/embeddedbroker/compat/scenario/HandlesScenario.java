@@ -13,7 +13,7 @@ import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.junit.EmbeddedBroker;
-import dev.embeddedbroker.junit.internal.remote.RemoteBroker;
+import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

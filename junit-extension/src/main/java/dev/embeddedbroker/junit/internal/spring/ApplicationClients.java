@@ -1,6 +1,6 @@
 package dev.embeddedbroker.junit.internal.spring;
 
-import dev.embeddedbroker.junit.internal.remote.Polling;
+import dev.embeddedbroker.kit.internal.remote.Polling;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -2,11 +2,11 @@ package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.EmbeddedBroker;
-import dev.embeddedbroker.junit.internal.targets.ClusterTarget;
-import dev.embeddedbroker.junit.internal.targets.Declaration;
-import dev.embeddedbroker.junit.internal.targets.DeclaredSecurity;
-import dev.embeddedbroker.junit.internal.targets.Target;
-import dev.embeddedbroker.junit.internal.targets.Tenant;
+import dev.embeddedbroker.kit.internal.targets.ClusterTarget;
+import dev.embeddedbroker.kit.internal.targets.Declaration;
+import dev.embeddedbroker.kit.internal.targets.DeclaredSecurity;
+import dev.embeddedbroker.kit.internal.targets.Target;
+import dev.embeddedbroker.kit.internal.targets.Tenant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -116,7 +116,7 @@ public final class ClassRun implements AutoCloseable {
    * As under {@code @EmbeddedKafka}, a topic that a listener creates gets {@code partitions} too.
    */
   private Declaration declarationOf(EmbeddedBroker annotation) {
-    Declaration declared = Declaration.of(annotation);
+    Declaration declared = Declarations.of(annotation);
     if (annotation.partitions() == 1 || isUsersCluster()) {
       return declared;
     }

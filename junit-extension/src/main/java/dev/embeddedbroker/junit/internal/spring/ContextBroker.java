@@ -3,9 +3,9 @@ package dev.embeddedbroker.junit.internal.spring;
 import dev.embeddedbroker.Api;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
-import dev.embeddedbroker.junit.internal.remote.RemoteBroker;
-import dev.embeddedbroker.junit.internal.remote.RemoteRecords;
-import dev.embeddedbroker.junit.internal.targets.Tenant;
+import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
+import dev.embeddedbroker.kit.internal.remote.RemoteRecords;
+import dev.embeddedbroker.kit.internal.targets.Tenant;
 import java.time.Duration;
 import java.util.Optional;
 

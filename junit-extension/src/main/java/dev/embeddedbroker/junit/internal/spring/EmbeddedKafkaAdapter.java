@@ -3,10 +3,9 @@ package dev.embeddedbroker.junit.internal.spring;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.value.Deadlines;
 import dev.embeddedbroker.junit.EmbeddedBroker;
-import dev.embeddedbroker.junit.internal.remote.Polling;
-import dev.embeddedbroker.junit.internal.remote.RemoteBroker;
-import dev.embeddedbroker.junit.internal.remote.WatchedAdmin;
-import dev.embeddedbroker.junit.internal.targets.Declaration;
+import dev.embeddedbroker.kit.internal.remote.Polling;
+import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
+import dev.embeddedbroker.kit.internal.remote.WatchedAdmin;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -45,7 +44,7 @@ public final class EmbeddedKafkaAdapter implements EmbeddedKafkaBroker {
   private EmbeddedKafkaAdapter(Broker broker, EmbeddedBroker annotation) {
     this.broker = broker;
     partitions = annotation.partitions();
-    Declaration.of(annotation).topics().forEach(topic -> topics.add(topic.name()));
+    Declarations.of(annotation).topics().forEach(topic -> topics.add(topic.name()));
   }
 
   /** Typed as an object, so that a caller can be loaded where the interface is absent. */

@@ -1,6 +1,6 @@
 package dev.embeddedbroker.junit.internal.spring;
 
-import dev.embeddedbroker.junit.internal.targets.Tenant;
+import dev.embeddedbroker.kit.internal.targets.Tenant;
 import java.util.Optional;
 import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;

@@ -1,0 +1,113 @@
+package dev.embeddedbroker.kit.internal.remote;
+
+import dev.embeddedbroker.internal.value.Deadlines;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/**
+ * The stretch of some partitions that a consumer can read now. Only reading it tells records from
+ * markers, aborted records and the gaps that compaction leaves.
+ */
+final class ReadableRecords {
+  private static final Duration POLL = Duration.ofMillis(20);
+
+  private final RemoteCluster cluster;
+  private final IsolationLevel isolation;
+  private final Map<TopicPartition, Long> starts;
+  private final Map<TopicPartition, Long> ends;
+
+  /** From the given offsets, or from the start of a partition that has none. */
+  ReadableRecords(
+      RemoteCluster cluster,
+      Collection<TopicPartition> partitions,
+      Map<TopicPartition, Long> from,
+      IsolationLevel isolation) {
+    this.isolation = isolation;
+    this.cluster = cluster;
+    ends = cluster.offsets(partitions, OffsetSpec.latest(), isolation);
+    starts = cluster.offsets(partitions, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
+    starts.replaceAll((partition, start) -> Math.max(start, from.getOrDefault(partition, 0L)));
+    starts.entrySet().removeIf(start -> start.getValue() >= end(start.getKey()));
+  }
+
+  Map<TopicPartition, Long> ends() {
+    return ends;
+  }
+
+  /** No fewer than the records, and known without reading them. */
+  long offsetCount() {
+    return starts.entrySet().stream()
+        .mapToLong(start -> end(start.getKey()) - start.getValue())
+        .sum();
+  }
+
+  void forEach(java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> action) {
+    if (starts.isEmpty()) {
+      return;
+    }
+    try (Consumer<byte[], byte[]> consumer =
+        new KafkaConsumer<>(
+            readerConfig(), new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+      Set<TopicPartition> unread = new HashSet<>(starts.keySet());
+      consumer.assign(unread);
+      starts.forEach(consumer::seek);
+      long lastProgress = System.nanoTime();
+      while (!unread.isEmpty()) {
+        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+          if (record.offset() < end(new TopicPartition(record.topic(), record.partition()))) {
+            action.accept(record);
+          }
+          lastProgress = System.nanoTime();
+        }
+        List<TopicPartition> done =
+            unread.stream()
+                .filter(partition -> consumer.position(partition) >= end(partition))
+                .toList();
+        consumer.pause(done);
+        done.forEach(unread::remove);
+        if (System.nanoTime() - lastProgress > RemoteCluster.PATIENCE.toNanos()) {
+          throw new IllegalStateException(
+              "Kafka sent nothing of "
+                  + unread
+                  + " for "
+                  + Deadlines.inWords(RemoteCluster.PATIENCE));
+        }
+      }
+    }
+  }
+
+  private long end(TopicPartition partition) {
+    return ends.getOrDefault(partition, 0L);
+  }
+
+  private Map<String, Object> readerConfig() {
+    Map<String, Object> config = new HashMap<>(cluster.clientConfig());
+    // The user's file of client properties may be one that their application reads too.
+    config
+        .keySet()
+        .removeIf(name -> name.startsWith("group.") || name.equals("interceptor.classes"));
+    config.putAll(
+        Map.of(
+            "isolation.level", isolation.name().toLowerCase(Locale.ROOT),
+            "enable.auto.commit", "false",
+            "allow.auto.create.topics", "false",
+            "auto.offset.reset", "earliest",
+            "fetch.min.bytes", "1",
+            "fetch.max.wait.ms", "5",
+            "enable.metrics.push", "false"));
+    return config;
+  }
+}

@@ -1,0 +1,195 @@
+package dev.embeddedbroker.kit.internal.remote;
+
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.StoredRecord;
+import dev.embeddedbroker.Topic;
+import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.value.HeaderValue;
+import dev.embeddedbroker.internal.value.Names;
+import dev.embeddedbroker.internal.value.RecordMatches;
+import dev.embeddedbroker.internal.value.RecordValue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+
+/** A {@link Topic} on real Kafka. */
+final class RemoteTopic implements Topic {
+  private final RemoteBroker broker;
+  private final String name;
+  private final IsolationLevel isolation;
+
+  RemoteTopic(RemoteBroker broker, String name) {
+    this(broker, name, IsolationLevel.READ_COMMITTED);
+  }
+
+  private RemoteTopic(RemoteBroker broker, String name, IsolationLevel isolation) {
+    this.isolation = isolation;
+    this.broker = broker;
+    this.name = name;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public boolean exists() {
+    return partitionCount() > 0;
+  }
+
+  @Override
+  public int partitionCount() {
+    return broker.cluster().partitions(name).size();
+  }
+
+  @Override
+  public Map<Integer, Long> endOffsets() {
+    RemoteCluster cluster = broker.cluster();
+    Map<Integer, Long> ends = new TreeMap<>();
+    cluster
+        .endOffsets(cluster.partitions(name))
+        .forEach((partition, end) -> ends.put(partition.partition(), end));
+    return Collections.unmodifiableMap(ends);
+  }
+
+  @Override
+  public List<StoredRecord> records() {
+    return read(readable(Map.of()));
+  }
+
+  @Override
+  public List<StoredRecord> awaitRecords(int count, Duration timeout) {
+    if (count < 0) {
+      throw new IllegalArgumentException("Cannot wait for " + count + " records");
+    }
+    return Polling.await(
+        timeout,
+        () ->
+            Optional.of(readable(Map.of()))
+                .filter(now -> now.offsetCount() >= count)
+                .map(this::read)
+                .filter(records -> records.size() >= count),
+        () ->
+            "Topic \""
+                + name
+                + "\" did not get "
+                + count
+                + " record(s) within "
+                + Deadlines.inWords(timeout)
+                + ": "
+                + describe());
+  }
+
+  @Override
+  public void compact() {
+    throw broker.embeddedOnly("Topic.compact()");
+  }
+
+  @Override
+  public List<StoredRecord> awaitRecords(
+      int count, Predicate<? super StoredRecord> matching, Duration timeout) {
+    RecordMatches matches = new RecordMatches(count, matching);
+    Map<TopicPartition, Long> readUpTo = new HashMap<>();
+    return Polling.await(
+        timeout,
+        () -> {
+          ReadableRecords fresh = readable(readUpTo);
+          readUpTo.putAll(fresh.ends());
+          return matches.offer(read(fresh));
+        },
+        () ->
+            exists() ? matches.failure(name, timeout) : matches.failure(name, timeout, describe()));
+  }
+
+  @Override
+  public void assertNeverReceives(Predicate<? super StoredRecord> unwanted) {
+    broker.endChecks().neverReceives(this, unwanted);
+  }
+
+  @Override
+  public Topic includingUncommitted() {
+    return new RemoteTopic(broker, name, IsolationLevel.READ_UNCOMMITTED);
+  }
+
+  @Override
+  public void addPartitions(int count) {
+    if (count < 1) {
+      throw new IllegalArgumentException("Cannot add " + count + " partitions");
+    }
+    int before = partitionCount();
+    if (before == 0) {
+      throw new IllegalStateException("Topic \"" + name + "\" does not exist");
+    }
+    RemoteCluster cluster = broker.cluster();
+    cluster.get(
+        cluster
+            .admin()
+            .createPartitions(Map.of(name, NewPartitions.increaseTo(before + count)))
+            .all());
+    cluster.awaitPartitions(name, before + count);
+  }
+
+  @Override
+  public String toString() {
+    return "Topic " + name;
+  }
+
+  private ReadableRecords readable(Map<TopicPartition, Long> from) {
+    RemoteCluster cluster = broker.cluster();
+    return new ReadableRecords(cluster, cluster.partitions(name), from, isolation);
+  }
+
+  /** Kafka keeps no order across partitions; timestamps come nearest to that of arrival. */
+  private List<StoredRecord> read(ReadableRecords readable) {
+    record Timed(long time, StoredRecord record) {}
+    List<Timed> records = new ArrayList<>();
+    Map<Integer, Long> latest = new HashMap<>();
+    readable.forEach(
+        record ->
+            records.add(
+                new Timed(
+                    latest.merge(record.partition(), record.timestamp(), Math::max),
+                    stored(record))));
+    return records.stream()
+        .sorted(
+            Comparator.comparingLong(Timed::time)
+                .thenComparingInt(timed -> timed.record().partition()))
+        .map(Timed::record)
+        .toList();
+  }
+
+  private StoredRecord stored(ConsumerRecord<byte[], byte[]> record) {
+    List<HeaderValue> headers =
+        Arrays.stream(record.headers().toArray())
+            .map(header -> new HeaderValue(header.key(), header.value()))
+            .toList();
+    return new RecordValue(
+        new PartitionId(name, record.partition()),
+        record.offset(),
+        record.timestamp(),
+        record.key(),
+        record.value(),
+        headers);
+  }
+
+  private String describe() {
+    return exists()
+        ? "it has " + records().size() + ", and its partitions end at " + endOffsets() + "."
+        : "it does not exist. The topics are "
+            + Names.mostLike(name, broker.cluster().topicNames())
+            + ".";
+  }
+}
