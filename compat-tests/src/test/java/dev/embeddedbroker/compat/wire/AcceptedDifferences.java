@@ -11,8 +11,7 @@ import java.util.stream.Stream;
 
 /** The one list of accepted differences. It is read from the page that users read. */
 final class AcceptedDifferences {
-  static final Path PAGE = Path.of("..", "docs", "compatibility.md");
-
+  private static final Path PAGE = Path.of("..", "docs", "differences.md");
   private static final String HEADING = "## Accepted differences on the wire";
   private static final List<Row> ROWS = read();
 

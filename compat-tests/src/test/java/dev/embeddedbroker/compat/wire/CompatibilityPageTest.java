@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.embeddedbroker.compat.support.RealKafka;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.apache.kafka.common.message.ApiMessageType;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** Holds the table in docs/compatibility.md to what the two brokers advertise. */
 class CompatibilityPageTest {
+  private static final Path PAGE = Path.of("..", "docs", "compatibility.md");
   private static final String START = "<!-- apis -->\n";
   private static final String END = "<!-- /apis -->";
   private static final String REWRITE = "compat.rewrite";
@@ -31,13 +33,12 @@ class CompatibilityPageTest {
 
   @Test
   void tableShowsWhatIsAdvertised() throws IOException {
-    String page = Files.readString(AcceptedDifferences.PAGE).replace("\r\n", "\n");
+    String page = Files.readString(PAGE).replace("\r\n", "\n");
     int from = page.indexOf(START) + START.length();
     int to = page.indexOf(END);
     String table = table();
     if (Boolean.getBoolean(REWRITE)) {
-      Files.writeString(
-          AcceptedDifferences.PAGE, page.substring(0, from) + table + page.substring(to));
+      Files.writeString(PAGE, page.substring(0, from) + table + page.substring(to));
     } else {
       assertThat(page.substring(from, to).lines())
           .as("The table of APIs; -D%s=true rewrites it", REWRITE)

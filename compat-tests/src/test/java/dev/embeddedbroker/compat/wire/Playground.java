@@ -54,7 +54,7 @@ final class Playground {
   }
 
   void listOffsets(String label, int partition, long timestamp, int version) {
-    // docs/logs.md lists this difference: Kafka's largest timestamp may be a deleted record's.
+    // docs/differences.md lists this: Kafka's largest timestamp may be a deleted record's.
     if (timestamp != MAX_TIMESTAMP || startOffset(label, partition) <= 0) {
       wire.call(Requests.listOffsets(topic(label), partition, timestamp), version);
     }

@@ -16,8 +16,7 @@
  * version lacks are dropped, so set both a topic's name and its id. {@code call}, {@code
  * eventually} and {@code compare} are compared; {@code quietly} and {@code settle} are not. Stamp
  * records from {@code Wire.BASE_TIME}. {@code Normaliser} renames ids and {@code Unordered} sorts
- * lists; any other difference needs a row in docs/compatibility.md. {@code
- * -Dcompat.transcript=true} prints what Kafka answered, and {@code -Dcompat.patience=5} shortens
- * every wait to 5 s.
+ * lists; any other difference needs a row in docs/differences.md. {@code -Dcompat.transcript=true}
+ * prints what Kafka answered, and {@code -Dcompat.patience=5} shortens every wait to 5 s.
  */
 package dev.embeddedbroker.compat.wire;
