@@ -11,7 +11,6 @@ import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.value.MemberValue;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -23,7 +22,6 @@ import org.apache.kafka.common.message.JoinGroupResponseData;
 import org.apache.kafka.common.message.LeaveGroupRequestData;
 import org.apache.kafka.common.message.SyncGroupRequestData;
 import org.apache.kafka.common.message.SyncGroupResponseData;
-import org.apache.kafka.coordinator.group.generated.GroupMetadataKey;
 import org.apache.kafka.coordinator.group.generated.GroupMetadataValue;
 import org.jspecify.annotations.Nullable;
 
@@ -31,30 +29,19 @@ import org.jspecify.annotations.Nullable;
 public final class ClassicGroup implements GroupState, ClassicProtocol {
   public static final String TYPE = "classic";
 
-  final Roster roster = new Roster();
-  final Sessions sessions;
-  final ClassicRebalance rebalance;
-  @Nullable String protocolType;
-  @Nullable String protocolName;
-  int generation;
-
-  /** Whether a subscribed topic has gained partitions in this generation. */
-  boolean partitionsAdded;
-
   private final String id;
   private final Groups groups;
-  private Phase phase = Phase.EMPTY;
-  private long phaseSince;
-
-  /** Null while the members' metadata does not tell. */
-  private @Nullable Set<String> subscribedTopics;
+  private final Roster roster = new Roster();
+  private final ClassicState state;
+  private final Sessions sessions;
+  private final ClassicRebalance rebalance;
 
   public ClassicGroup(String id, Groups groups) {
     this.id = id;
     this.groups = groups;
-    this.sessions = new Sessions(this, groups.time());
-    this.rebalance = new ClassicRebalance(this, groups);
-    this.phaseSince = groups.time().now();
+    this.state = new ClassicState(id, groups, roster);
+    this.sessions = new Sessions(groups.time(), new TimeOuts());
+    this.rebalance = new ClassicRebalance(this, groups, roster, state, sessions);
   }
 
   /** Why a member left, by the reason that its LeaveGroup gives (KIP-800). */
@@ -66,40 +53,17 @@ public final class ClassicGroup implements GroupState, ClassicProtocol {
 
   /** The group as {@code __consumer_offsets} holds it. */
   public GroupMetadataValue stored() {
-    GroupMetadataValue value =
-        new GroupMetadataValue()
-            .setProtocolType(protocolType())
-            .setGeneration(generation)
-            .setProtocol(protocolName)
-            .setLeader(roster.leaderId())
-            .setCurrentStateTimestamp(phaseSince);
-    for (ClassicMember member : roster.members()) {
-      value
-          .members()
-          .add(
-              new GroupMetadataValue.MemberMetadata()
-                  .setMemberId(member.id)
-                  .setGroupInstanceId(member.instanceId)
-                  .setClientId(member.clientId)
-                  .setClientHost(member.host)
-                  .setRebalanceTimeout(member.rebalanceTimeoutMillis)
-                  .setSessionTimeout(member.sessionTimeoutMillis)
-                  .setSubscription(member.metadata(protocolName))
-                  .setAssignment(member.assignment));
-    }
-    return value;
+    return state.stored();
   }
 
   public void persist() {
-    groups
-        .log()
-        .write(id, List.of(groups.log().entry(new GroupMetadataKey().setGroup(id), stored(), 3)));
+    state.persist();
   }
 
   @Override
   public void join(
       JoinGroupRequestData request, Caller caller, Consumer<JoinGroupResponseData> answer) {
-    new Admission(this, groups).join(request, caller, answer);
+    new Joins(this, groups, roster, state, sessions, rebalance).join(request, caller, answer);
   }
 
   @Override
@@ -107,14 +71,14 @@ public final class ClassicGroup implements GroupState, ClassicProtocol {
       SyncGroupRequestData request, Caller caller, Consumer<SyncGroupResponseData> answer) {
     ClassicMember member =
         current(request.memberId(), request.groupInstanceId(), request.generationId());
-    if (contradicts(request.protocolType(), protocolType)
-        || contradicts(request.protocolName(), protocolName)) {
+    if (contradicts(request.protocolType(), roster.protocolType())
+        || contradicts(request.protocolName(), state.generation().protocolName())) {
       throw new Refusal(ErrorCode.INCONSISTENT_GROUP_PROTOCOL);
     }
-    if (phase == Phase.PREPARING_REBALANCE) {
+    if (state.phase() == Phase.PREPARING_REBALANCE) {
       throw new Refusal(ErrorCode.REBALANCE_IN_PROGRESS);
     }
-    member.peer = caller.peer();
+    member.heardFrom(caller.peer());
     rebalance.sync(member, request, answer);
   }
 
@@ -122,13 +86,15 @@ public final class ClassicGroup implements GroupState, ClassicProtocol {
   public ErrorCode heartbeat(HeartbeatRequestData request, Caller caller) {
     sessions.heardFrom(
         current(request.memberId(), request.groupInstanceId(), request.generationId()), caller);
-    return phase == Phase.PREPARING_REBALANCE ? ErrorCode.REBALANCE_IN_PROGRESS : ErrorCode.NONE;
+    return state.phase() == Phase.PREPARING_REBALANCE
+        ? ErrorCode.REBALANCE_IN_PROGRESS
+        : ErrorCode.NONE;
   }
 
   @Override
   public List<ErrorCode> leave(List<LeaveGroupRequestData.MemberIdentity> leavers) {
     List<ErrorCode> outcomes = leavers.stream().map(this::leave).toList();
-    if (outcomes.contains(ErrorCode.NONE) && phase != Phase.EMPTY) {
+    if (outcomes.contains(ErrorCode.NONE) && state.phase() != Phase.EMPTY) {
       rebalance.startOrContinue();
     }
     return outcomes;
@@ -146,12 +112,12 @@ public final class ClassicGroup implements GroupState, ClassicProtocol {
 
   @Override
   public String protocolType() {
-    return Objects.requireNonNullElse(protocolType, "");
+    return Objects.requireNonNullElse(roster.protocolType(), "");
   }
 
   @Override
   public String stateName() {
-    return phase.wireName;
+    return state.phase().wireName;
   }
 
   @Override
@@ -161,24 +127,24 @@ public final class ClassicGroup implements GroupState, ClassicProtocol {
 
   @Override
   public boolean isEmpty() {
-    return phase == Phase.EMPTY;
+    return state.phase() == Phase.EMPTY;
   }
 
   @Override
   public boolean isStable() {
-    return hasAssignment() && roster.members().stream().noneMatch(member -> member.syncDue);
+    return rebalance.isFinished();
   }
 
   /** Whether the leader's assignment for this generation is in, which Kafka calls stable. */
   public boolean hasAssignment() {
-    return phase == Phase.STABLE;
+    return state.phase() == Phase.STABLE;
   }
 
   @Override
   public void checkCommit(Committer committer, Collection<PartitionId> partitions) {
     boolean outsider =
         committer.generation() < 0
-            && (phase == Phase.EMPTY
+            && (state.phase() == Phase.EMPTY
                 || (committer.transactional()
                     && committer.memberId().isEmpty()
                     && committer.instanceId() == null));
@@ -188,7 +154,7 @@ public final class ClassicGroup implements GroupState, ClassicProtocol {
     ClassicMember member =
         current(committer.memberId(), committer.instanceId(), committer.generation());
     if (!committer.transactional()) {
-      if (phase == Phase.COMPLETING_REBALANCE) {
+      if (state.phase() == Phase.COMPLETING_REBALANCE) {
         throw new Refusal(ErrorCode.REBALANCE_IN_PROGRESS);
       }
       sessions.heardFrom(member, committer.caller());
@@ -197,47 +163,47 @@ public final class ClassicGroup implements GroupState, ClassicProtocol {
 
   @Override
   public void checkOffsetDelete() {
-    if (phase != Phase.EMPTY && !isOfConsumers()) {
+    if (state.phase() != Phase.EMPTY && !roster.isOfConsumers()) {
       throw new Refusal(ErrorCode.NON_EMPTY_GROUP);
     }
   }
 
   @Override
   public boolean isSubscribedTo(String topic) {
-    return subscribedTopics == null ? isOfConsumers() : subscribedTopics.contains(topic);
+    Set<String> subscribedTopics = state.generation().subscribedTopics();
+    return subscribedTopics == null ? roster.isOfConsumers() : subscribedTopics.contains(topic);
   }
 
   @Override
   public OptionalLong offsetAgesFrom(String topic, long committedAt) {
-    if (protocolType != null && phase == Phase.EMPTY) {
-      return OptionalLong.of(phaseSince);
+    if (roster.protocolType() != null && state.phase() == Phase.EMPTY) {
+      return OptionalLong.of(state.phaseSince());
     }
     boolean unused =
-        protocolType == null
-            || (phase == Phase.STABLE && isOfConsumers() && !isSubscribedTo(topic));
+        roster.protocolType() == null
+            || (state.phase() == Phase.STABLE && roster.isOfConsumers() && !isSubscribedTo(topic));
     return unused ? OptionalLong.of(committedAt) : OptionalLong.empty();
   }
 
   @Override
   public void topicChanged(ClusterTopic topic) {
     // The classic coordinator does nothing about it; the leader will notice and rejoin.
-    partitionsAdded |= isSubscribedTo(topic.name()) && groups.cluster().topic(topic.id()) != null;
+    if (isSubscribedTo(topic.name()) && groups.cluster().topic(topic.id()) != null) {
+      state.notePartitionsAdded();
+    }
   }
 
   @Override
   public void coordinatorChanged() {
-    suspend(ErrorCode.NOT_COORDINATOR);
+    rebalance.suspend(ErrorCode.NOT_COORDINATOR);
     if (groups.hasCoordinator(id)) {
-      roster.members().forEach(sessions::renew);
-      if (!isEmpty() && !isStable()) {
-        rebalance.restartDeadline();
-      }
+      rebalance.resume();
     }
   }
 
   @Override
   public void forceRebalance() {
-    if (phase != Phase.EMPTY) {
+    if (state.phase() != Phase.EMPTY) {
       groups.listeners().rebalanceTriggered(this, RebalanceCause.FORCED, null);
       rebalance.startOrContinue();
     }
@@ -260,56 +226,38 @@ public final class ClassicGroup implements GroupState, ClassicProtocol {
   /** Parked members are told to rejoin, which matters when the group has migrated. */
   @Override
   public void deleted() {
-    suspend(ErrorCode.REBALANCE_IN_PROGRESS);
-    groups.log().write(id, List.of(groups.log().tombstone(new GroupMetadataKey().setGroup(id))));
+    rebalance.suspend(ErrorCode.REBALANCE_IN_PROGRESS);
+    state.erase();
   }
 
-  Phase phase() {
-    return phase;
+  Collection<ClassicMember> classicMembers() {
+    return roster.members();
   }
 
-  void moveTo(Phase next) {
-    if (!next.mayFollow(phase)) {
-      throw new IllegalStateException("Group " + id + " cannot go from " + phase + " to " + next);
+  /** Makes this new group a stable one of consumers that have their assignments already. */
+  void resumeAt(int generation, List<ClassicMember> members) {
+    for (ClassicMember member : members) {
+      roster.add(member, ConsumerBytes.PROTOCOL_TYPE);
+      sessions.renew(member);
     }
-    phase = next;
-    phaseSince = groups.time().now();
+    state.resumeAt(generation);
   }
 
-  boolean isOfConsumers() {
-    return ConsumerBytes.PROTOCOL_TYPE.equals(protocolType);
-  }
-
-  void noteSubscriptions() {
-    Set<String> topics = new HashSet<>();
-    boolean known = isOfConsumers();
-    for (ClassicMember member : roster.members()) {
-      if (member.subscription == null) {
-        known = false;
-      } else {
-        topics.addAll(member.subscription.topics());
-      }
-    }
-    subscribedTopics = known ? topics : null;
-  }
-
-  private void suspend(ErrorCode forParked) {
-    roster.members().forEach(member -> member.failParked(forParked));
-    sessions.endAll();
-    rebalance.cancelDeadline();
+  void resumeRebalance() {
+    rebalance.startOrContinue();
   }
 
   private ClassicMember current(
       String memberId, @Nullable String instanceId, int claimedGeneration) {
     ClassicMember member = roster.require(memberId, instanceId);
-    if (claimedGeneration != generation) {
+    if (claimedGeneration != state.generation().id()) {
       throw new Refusal(ErrorCode.ILLEGAL_GENERATION);
     }
     return member;
   }
 
   private ErrorCode leave(LeaveGroupRequestData.MemberIdentity leaver) {
-    if (roster.promisedIds.remove(leaver.memberId())) {
+    if (sessions.isPending(leaver.memberId())) {
       sessions.end(leaver.memberId());
       return ErrorCode.NONE;
     }
@@ -328,5 +276,17 @@ public final class ClassicGroup implements GroupState, ClassicProtocol {
 
   private static boolean contradicts(@Nullable String claimed, @Nullable String actual) {
     return claimed != null && actual != null && !claimed.equals(actual);
+  }
+
+  private final class TimeOuts implements Sessions.Listener {
+    @Override
+    public void sessionTimedOut(ClassicMember member) {
+      rebalance.remove(member, RebalanceCause.SESSION_TIMED_OUT);
+    }
+
+    @Override
+    public void pendingMemberTimedOut() {
+      rebalance.completeJoinIfReady();
+    }
   }
 }

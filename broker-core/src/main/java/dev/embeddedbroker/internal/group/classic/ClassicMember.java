@@ -4,76 +4,94 @@ import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.value.MemberValue;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.apache.kafka.common.message.ConsumerProtocolSubscription;
-import org.apache.kafka.common.message.JoinGroupRequestData;
 import org.apache.kafka.common.message.JoinGroupResponseData;
 import org.apache.kafka.common.message.SyncGroupResponseData;
 import org.jspecify.annotations.Nullable;
 
-/** One member of a classic group. */
-public final class ClassicMember {
+/** One member of a classic group, with the requests of its that wait for an answer. */
+final class ClassicMember {
   static final byte[] NO_BYTES = new byte[0];
 
   final String id;
   final @Nullable String instanceId;
   final String clientId;
   final String host;
-  int sessionTimeoutMillis;
-  int rebalanceTimeoutMillis;
-  Map<String, byte[]> protocols = Map.of();
-  @Nullable ConsumerProtocolSubscription subscription;
-  byte[] assignment = NO_BYTES;
-  Set<PartitionId> partitions = Set.of();
-  @Nullable Peer peer;
-  @Nullable Consumer<JoinGroupResponseData> parkedJoin;
-  @Nullable Consumer<SyncGroupResponseData> parkedSync;
-  boolean syncDue;
+  private JoinMetadata metadata;
+  private byte[] assignment = NO_BYTES;
+  private Set<PartitionId> partitions = Set.of();
+  private @Nullable Peer peer;
+  private @Nullable Consumer<JoinGroupResponseData> parkedJoin;
+  private @Nullable Consumer<SyncGroupResponseData> parkedSync;
 
-  ClassicMember(String id, @Nullable String instanceId, String clientId, String host) {
+  ClassicMember(
+      String id, @Nullable String instanceId, String clientId, String host, JoinMetadata metadata) {
     this.id = id;
     this.instanceId = instanceId;
     this.clientId = clientId;
     this.host = host;
+    this.metadata = metadata;
   }
 
-  static Map<String, byte[]> protocolsOf(JoinGroupRequestData request) {
-    Map<String, byte[]> protocols = new LinkedHashMap<>();
-    request
-        .protocols()
-        .forEach(protocol -> protocols.putIfAbsent(protocol.name(), protocol.metadata()));
-    return protocols;
+  JoinMetadata metadata() {
+    return metadata;
   }
 
-  /** The order counts, since it is the member's vote. */
-  boolean offersTheSameAs(JoinGroupRequestData request) {
-    Map<String, byte[]> offered = protocolsOf(request);
-    return List.copyOf(offered.keySet()).equals(List.copyOf(protocols.keySet()))
-        && offered.keySet().stream()
-            .allMatch(name -> Arrays.equals(offered.get(name), protocols.get(name)));
+  /** For {@link Roster}, which counts the supporters of each protocol. */
+  void setMetadata(JoinMetadata latest) {
+    metadata = latest;
   }
 
-  byte[] metadata(@Nullable String protocol) {
-    return protocols.getOrDefault(Objects.requireNonNullElse(protocol, ""), NO_BYTES);
+  byte[] assignment() {
+    return assignment;
+  }
+
+  Set<PartitionId> partitions() {
+    return partitions;
   }
 
   void assign(byte[] bytes) {
     assignment = bytes;
     partitions =
-        subscription == null
+        metadata.subscription() == null
             ? Set.of()
             : ConsumerBytes.partitionsOf(ConsumerBytes.assignment(bytes));
   }
 
+  @Nullable Peer peer() {
+    return peer;
+  }
+
+  void heardFrom(@Nullable Peer latest) {
+    peer = latest;
+  }
+
   boolean isInTouch() {
     return peer != null && peer.isInTouch();
+  }
+
+  boolean isAwaitingJoin() {
+    return parkedJoin != null;
+  }
+
+  boolean isAwaitingSync() {
+    return parkedSync != null;
+  }
+
+  /** An earlier join that is still parked is told to try again. */
+  void parkJoin(Consumer<JoinGroupResponseData> answer) {
+    answerJoin(
+        new JoinGroupResponseData()
+            .setErrorCode(ErrorCode.REBALANCE_IN_PROGRESS.code())
+            .setMemberId(id));
+    parkedJoin = answer;
+  }
+
+  void parkSync(Consumer<SyncGroupResponseData> answer) {
+    answerSync(new SyncGroupResponseData().setErrorCode(ErrorCode.REBALANCE_IN_PROGRESS.code()));
+    parkedSync = answer;
   }
 
   void answerJoin(JoinGroupResponseData response) {

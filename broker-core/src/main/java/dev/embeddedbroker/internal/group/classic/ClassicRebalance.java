@@ -2,8 +2,10 @@ package dev.embeddedbroker.internal.group.classic;
 
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.RebalanceCause;
+import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,9 +17,15 @@ import org.apache.kafka.common.message.SyncGroupResponseData;
 
 /** Takes a classic group through its two rounds: all join, then all are given their assignment. */
 final class ClassicRebalance {
-  private final ClassicGroup group;
-  private final Roster roster;
+  private final GroupState group;
   private final Groups groups;
+  private final Roster roster;
+  private final ClassicState state;
+  private final Sessions sessions;
+
+  /** The members of this generation that have yet to ask for their assignment. */
+  private final Set<ClassicMember> unsynced = new HashSet<>();
+
   // Each round has its time-out twice: in real time for all, and on the clock for those out of
   // touch.
   private final Object deadline = new Object();
@@ -25,26 +33,45 @@ final class ClassicRebalance {
   private boolean inInitialDelay;
   private boolean addedDuringDelay;
 
-  ClassicRebalance(ClassicGroup group, Groups groups) {
+  ClassicRebalance(
+      GroupState group, Groups groups, Roster roster, ClassicState state, Sessions sessions) {
     this.group = group;
-    this.roster = group.roster;
     this.groups = groups;
+    this.roster = roster;
+    this.state = state;
+    this.sessions = sessions;
   }
 
-  void memberAdded() {
+  boolean isFinished() {
+    return state.phase() == Phase.STABLE && unsynced.isEmpty();
+  }
+
+  void add(ClassicMember member, String protocolType) {
+    groups.listeners().rebalanceTriggered(group, RebalanceCause.MEMBER_JOINED, member.value());
+    roster.add(member, protocolType);
+    sessions.awaitFirstGeneration(member);
     addedDuringDelay = inInitialDelay;
   }
 
+  /** Puts a static member's new process in the place of its old one. */
+  void replace(ClassicMember old, ClassicMember successor) {
+    old.failParked(ErrorCode.FENCED_INSTANCE_ID);
+    sessions.end(old.id);
+    unsynced.remove(old);
+    roster.replace(old, successor);
+    sessions.renew(successor);
+  }
+
   void startOrContinue() {
-    if (group.phase() == Phase.PREPARING_REBALANCE) {
+    if (state.phase() == Phase.PREPARING_REBALANCE) {
       completeJoinIfReady();
       return;
     }
-    Phase previous = group.phase();
-    group.moveTo(Phase.PREPARING_REBALANCE);
-    for (ClassicMember member : roster.members()) {
-      member.syncDue = false;
-      if (previous == Phase.COMPLETING_REBALANCE) {
+    Phase previous = state.phase();
+    state.prepareRebalance();
+    unsynced.clear();
+    if (previous == Phase.COMPLETING_REBALANCE) {
+      for (ClassicMember member : roster.members()) {
         member.assign(ClassicMember.NO_BYTES);
         answerSync(
             member,
@@ -69,16 +96,17 @@ final class ClassicRebalance {
   void drop(ClassicMember member, RebalanceCause cause) {
     groups.listeners().rebalanceTriggered(group, cause, member.value());
     member.failParked(ErrorCode.UNKNOWN_MEMBER_ID);
-    group.sessions.end(member.id);
+    sessions.end(member.id);
+    unsynced.remove(member);
     roster.remove(member);
     groups.listeners().ownershipChanged(group, member.valueOwning(Set.of()));
   }
 
   void completeJoinIfReady() {
-    if (group.phase() == Phase.PREPARING_REBALANCE
+    if (state.phase() == Phase.PREPARING_REBALANCE
         && !inInitialDelay
-        && roster.promisedIds.isEmpty()
-        && roster.members().stream().allMatch(member -> member.parkedJoin != null)) {
+        && !sessions.hasPending()
+        && roster.members().stream().allMatch(member -> member.isAwaitingJoin())) {
       completeJoin();
     }
   }
@@ -87,9 +115,9 @@ final class ClassicRebalance {
     JoinGroupResponseData response =
         new JoinGroupResponseData()
             .setMemberId(member.id)
-            .setGenerationId(group.generation)
-            .setProtocolType(group.protocolType)
-            .setProtocolName(group.protocolName)
+            .setGenerationId(state.generation().id())
+            .setProtocolType(roster.protocolType())
+            .setProtocolName(state.generation().protocolName())
             .setLeader(roster.leaderId());
     if (roster.isLeader(member)) {
       for (ClassicMember each : roster.members()) {
@@ -99,7 +127,7 @@ final class ClassicRebalance {
                 new JoinGroupResponseData.JoinGroupResponseMember()
                     .setMemberId(each.id)
                     .setGroupInstanceId(each.instanceId)
-                    .setMetadata(each.metadata(group.protocolName)));
+                    .setMetadata(each.metadata().bytesFor(state.generation().protocolName())));
       }
     }
     return response;
@@ -107,12 +135,9 @@ final class ClassicRebalance {
 
   void sync(
       ClassicMember member, SyncGroupRequestData request, Consumer<SyncGroupResponseData> answer) {
-    boolean wasDue = member.syncDue;
-    member.syncDue = false;
-    member.answerSync(
-        new SyncGroupResponseData().setErrorCode(ErrorCode.REBALANCE_IN_PROGRESS.code()));
-    member.parkedSync = answer;
-    if (group.phase() == Phase.STABLE) {
+    boolean wasDue = unsynced.remove(member);
+    member.parkSync(answer);
+    if (state.phase() == Phase.STABLE) {
       handOut(member);
     } else if (roster.isLeader(member)) {
       Map<String, byte[]> assignments = new HashMap<>();
@@ -120,24 +145,41 @@ final class ClassicRebalance {
       roster
           .members()
           .forEach(each -> each.assign(assignments.getOrDefault(each.id, ClassicMember.NO_BYTES)));
-      group.persist();
-      group.moveTo(Phase.STABLE);
-      roster.those(each -> each.parkedSync != null).forEach(this::handOut);
+      state.completeRebalance();
+      roster.those(each -> each.isAwaitingSync()).forEach(this::handOut);
     }
-    if (wasDue && group.isStable()) {
+    if (wasDue && isFinished()) {
       cancelDeadline();
-      groups.listeners().rebalanceFinished(group, group.generation);
+      groups.listeners().rebalanceFinished(group, state.generation().id());
     }
   }
 
-  void restartDeadline() {
+  /** Answers every parked request with the error, and stops all timers. */
+  void suspend(ErrorCode forParked) {
+    for (ClassicMember member : roster.members()) {
+      member.failParked(forParked);
+      sessions.end(member.id);
+    }
+    sessions.endAllPending();
+    cancelDeadline();
+  }
+
+  /** Gives every member its full time again. */
+  void resume() {
+    roster.members().forEach(sessions::renew);
+    if (state.phase() != Phase.EMPTY && !isFinished()) {
+      restartDeadline();
+    }
+  }
+
+  private void restartDeadline() {
     inInitialDelay = false;
     int timeout = roster.rebalanceTimeoutMillis();
     groups.time().schedule(deadlineOnClock, timeout, () -> giveUpOn(member -> !member.isInTouch()));
     groups.time().scheduleInRealTime(deadline, timeout, () -> giveUpOn(member -> true));
   }
 
-  void cancelDeadline() {
+  private void cancelDeadline() {
     groups.time().cancel(deadline);
     groups.time().cancel(deadlineOnClock);
   }
@@ -161,9 +203,9 @@ final class ClassicRebalance {
   }
 
   private void giveUpOn(Predicate<ClassicMember> overdue) {
-    boolean joining = group.phase() == Phase.PREPARING_REBALANCE;
+    boolean joining = state.phase() == Phase.PREPARING_REBALANCE;
     List<ClassicMember> late =
-        roster.those(member -> joining ? member.parkedJoin == null : member.syncDue);
+        roster.those(member -> joining ? !member.isAwaitingJoin() : unsynced.contains(member));
     // A static member that misses a join keeps its place until its session ends.
     List<ClassicMember> dropped =
         late.stream()
@@ -174,7 +216,7 @@ final class ClassicRebalance {
       // The rebalance time-out of a consumer is its poll interval.
       drop(
           member,
-          member.isInTouch() && group.isOfConsumers()
+          member.isInTouch() && roster.isOfConsumers()
               ? RebalanceCause.POLL_INTERVAL_EXCEEDED
               : RebalanceCause.UNKNOWN);
     }
@@ -197,23 +239,18 @@ final class ClassicRebalance {
               () -> giveUpOn(member -> true));
       return;
     }
-    group.generation++;
-    group.protocolName = roster.electProtocol();
-    group.partitionsAdded = false;
-    group.noteSubscriptions();
+    state.nextGeneration();
     if (empty) {
       cancelDeadline();
-      group.moveTo(Phase.EMPTY);
-      group.persist();
-      groups.listeners().rebalanceFinished(group, group.generation);
+      state.persist();
+      groups.listeners().rebalanceFinished(group, state.generation().id());
       return;
     }
-    group.moveTo(Phase.COMPLETING_REBALANCE);
+    unsynced.addAll(roster.members());
     restartDeadline();
     for (ClassicMember member : roster.members()) {
-      member.syncDue = true;
       member.answerJoin(joined(member));
-      group.sessions.renew(member);
+      sessions.renew(member);
     }
   }
 
@@ -222,15 +259,15 @@ final class ClassicRebalance {
     answerSync(
         member,
         new SyncGroupResponseData()
-            .setProtocolType(group.protocolType)
-            .setProtocolName(group.protocolName)
-            .setAssignment(member.assignment));
+            .setProtocolType(roster.protocolType())
+            .setProtocolName(state.generation().protocolName())
+            .setAssignment(member.assignment()));
   }
 
   private void answerSync(ClassicMember member, SyncGroupResponseData response) {
-    if (member.parkedSync != null) {
+    if (member.isAwaitingSync()) {
       member.answerSync(response);
-      group.sessions.renew(member);
+      sessions.renew(member);
     }
   }
 }

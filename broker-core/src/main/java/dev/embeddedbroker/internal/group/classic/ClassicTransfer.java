@@ -29,7 +29,7 @@ public final class ClassicTransfer {
       @Nullable Peer peer) {}
 
   public static List<Migrant> membersOf(ClassicGroup group) {
-    return group.roster.members().stream()
+    return group.classicMembers().stream()
         .map(
             member ->
                 new Migrant(
@@ -37,11 +37,11 @@ public final class ClassicTransfer {
                     member.instanceId,
                     member.clientId,
                     member.host,
-                    member.sessionTimeoutMillis,
-                    member.rebalanceTimeoutMillis,
-                    member.protocols,
-                    ByteBuffer.wrap(member.assignment),
-                    member.peer))
+                    member.metadata().sessionTimeoutMillis(),
+                    member.metadata().rebalanceTimeoutMillis(),
+                    member.metadata().protocols(),
+                    ByteBuffer.wrap(member.assignment()),
+                    member.peer()))
         .toList();
   }
 
@@ -49,25 +49,7 @@ public final class ClassicTransfer {
   public static ClassicGroup install(
       String id, Groups groups, int generation, List<Migrant> migrants) {
     ClassicGroup group = new ClassicGroup(id, groups);
-    group.protocolType = ConsumerBytes.PROTOCOL_TYPE;
-    group.generation = generation;
-    for (Migrant migrant : migrants) {
-      ClassicMember member =
-          new ClassicMember(migrant.id, migrant.instanceId, migrant.clientId, migrant.host);
-      member.protocols = migrant.protocols;
-      member.subscription =
-          ConsumerBytes.subscription(migrant.protocols.values().iterator().next());
-      member.sessionTimeoutMillis = migrant.sessionTimeout;
-      member.rebalanceTimeoutMillis = migrant.rebalanceTimeout;
-      member.peer = migrant.peer;
-      member.assign(migrant.assignment.array());
-      group.roster.add(member);
-      group.sessions.renew(member);
-    }
-    group.protocolName = group.roster.electProtocol();
-    group.noteSubscriptions();
-    List.of(Phase.PREPARING_REBALANCE, Phase.COMPLETING_REBALANCE, Phase.STABLE)
-        .forEach(group::moveTo);
+    group.resumeAt(generation, migrants.stream().map(ClassicTransfer::memberOf).toList());
     groups.put(group);
     group.persist();
     return group;
@@ -75,6 +57,20 @@ public final class ClassicTransfer {
 
   /** Goes on with a rebalance whose cause the listeners have heard already. */
   public static void resumeRebalance(ClassicGroup group) {
-    group.rebalance.startOrContinue();
+    group.resumeRebalance();
+  }
+
+  private static ClassicMember memberOf(Migrant migrant) {
+    JoinMetadata metadata =
+        new JoinMetadata(
+            migrant.sessionTimeout,
+            migrant.rebalanceTimeout,
+            migrant.protocols,
+            ConsumerBytes.subscription(migrant.protocols.values().iterator().next()));
+    ClassicMember member =
+        new ClassicMember(migrant.id, migrant.instanceId, migrant.clientId, migrant.host, metadata);
+    member.heardFrom(migrant.peer);
+    member.assign(migrant.assignment.array());
+    return member;
   }
 }

@@ -5,23 +5,29 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Who is in a classic group, who leads it, and which protocols they have in common. */
 final class Roster {
-  /** Ids that were handed out with MEMBER_ID_REQUIRED and have not come back yet (KIP-394). */
-  final Set<String> promisedIds = new HashSet<>();
-
   private final Map<String, ClassicMember> byId = new LinkedHashMap<>();
   private final Map<String, ClassicMember> byInstanceId = new HashMap<>();
   private final Map<String, Integer> supporters = new HashMap<>();
   private @Nullable ClassicMember leader;
+
+  /** Null until the first member joins. It outlasts the last one. */
+  private @Nullable String protocolType;
+
+  @Nullable String protocolType() {
+    return protocolType;
+  }
+
+  boolean isOfConsumers() {
+    return ConsumerBytes.PROTOCOL_TYPE.equals(protocolType);
+  }
 
   Collection<ClassicMember> members() {
     return Collections.unmodifiableCollection(byId.values());
@@ -50,16 +56,9 @@ final class Roster {
     return member;
   }
 
-  void add(ClassicMember member) {
-    promisedIds.remove(member.id);
-    byId.put(member.id, member);
-    if (member.instanceId != null) {
-      byInstanceId.put(member.instanceId, member);
-    }
-    count(member, 1);
-    if (leader == null) {
-      leader = member;
-    }
+  void add(ClassicMember member, String itsProtocolType) {
+    protocolType = itsProtocolType;
+    put(member);
   }
 
   void remove(ClassicMember member) {
@@ -74,15 +73,15 @@ final class Roster {
   void replace(ClassicMember old, ClassicMember successor) {
     boolean led = isLeader(old);
     remove(old);
-    add(successor);
+    put(successor);
     if (led) {
       leader = successor;
     }
   }
 
-  void setProtocols(ClassicMember member, Map<String, byte[]> protocols) {
+  void update(ClassicMember member, JoinMetadata metadata) {
     count(member, -1);
-    member.protocols = protocols;
+    member.setMetadata(metadata);
     count(member, 1);
   }
 
@@ -96,13 +95,13 @@ final class Roster {
 
   /** Makes sure that the leader is one who has rejoined, and returns whether there is any. */
   boolean electAmongRejoined() {
-    if (leader != null && leader.parkedJoin == null) {
+    if (leader != null && !leader.isAwaitingJoin()) {
       byId.values().stream()
-          .filter(member -> member.parkedJoin != null)
+          .filter(member -> member.isAwaitingJoin())
           .findFirst()
           .ifPresent(member -> leader = member);
     }
-    return leader != null && leader.parkedJoin != null;
+    return leader != null && leader.isAwaitingJoin();
   }
 
   boolean allSupport(String protocol) {
@@ -113,7 +112,7 @@ final class Roster {
   @Nullable String electProtocol() {
     Map<String, Integer> votes = new HashMap<>();
     for (ClassicMember member : byId.values()) {
-      member.protocols.keySet().stream()
+      member.metadata().protocols().keySet().stream()
           .filter(this::allSupport)
           .findFirst()
           .ifPresent(choice -> votes.merge(choice, 1, Integer::sum));
@@ -125,12 +124,27 @@ final class Roster {
   }
 
   int rebalanceTimeoutMillis() {
-    return byId.values().stream().mapToInt(member -> member.rebalanceTimeoutMillis).max().orElse(0);
+    return byId.values().stream()
+        .mapToInt(member -> member.metadata().rebalanceTimeoutMillis())
+        .max()
+        .orElse(0);
+  }
+
+  private void put(ClassicMember member) {
+    byId.put(member.id, member);
+    if (member.instanceId != null) {
+      byInstanceId.put(member.instanceId, member);
+    }
+    count(member, 1);
+    if (leader == null) {
+      leader = member;
+    }
   }
 
   private void count(ClassicMember member, int change) {
     member
-        .protocols
+        .metadata()
+        .protocols()
         .keySet()
         .forEach(name -> supporters.merge(name, change, (a, b) -> a + b == 0 ? null : a + b));
   }

@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.group.classic;
 
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.RebalanceCause;
+import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Ids;
@@ -17,29 +18,41 @@ import org.apache.kafka.common.message.JoinGroupResponseData;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what a JoinGroup means: a newcomer, a restart of a static member, or a rejoin. */
-final class Admission {
-  private static final int FIRST_VERSION_WITH_PROMISED_IDS = 4;
+final class Joins {
+  private static final int FIRST_VERSION_WITH_REQUIRED_IDS = 4;
   private static final int FIRST_VERSION_THAT_SKIPS_ASSIGNMENT = 9;
   // A member id must fit a string on the wire, with its 37 characters of suffix.
   private static final int LONGEST_ID_PREFIX = 10_000;
 
-  private final ClassicGroup group;
-  private final Roster roster;
+  private final GroupState group;
   private final Groups groups;
+  private final Roster roster;
+  private final ClassicState state;
+  private final Sessions sessions;
+  private final ClassicRebalance rebalance;
 
-  Admission(ClassicGroup group, Groups groups) {
+  Joins(
+      GroupState group,
+      Groups groups,
+      Roster roster,
+      ClassicState state,
+      Sessions sessions,
+      ClassicRebalance rebalance) {
     this.group = group;
-    this.roster = group.roster;
     this.groups = groups;
+    this.roster = roster;
+    this.state = state;
+    this.sessions = sessions;
+    this.rebalance = rebalance;
   }
 
   void join(JoinGroupRequestData request, Caller caller, Consumer<JoinGroupResponseData> answer) {
     ClassicMember known = roster.find(request.memberId());
     if (isFullFor(known)) {
-      roster.promisedIds.remove(request.memberId());
+      sessions.removePending(request.memberId());
       if (known != null) {
         // As in Kafka, the join then goes on until its deadline, even if all others are in.
-        group.rebalance.drop(known, RebalanceCause.MEMBER_LEFT);
+        rebalance.drop(known, RebalanceCause.MEMBER_LEFT);
       }
       answer.accept(
           new JoinGroupResponseData().setErrorCode(ErrorCode.GROUP_MAX_SIZE_REACHED.code()));
@@ -47,7 +60,7 @@ final class Admission {
       throw new Refusal(ErrorCode.INCONSISTENT_GROUP_PROTOCOL);
     } else if (request.memberId().isEmpty()) {
       joinWithoutId(request, caller, answer);
-    } else if (roster.promisedIds.contains(request.memberId())) {
+    } else if (sessions.isPending(request.memberId())) {
       if (request.groupInstanceId() != null) {
         throw new Refusal(ErrorCode.UNKNOWN_SERVER_ERROR);
       }
@@ -63,16 +76,16 @@ final class Admission {
     if (roster.members().size() < limit) {
       return false;
     }
-    return group.phase() == Phase.PREPARING_REBALANCE
-        ? (known == null || known.parkedJoin == null)
-            && roster.those(member -> member.parkedJoin != null).size() >= limit
+    return state.phase() == Phase.PREPARING_REBALANCE
+        ? (known == null || !known.isAwaitingJoin())
+            && roster.those(member -> member.isAwaitingJoin()).size() >= limit
         : known == null;
   }
 
   private boolean speaksTheGroupsProtocol(JoinGroupRequestData request) {
-    return group.phase() == Phase.EMPTY
+    return state.phase() == Phase.EMPTY
         ? !request.protocolType().isEmpty() && !request.protocols().isEmpty()
-        : request.protocolType().equals(group.protocolType)
+        : request.protocolType().equals(roster.protocolType())
             && request.protocols().stream()
                 .anyMatch(protocol -> roster.allSupport(protocol.name()));
   }
@@ -88,8 +101,8 @@ final class Admission {
     if (predecessor != null) {
       restart(predecessor, id, request, caller, answer);
     } else if (request.groupInstanceId() == null
-        && caller.version() >= FIRST_VERSION_WITH_PROMISED_IDS) {
-      group.sessions.promise(id, request.sessionTimeoutMs(), caller.peer());
+        && caller.version() >= FIRST_VERSION_WITH_REQUIRED_IDS) {
+      sessions.addPending(id, request.sessionTimeoutMs(), caller.peer());
       answer.accept(
           new JoinGroupResponseData()
               .setErrorCode(ErrorCode.MEMBER_ID_REQUIRED.code())
@@ -105,13 +118,14 @@ final class Admission {
       Caller caller,
       Consumer<JoinGroupResponseData> answer) {
     ClassicMember member =
-        new ClassicMember(id, request.groupInstanceId(), caller.clientId(), caller.host());
-    groups.listeners().rebalanceTriggered(group, RebalanceCause.MEMBER_JOINED, member.value());
-    group.protocolType = request.protocolType();
-    roster.add(member);
-    update(member, request, caller);
-    group.sessions.awaitFirstGeneration(member);
-    group.rebalance.memberAdded();
+        new ClassicMember(
+            id,
+            request.groupInstanceId(),
+            caller.clientId(),
+            caller.host(),
+            JoinMetadata.of(request));
+    member.heardFrom(caller.peer());
+    rebalance.add(member, request.protocolType());
     park(member, answer);
   }
 
@@ -125,24 +139,21 @@ final class Admission {
       Caller caller,
       Consumer<JoinGroupResponseData> answer) {
     String leaderBefore = roster.leaderId();
-    ClassicMember member = new ClassicMember(id, old.instanceId, old.clientId, old.host);
-    old.failParked(ErrorCode.FENCED_INSTANCE_ID);
-    group.sessions.end(old.id);
-    roster.replace(old, member);
     // As in Kafka, the old session time-out runs until the new process is first heard from.
-    member.sessionTimeoutMillis = old.sessionTimeoutMillis;
-    group.sessions.renew(member);
+    ClassicMember member =
+        new ClassicMember(id, old.instanceId, old.clientId, old.host, old.metadata());
+    rebalance.replace(old, member);
     update(member, request, caller);
-    member.assign(old.assignment);
+    member.assign(old.assignment());
     groups.listeners().ownershipChanged(group, old.valueOwning(Set.of()));
-    if (group.phase() != Phase.STABLE
-        || !Objects.equals(roster.electProtocol(), group.protocolName)) {
+    if (state.phase() != Phase.STABLE
+        || !Objects.equals(roster.electProtocol(), state.generation().protocolName())) {
       groups.listeners().rebalanceTriggered(group, RebalanceCause.MEMBER_JOINED, member.value());
       park(member, answer);
       return;
     }
-    group.persist();
-    JoinGroupResponseData response = group.rebalance.joined(member);
+    state.persist();
+    JoinGroupResponseData response = rebalance.joined(member);
     // An older leader cannot be told to skip the assignment, so it is not told that it leads
     // (KIP-814).
     answer.accept(
@@ -156,18 +167,18 @@ final class Admission {
       JoinGroupRequestData request,
       Caller caller,
       Consumer<JoinGroupResponseData> answer) {
-    Phase phase = group.phase();
+    Phase phase = state.phase();
     // A stable group's leader rejoins to assign again, as when it has seen new partitions.
     boolean lostOurAnswer =
         phase != Phase.PREPARING_REBALANCE
-            && member.offersTheSameAs(request)
+            && member.metadata().offersTheSameAs(request)
             && !(phase == Phase.STABLE && roster.isLeader(member));
     if (lostOurAnswer) {
-      member.peer = caller.peer();
-      answer.accept(group.rebalance.joined(member));
+      member.heardFrom(caller.peer());
+      answer.accept(rebalance.joined(member));
       return;
     }
-    ConsumerProtocolSubscription before = member.subscription;
+    ConsumerProtocolSubscription before = member.metadata().subscription();
     update(member, request, caller);
     RebalanceCause cause = causeOfRejoin(before, member);
     if (phase != Phase.PREPARING_REBALANCE || cause == RebalanceCause.SUBSCRIPTION_CHANGED) {
@@ -178,43 +189,34 @@ final class Admission {
 
   private RebalanceCause causeOfRejoin(
       @Nullable ConsumerProtocolSubscription before, ClassicMember member) {
-    ConsumerProtocolSubscription now = member.subscription;
+    ConsumerProtocolSubscription now = member.metadata().subscription();
     if (before == null || now == null) {
       return RebalanceCause.UNKNOWN;
     }
     if (!new HashSet<>(before.topics()).equals(new HashSet<>(now.topics()))) {
       return RebalanceCause.SUBSCRIPTION_CHANGED;
     }
-    if (!member.partitions.containsAll(ConsumerBytes.ownedIn(before))) {
+    if (!member.partitions().containsAll(ConsumerBytes.ownedIn(before))) {
       return RebalanceCause.PARTITIONS_REVOKED;
     }
-    return roster.isLeader(member) && group.partitionsAdded
+    return roster.isLeader(member) && state.werePartitionsAdded()
         ? RebalanceCause.PARTITIONS_ADDED
         : RebalanceCause.UNKNOWN;
   }
 
   private void update(ClassicMember member, JoinGroupRequestData request, Caller caller) {
-    roster.setProtocols(member, ClassicMember.protocolsOf(request));
-    member.sessionTimeoutMillis = request.sessionTimeoutMs();
-    member.rebalanceTimeoutMillis = request.rebalanceTimeoutMs();
-    member.peer = caller.peer();
-    member.subscription =
-        group.isOfConsumers()
-            ? ConsumerBytes.subscription(request.protocols().iterator().next().metadata())
-            : null;
+    roster.update(member, JoinMetadata.of(request));
+    member.heardFrom(caller.peer());
   }
 
   private void park(ClassicMember member, Consumer<JoinGroupResponseData> answer) {
-    member.answerJoin(
-        new JoinGroupResponseData()
-            .setErrorCode(ErrorCode.REBALANCE_IN_PROGRESS.code())
-            .setMemberId(member.id));
-    member.parkedJoin = answer;
+    member.parkJoin(answer);
     // An eager member has given up everything by now; a cooperative one says what it has kept.
     groups
         .listeners()
-        .ownershipChanged(group, member.valueOwning(ConsumerBytes.ownedIn(member.subscription)));
+        .ownershipChanged(
+            group, member.valueOwning(ConsumerBytes.ownedIn(member.metadata().subscription())));
     groups.listeners().memberRejoined(group, member.id);
-    group.rebalance.startOrContinue();
+    rebalance.startOrContinue();
   }
 }
