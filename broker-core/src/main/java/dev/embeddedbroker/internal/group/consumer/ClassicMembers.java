@@ -32,10 +32,25 @@ import org.jspecify.annotations.Nullable;
 final class ClassicMembers {
   private static final int FIRST_VERSION_WITH_PROMISED_IDS = 4;
 
+  /** Those that have joined and have yet to ask for their assignment. */
+  private final Set<ConsumerMember> unsynced = new HashSet<>();
+
   private final ConsumerGroup group;
 
   ClassicMembers(ConsumerGroup group) {
     this.group = group;
+  }
+
+  boolean haveAllSynced() {
+    return unsynced.isEmpty();
+  }
+
+  boolean hasYetToSync(ConsumerMember member) {
+    return unsynced.contains(member);
+  }
+
+  void forget(ConsumerMember member) {
+    unsynced.remove(member);
   }
 
   JoinGroupResponseData join(JoinGroupRequestData request, Caller caller) {
@@ -82,7 +97,7 @@ final class ClassicMembers {
     if (replacesConsumer && Migration.mayDowngrade(group)) {
       boolean stale = group.rebalancer.isTargetStale();
       if (!stale) {
-        group.rebalancer.reconcile(member, owned, resubscribed);
+        group.assignment.reconcile(member, owned, resubscribed);
       }
       Migration.downgrade(group, stale);
     } else {
@@ -111,7 +126,7 @@ final class ClassicMembers {
     }
     member.timers.cancel(Duty.SYNC);
     group.membership.renewSession(member);
-    group.rebalancer.unsynced.remove(member);
+    unsynced.remove(member);
     group.membership.report(member, member.held());
     group.commit();
     return new SyncGroupResponseData()
@@ -131,7 +146,7 @@ final class ClassicMembers {
         switch (member.progress.step()) {
           case STABLE -> false;
           case UNREVOKED_PARTITIONS -> true;
-          case UNRELEASED_PARTITIONS -> !group.rebalancer.waitsForOthers(member);
+          case UNRELEASED_PARTITIONS -> !group.assignment.waitsForOthers(member);
         };
     if (canMoveOn || member.epoch() < group.targetEpoch()) {
       expectRejoin(member);
@@ -164,8 +179,8 @@ final class ClassicMembers {
 
   private void advance(ConsumerMember member, Set<PartitionKey> owned, boolean resubscribed) {
     group.rebalancer.assignIfDue();
-    group.rebalancer.reconcile(member, owned, resubscribed);
-    group.rebalancer.unsynced.add(member);
+    group.assignment.reconcile(member, owned, resubscribed);
+    unsynced.add(member);
     // An eager member has given up everything by now; a cooperative one says what it has kept.
     group.membership.report(
         member, member.held().stream().filter(owned::contains).collect(Collectors.toSet()));

@@ -11,6 +11,7 @@ import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.classic.ClassicProtocol;
 import dev.embeddedbroker.internal.group.epoch.OffsetRules;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
+import dev.embeddedbroker.internal.group.epoch.Rebalancer;
 import dev.embeddedbroker.internal.group.epoch.TopicDescriber;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
@@ -41,11 +42,12 @@ public final class ConsumerGroup implements GroupState, ClassicProtocol {
   final Roster roster;
   final Subscriptions subscriptions;
   final Assignors assignors;
-  final Rebalancer rebalancer = new Rebalancer(this);
+  final Rebalancer rebalancer;
+  final ConsumerAssignment assignment = new ConsumerAssignment(this);
   final Membership membership = new Membership(this);
   final Heartbeats heartbeats = new Heartbeats(this);
 
-  private final ClassicMembers classicMembers = new ClassicMembers(this);
+  final ClassicMembers classicMembers = new ClassicMembers(this);
   private final String id;
 
   ConsumerGroup(Groups groups, String id) {
@@ -56,6 +58,7 @@ public final class ConsumerGroup implements GroupState, ClassicProtocol {
     this.roster = new Roster(id);
     this.subscriptions = new Subscriptions(groups, records);
     this.assignors = new Assignors(groups.configs().broker());
+    this.rebalancer = new Rebalancer(groups, this, assignment);
   }
 
   public int epoch() {
@@ -75,7 +78,7 @@ public final class ConsumerGroup implements GroupState, ClassicProtocol {
   }
 
   public Set<PartitionKey> targetOf(ConsumerMember member) {
-    return rebalancer.targetOf(member);
+    return assignment.targetOf(member);
   }
 
   @Override
@@ -110,7 +113,7 @@ public final class ConsumerGroup implements GroupState, ClassicProtocol {
 
   @Override
   public boolean isStable() {
-    return !isEmpty() && rebalancer.isSettled();
+    return !isEmpty() && rebalancer.isSettled() && classicMembers.haveAllSynced();
   }
 
   @Override
@@ -133,7 +136,7 @@ public final class ConsumerGroup implements GroupState, ClassicProtocol {
     boolean wasSubscribed = subscriptions.includes(topic.name());
     boolean rematched = subscriptions.anyPatternMatches(topic.name()) && subscriptions.rematch();
     if (wasSubscribed || subscriptions.includes(topic.name())) {
-      rebalancer.topicChanged(topic.id());
+      assignment.topicChanged(topic.id());
     } else if (rematched) {
       rebalancer.trigger(RebalanceCause.SUBSCRIPTION_CHANGED, null);
     }

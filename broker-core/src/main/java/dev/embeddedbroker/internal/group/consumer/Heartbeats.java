@@ -51,7 +51,7 @@ final class Heartbeats {
       group.rebalancer.trigger(RebalanceCause.SUBSCRIPTION_CHANGED, null);
     }
     group.rebalancer.assignIfDue();
-    if (group.rebalancer.reconcile(member, heartbeat.owned(), resubscribed)) {
+    if (group.assignment.reconcile(member, heartbeat.owned(), resubscribed)) {
       if (member.progress.step() == Progress.Step.UNREVOKED_PARTITIONS) {
         group.membership.expectInRebalance(member, Duty.REBALANCE);
       } else {
@@ -76,7 +76,7 @@ final class Heartbeats {
       member.timers.cancel(Duty.REBALANCE);
       // Its session is now the time that it has to return in, which a jump of the clock uses up.
       member.timers.heardFrom(null);
-      group.rebalancer.setProgress(member, member.progress.away());
+      group.assignment.setProgress(member, member.progress.away());
       group.membership.report(member, Set.of());
       group.commit();
     } else {

@@ -108,7 +108,7 @@ final class Membership {
       member.timers.cancelAll();
       if (hasCoordinator) {
         renewSession(member);
-        if (group.rebalancer.unsynced.contains(member)) {
+        if (group.classicMembers.hasYetToSync(member)) {
           expectInRebalance(member, Duty.SYNC);
         }
         if (!member.progress.revoking().isEmpty()) {
@@ -120,13 +120,13 @@ final class Membership {
 
   // The successor of a static member takes over all that it had, so nothing rebalances.
   private ConsumerMember succeed(ConsumerMember predecessor, String memberId) {
-    Set<PartitionKey> target = group.rebalancer.targetOf(predecessor);
+    Set<PartitionKey> target = group.assignment.targetOf(predecessor);
     unlist(predecessor);
     ConsumerMember successor = new ConsumerMember(memberId, group.groups.time());
     group.roster.setProfile(successor, predecessor.profile);
     group.records.profile(successor);
-    group.rebalancer.setTarget(successor, target);
-    group.rebalancer.setProgress(successor, predecessor.progress.inherited());
+    group.assignment.setTarget(successor, target);
+    group.assignment.setProgress(successor, predecessor.progress.inherited());
     return successor;
   }
 
@@ -139,7 +139,8 @@ final class Membership {
   private void unlist(ConsumerMember member) {
     member.timers.cancelAll();
     group.roster.remove(member);
-    group.rebalancer.forget(member);
+    group.assignment.forget(member);
+    group.classicMembers.forget(member);
     group.records.memberGone(member);
     report(member, Set.of());
   }

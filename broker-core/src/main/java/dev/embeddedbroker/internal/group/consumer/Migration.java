@@ -56,8 +56,8 @@ final class Migration {
           // A classic leader may give a partition to two members, which no assignor here expects.
           partitions.removeIf(group.roster::isHeld);
           member.reported = partitions;
-          group.rebalancer.setTarget(member, partitions);
-          group.rebalancer.setProgress(member, Progress.settled(generation, partitions));
+          group.assignment.setTarget(member, partitions);
+          group.assignment.setProgress(member, Progress.settled(generation, partitions));
         });
   }
 

@@ -13,6 +13,7 @@ import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.OwnOffsets;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
+import dev.embeddedbroker.internal.group.epoch.Rebalancer;
 import dev.embeddedbroker.internal.group.epoch.TopicDescriber;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.value.MemberValue;
@@ -38,6 +39,7 @@ public final class ShareGroup implements GroupState, OwnOffsets {
   final TopicDescriber topics;
   final ShareRecords records;
   final DeadLetters deadLetters;
+  final Rebalancer rebalancer;
   final ShareAssignment assignment = new ShareAssignment(this);
   final ShareMembers members = new ShareMembers(this);
   private final Map<PartitionKey, SharePartition> partitions = new LinkedHashMap<>();
@@ -50,14 +52,15 @@ public final class ShareGroup implements GroupState, OwnOffsets {
     this.topics = new TopicDescriber(groups.cluster());
     this.records = new ShareRecords(groups.log(), id);
     this.deadLetters = new DeadLetters(groups, features, id);
+    this.rebalancer = new Rebalancer(groups, this, assignment);
   }
 
   public int epoch() {
-    return assignment.epoch();
+    return rebalancer.epoch();
   }
 
   public int targetEpoch() {
-    return assignment.targetEpoch();
+    return rebalancer.targetEpoch();
   }
 
   public Collection<ShareMember> roster() {
@@ -150,7 +153,7 @@ public final class ShareGroup implements GroupState, OwnOffsets {
   public void topicChanged(ClusterTopic topic) {
     boolean exists = groups.cluster().topic(topic.id()) != null;
     if (isSubscribedTo(topic.name())) {
-      assignment.trigger(
+      rebalancer.trigger(
           exists && knows(topic)
               ? RebalanceCause.PARTITIONS_ADDED
               : RebalanceCause.SUBSCRIPTION_CHANGED,
@@ -170,7 +173,7 @@ public final class ShareGroup implements GroupState, OwnOffsets {
   @Override
   public void forceRebalance() {
     if (!isEmpty()) {
-      assignment.trigger(RebalanceCause.FORCED, null);
+      rebalancer.trigger(RebalanceCause.FORCED, null);
       rebalanceReleased();
     }
   }
@@ -283,7 +286,7 @@ public final class ShareGroup implements GroupState, OwnOffsets {
   /** Ends an operation: writes its records, and tells of a rebalance that it has finished. */
   void commit() {
     records.flush();
-    assignment.finishIfDone();
+    rebalancer.finishIfDone();
   }
 
   Settings config() {

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.group.share;
 
+import dev.embeddedbroker.internal.group.epoch.EpochMember;
 import dev.embeddedbroker.internal.group.epoch.MemberTimers;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import dev.embeddedbroker.internal.protocol.Caller;
@@ -10,7 +11,7 @@ import org.apache.kafka.common.message.ShareGroupHeartbeatRequestData;
 import org.jspecify.annotations.Nullable;
 
 /** One member of a share group. It never has to give up a partition, so it has no steps to take. */
-public final class ShareMember {
+public final class ShareMember implements EpochMember {
   final MemberTimers timers;
   Profile profile = new Profile(null, "", "", Set.of());
   int epoch;
@@ -23,6 +24,12 @@ public final class ShareMember {
     this.timers = new MemberTimers(time);
   }
 
+  @Override
+  public @Nullable String instanceId() {
+    return null;
+  }
+
+  @Override
   public String id() {
     return id;
   }
@@ -31,6 +38,7 @@ public final class ShareMember {
     return profile;
   }
 
+  @Override
   public int epoch() {
     return epoch;
   }

@@ -69,7 +69,7 @@ final class ShareMembers {
 
   /** Its locks stay: they belong to its share sessions, and end with those or run out. */
   void remove(ShareMember member, RebalanceCause cause) {
-    group.assignment.trigger(cause, group.valueOf(member));
+    group.rebalancer.trigger(cause, group.valueOf(member));
     member.timers.cancelAll();
     byId.remove(member.id());
     group.assignment.forget(member);
@@ -78,7 +78,7 @@ final class ShareMembers {
       member.assigned = Set.of();
       group.groups.listeners().ownershipChanged(group, group.valueOf(member));
     }
-    group.assignment.bumpEpochIfDue();
+    group.rebalancer.bumpEpochIfDue();
     group.commit();
   }
 
@@ -128,7 +128,7 @@ final class ShareMembers {
     boolean resubscribed = !next.topics().equals(member.profile.topics());
     member.profile = next;
     if (resubscribed) {
-      group.assignment.trigger(
+      group.rebalancer.trigger(
           byId.containsKey(member.id())
               ? RebalanceCause.SUBSCRIPTION_CHANGED
               : RebalanceCause.MEMBER_JOINED,

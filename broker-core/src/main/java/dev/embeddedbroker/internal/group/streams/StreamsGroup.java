@@ -9,6 +9,7 @@ import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.epoch.Members;
 import dev.embeddedbroker.internal.group.epoch.OffsetRules;
+import dev.embeddedbroker.internal.group.epoch.Rebalancer;
 import dev.embeddedbroker.internal.value.MemberValue;
 import java.util.Collection;
 import java.util.List;
@@ -33,7 +34,8 @@ public final class StreamsGroup implements GroupState {
 
   final Members<StreamsMember> members;
   final StreamsRecords records;
-  final TaskRebalancer rebalancer;
+  final StreamsAssignment assignment;
+  final Rebalancer rebalancer;
   final Evictions evictions = new Evictions();
   final StreamsMembership membership = new StreamsMembership(this);
 
@@ -55,7 +57,8 @@ public final class StreamsGroup implements GroupState {
     this.topology = topology;
     this.members = new Members<>(TYPE, id);
     this.records = new StreamsRecords(groups, id);
-    this.rebalancer = new TaskRebalancer(this);
+    this.assignment = new StreamsAssignment(this);
+    this.rebalancer = new Rebalancer(groups, this, assignment);
   }
 
   public int epoch() {
@@ -67,7 +70,7 @@ public final class StreamsGroup implements GroupState {
   }
 
   public String assignor() {
-    return TaskAssignment.ASSIGNOR;
+    return TaskAssignor.ASSIGNOR;
   }
 
   public GroupTopology topology() {
@@ -76,7 +79,7 @@ public final class StreamsGroup implements GroupState {
 
   /** The partition counts of the topology's topics, or none unless its tasks can run. */
   public Map<String, Integer> partitionCounts() {
-    TopicPlan plan = rebalancer.lastPlan();
+    TopicPlan plan = assignment.lastPlan();
     return plan != null && plan.isReady() ? plan.partitions() : Map.of();
   }
 
@@ -101,7 +104,7 @@ public final class StreamsGroup implements GroupState {
 
   @Override
   public String stateName() {
-    return rebalancer.stateName();
+    return isEmpty() || assignment.isReady() ? rebalancer.stateName() : "NotReady";
   }
 
   @Override
@@ -116,7 +119,7 @@ public final class StreamsGroup implements GroupState {
 
   @Override
   public boolean isStable() {
-    return !isEmpty() && rebalancer.isSettled();
+    return !isEmpty() && assignment.isSettled();
   }
 
   @Override
@@ -143,7 +146,7 @@ public final class StreamsGroup implements GroupState {
   @Override
   public void topicChanged(ClusterTopic topic) {
     if (topology.requiredTopics().contains(topic.name())) {
-      rebalancer.topicChanged(topic);
+      assignment.topicChanged(topic);
     }
   }
 
@@ -179,14 +182,14 @@ public final class StreamsGroup implements GroupState {
   /** Only an empty group is ever deleted. */
   @Override
   public void deleted() {
-    rebalancer.cancelInitialDelay();
+    assignment.cancelInitialDelay();
     records.groupGone();
     records.flush();
   }
 
   /** Computes a target that is due without waiting for a heartbeat. */
   void assignNow() {
-    rebalancer.assignIfDue();
+    assignment.assignIfDue();
     commit();
   }
 

@@ -56,7 +56,7 @@ public final class StreamsGroups {
 
   private Answer found(
       StreamsGroupHeartbeatRequestData join, Caller caller, @Nullable GroupState classic) {
-    TaskAssignment.requireSticky(groups.configs().broker());
+    TaskAssignor.requireSticky(groups.configs().broker());
     StreamsGroup group =
         new StreamsGroup(groups, join.groupId(), new GroupTopology(join.topology()));
     // A join that is refused must leave no group behind, nor take the place of one.
@@ -69,7 +69,7 @@ public final class StreamsGroups {
     // Of the join that makes a group, Kafka remembers only what goes into the group's records.
     group.endpointEpoch = 0;
     group.shutdownRequester = null;
-    group.rebalancer.forgetPlan();
+    group.assignment.forgetPlan();
     if (classic == null) {
       response.setEndpointInformationEpoch(0);
     }

@@ -43,7 +43,7 @@ final class StreamsHeartbeat {
         throw new Refusal(ErrorCode.INVALID_REQUEST, "Topology updates are not supported yet.");
       }
     }
-    this.plan = group.rebalancer.currentPlan();
+    this.plan = group.assignment.currentPlan();
     TaskReport.check(request, plan);
     this.offsets = TaskReport.offsets(request.taskOffsets());
     this.endOffsets = TaskReport.offsets(request.taskEndOffsets());
@@ -56,7 +56,7 @@ final class StreamsHeartbeat {
   StreamsGroupHeartbeatResponseData serve() {
     boolean isJoin = request.memberEpoch() == Epochs.JOIN;
     if (group.isEmpty()) {
-      group.rebalancer.startInitialDelay();
+      group.assignment.startInitialDelay();
     }
     StreamsMember member =
         isJoin
@@ -102,9 +102,9 @@ final class StreamsHeartbeat {
     member.endOffsets = Objects.requireNonNullElse(endOffsets, member.endOffsets);
     group.membership.update(member, profile, request.instanceId());
     group.recordTopologyOnce();
-    group.rebalancer.adopt(plan);
-    Status delay = group.rebalancer.assignIfDue();
-    if (group.rebalancer.reconcile(member, TaskReport.owned(request))) {
+    group.assignment.adopt(plan);
+    Status delay = group.assignment.assignIfDue();
+    if (group.assignment.reconcile(member, TaskReport.owned(request))) {
       group.membership.timeRevocation(member);
       group.membership.report(member, group.partitionsOf(member));
     }
@@ -141,7 +141,7 @@ final class StreamsHeartbeat {
                   + " encountered a fatal error and requested a shutdown for the entire application."));
     }
     List<String> missingTags =
-        group.rebalancer.requiredTags().stream()
+        group.assignment.requiredTags().stream()
             .filter(tag -> !profile.tags().containsKey(tag))
             .toList();
     if (caller.version() >= 1 && !missingTags.isEmpty()) {

@@ -29,8 +29,8 @@ final class StreamsMembership {
     drop(predecessor);
     StreamsMember successor = new StreamsMember(memberId, group.groups.time());
     setProfile(successor, predecessor.profile);
-    group.rebalancer.setTarget(successor, predecessor.target());
-    group.rebalancer.setProgress(successor, predecessor.progress.inherited());
+    group.assignment.setTarget(successor, predecessor.target());
+    group.assignment.setProgress(successor, predecessor.progress.inherited());
     return successor;
   }
 
@@ -62,7 +62,7 @@ final class StreamsMembership {
     member.timers.cancel(Duty.REBALANCE);
     // Its session is now the time that it has to return in, which a jump of the clock uses up.
     member.timers.heardFrom(null);
-    group.rebalancer.setProgress(member, member.progress.away());
+    group.assignment.setProgress(member, member.progress.away());
     report(member, Set.of());
     group.commit();
   }
@@ -116,7 +116,7 @@ final class StreamsMembership {
   private void drop(StreamsMember member) {
     member.timers.cancelAll();
     group.members.remove(member);
-    group.rebalancer.forget(member);
+    group.assignment.forget(member);
     group.records.memberGone(member);
     report(member, Set.of());
   }

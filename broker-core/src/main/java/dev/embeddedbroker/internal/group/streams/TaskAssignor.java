@@ -17,11 +17,11 @@ import org.apache.kafka.coordinator.group.streams.assignor.MemberMetadataAndStat
 import org.apache.kafka.coordinator.group.streams.assignor.StickyTaskAssignor;
 
 /** The group configs that decide where tasks go, and Kafka's sticky assignor that applies them. */
-record TaskAssignment(int standbyReplicas, List<String> rackAwareTags) {
+record TaskAssignor(int standbyReplicas, List<String> rackAwareTags) {
   static final String ASSIGNOR = "sticky";
 
-  static TaskAssignment configuredBy(Settings group) {
-    return new TaskAssignment(
+  static TaskAssignor configuredBy(Settings group) {
+    return new TaskAssignor(
         group.getInt("streams.num.standby.replicas"),
         group.getList("streams.rack.aware.assignment.tags"));
   }
