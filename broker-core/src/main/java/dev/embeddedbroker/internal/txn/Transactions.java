@@ -38,8 +38,8 @@ public final class Transactions {
     return new Markers(cluster, time);
   }
 
-  public TransactionGate gate() {
-    return new TransactionGate(this, cluster, configs.broker(), time);
+  public TransactionVerifier verifier() {
+    return new TransactionVerifier(this, cluster, configs.broker(), time);
   }
 
   /** An identity for a producer that is only idempotent. */

@@ -69,7 +69,7 @@ final class Coordinator {
   }
 
   void write(ProducerEpoch producer, int sequence, int produceVersion) {
-    transactions.gate().admitRecords(ID, producer, sequence, partition, (short) produceVersion);
+    transactions.verifier().admitRecords(ID, producer, sequence, partition, (short) produceVersion);
     append(
         MemoryRecords.withTransactionalRecords(
             Compression.NONE,

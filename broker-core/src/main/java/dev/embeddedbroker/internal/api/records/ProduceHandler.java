@@ -135,7 +135,7 @@ public final class ProduceHandler implements Handler<ProduceRequestData, Produce
         && batch.producerId() >= 0
         && partition.leader() == caller.nodeId()) {
       transactions
-          .gate()
+          .verifier()
           .admitRecords(
               transactionalId,
               new ProducerEpoch(batch.producerId(), batch.producerEpoch()),

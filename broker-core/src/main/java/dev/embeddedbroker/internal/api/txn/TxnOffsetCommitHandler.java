@@ -16,7 +16,7 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.acl.Operation;
 import dev.embeddedbroker.internal.security.acl.Resource;
 import dev.embeddedbroker.internal.txn.ProducerEpoch;
-import dev.embeddedbroker.internal.txn.TransactionGate;
+import dev.embeddedbroker.internal.txn.TransactionVerifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,11 +33,11 @@ import org.apache.kafka.common.message.TxnOffsetCommitResponseData.TxnOffsetComm
 public final class TxnOffsetCommitHandler
     implements Handler<TxnOffsetCommitRequestData, TxnOffsetCommitResponseData> {
   private final Domain domain;
-  private final TransactionGate gate;
+  private final TransactionVerifier verifier;
 
   public TxnOffsetCommitHandler(Domain domain) {
     this.domain = domain;
-    this.gate = domain.transactions().gate();
+    this.verifier = domain.transactions().verifier();
   }
 
   @Override
@@ -122,7 +122,7 @@ public final class TxnOffsetCommitHandler
     String groupId = request.groupId();
     domain.groups().requireIdAndCoordinator(groupId, caller);
     var producer = new ProducerEpoch(request.producerId(), request.producerEpoch());
-    gate.admitOffsets(request.transactionalId(), producer, groupId, caller.version());
+    verifier.admitOffsets(request.transactionalId(), producer, groupId, caller.version());
     draft.checkWithGroup(
         groupId,
         new Committer(

@@ -5,8 +5,8 @@ import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
+import dev.embeddedbroker.internal.group.share.AcquireRequest;
 import dev.embeddedbroker.internal.group.share.Delivery;
-import dev.embeddedbroker.internal.group.share.Demand;
 import dev.embeddedbroker.internal.group.share.ShareGroup;
 import dev.embeddedbroker.internal.group.share.ShareGroups;
 import dev.embeddedbroker.internal.group.share.SharePartition;
@@ -199,7 +199,7 @@ public final class ShareFetch {
     for (SharePartition source : open) {
       Delivery delivery =
           source.acquire(
-              new Demand(
+              new AcquireRequest(
                   session.key.memberId(),
                   request.maxRecords() - acquired,
                   request.batchSize(),

@@ -17,7 +17,7 @@ public final class ClassicTransfer {
    * @param protocols its metadata for each assignor, its favourite first
    * @param peer its last connection
    */
-  public record Migrant(
+  public record MigratingMember(
       String id,
       @Nullable String instanceId,
       String clientId,
@@ -28,11 +28,11 @@ public final class ClassicTransfer {
       ByteBuffer assignment,
       @Nullable Peer peer) {}
 
-  public static List<Migrant> membersOf(ClassicGroup group) {
+  public static List<MigratingMember> membersOf(ClassicGroup group) {
     return group.classicMembers().stream()
         .map(
             member ->
-                new Migrant(
+                new MigratingMember(
                     member.id,
                     member.instanceId,
                     member.clientId,
@@ -47,9 +47,9 @@ public final class ClassicTransfer {
 
   /** Puts a stable classic group of consumers in the place of the group with that id. */
   public static ClassicGroup install(
-      String id, Groups groups, int generation, List<Migrant> migrants) {
+      String id, Groups groups, int generation, List<MigratingMember> migrating) {
     ClassicGroup group = new ClassicGroup(id, groups);
-    group.resumeAt(generation, migrants.stream().map(ClassicTransfer::memberOf).toList());
+    group.resumeAt(generation, migrating.stream().map(ClassicTransfer::memberOf).toList());
     groups.put(group);
     group.persist();
     return group;
@@ -60,17 +60,17 @@ public final class ClassicTransfer {
     group.resumeRebalance();
   }
 
-  private static ClassicMember memberOf(Migrant migrant) {
+  private static ClassicMember memberOf(MigratingMember source) {
     JoinMetadata metadata =
         new JoinMetadata(
-            migrant.sessionTimeout,
-            migrant.rebalanceTimeout,
-            migrant.protocols,
-            ConsumerBytes.subscription(migrant.protocols.values().iterator().next()));
+            source.sessionTimeout,
+            source.rebalanceTimeout,
+            source.protocols,
+            ConsumerBytes.subscription(source.protocols.values().iterator().next()));
     ClassicMember member =
-        new ClassicMember(migrant.id, migrant.instanceId, migrant.clientId, migrant.host, metadata);
-    member.heardFrom(migrant.peer);
-    member.assign(migrant.assignment.array());
+        new ClassicMember(source.id, source.instanceId, source.clientId, source.host, metadata);
+    member.heardFrom(source.peer);
+    member.assign(source.assignment.array());
     return member;
   }
 }

@@ -4,7 +4,7 @@ import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.group.classic.ClassicGroup;
 import dev.embeddedbroker.internal.group.classic.ConsumerBytes;
-import dev.embeddedbroker.internal.group.epoch.MemberTimers.Duty;
+import dev.embeddedbroker.internal.group.epoch.MemberTimers.Timeout;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Ids;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * join is answered at once, its generation is the member's epoch, and the sync brings its share.
  */
 final class ClassicMembers {
-  private static final int FIRST_VERSION_WITH_PROMISED_IDS = 4;
+  private static final int FIRST_VERSION_WITH_REQUIRED_IDS = 4;
 
   /** Those that have joined and have yet to ask for their assignment. */
   private final Set<ConsumerMember> unsynced = new HashSet<>();
@@ -62,7 +62,7 @@ final class ClassicMembers {
     String instanceId = request.groupInstanceId();
     group.roster.requireRoom(memberId, instanceId, group.maxSize());
     Map<String, byte[]> protocols = checkedProtocols(request);
-    if (!hasId && instanceId == null && caller.version() >= FIRST_VERSION_WITH_PROMISED_IDS) {
+    if (!hasId && instanceId == null && caller.version() >= FIRST_VERSION_WITH_REQUIRED_IDS) {
       return new JoinGroupResponseData()
           .setErrorCode(ErrorCode.MEMBER_ID_REQUIRED.code())
           .setMemberId(memberId);
@@ -124,7 +124,7 @@ final class ClassicMembers {
       expectRejoin(member);
       throw new Refusal(ErrorCode.REBALANCE_IN_PROGRESS);
     }
-    member.timers.cancel(Duty.SYNC);
+    member.timers.cancel(Timeout.SYNC);
     group.membership.renewSession(member);
     unsynced.remove(member);
     group.membership.report(member, member.held());
@@ -184,9 +184,9 @@ final class ClassicMembers {
     // An eager member has given up everything by now; a cooperative one says what it has kept.
     group.membership.report(
         member, member.held().stream().filter(owned::contains).collect(Collectors.toSet()));
-    member.timers.cancel(Duty.REBALANCE);
+    member.timers.cancel(Timeout.REBALANCE);
     group.membership.renewSession(member);
-    group.membership.expectInRebalance(member, Duty.SYNC);
+    group.membership.expectInRebalance(member, Timeout.SYNC);
     group.commit();
   }
 
@@ -220,8 +220,8 @@ final class ClassicMembers {
   }
 
   private void expectRejoin(ConsumerMember member) {
-    if (!member.timers.isExpected(Duty.REBALANCE)) {
-      group.membership.expectInRebalance(member, Duty.REBALANCE);
+    if (!member.timers.isExpected(Timeout.REBALANCE)) {
+      group.membership.expectInRebalance(member, Timeout.REBALANCE);
     }
   }
 

@@ -2,7 +2,7 @@ package dev.embeddedbroker.internal.group.consumer;
 
 import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.group.epoch.Epochs;
-import dev.embeddedbroker.internal.group.epoch.MemberTimers.Duty;
+import dev.embeddedbroker.internal.group.epoch.MemberTimers.Timeout;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import java.util.Map;
 import java.util.Set;
@@ -53,9 +53,9 @@ final class Heartbeats {
     group.rebalancer.assignIfDue();
     if (group.assignment.reconcile(member, heartbeat.owned(), resubscribed)) {
       if (member.progress.step() == Progress.Step.UNREVOKED_PARTITIONS) {
-        group.membership.expectInRebalance(member, Duty.REBALANCE);
+        group.membership.expectInRebalance(member, Timeout.REBALANCE);
       } else {
-        member.timers.cancel(Duty.REBALANCE);
+        member.timers.cancel(Timeout.REBALANCE);
       }
       group.membership.report(member, member.held());
     }
@@ -73,7 +73,7 @@ final class Heartbeats {
   Heartbeat.Answer leave(Heartbeat heartbeat) {
     ConsumerMember member = group.roster.require(heartbeat.memberId(), heartbeat.instanceId());
     if (heartbeat.epoch() == Epochs.LEAVE_FOR_NOW) {
-      member.timers.cancel(Duty.REBALANCE);
+      member.timers.cancel(Timeout.REBALANCE);
       // Its session is now the time that it has to return in, which a jump of the clock uses up.
       member.timers.heardFrom(null);
       group.assignment.setProgress(member, member.progress.away());

@@ -1,7 +1,7 @@
 package dev.embeddedbroker.internal.group.consumer;
 
 import dev.embeddedbroker.RebalanceCause;
-import dev.embeddedbroker.internal.group.epoch.MemberTimers.Duty;
+import dev.embeddedbroker.internal.group.epoch.MemberTimers.Timeout;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import java.util.Map;
 import java.util.Set;
@@ -90,16 +90,16 @@ final class Membership {
   void renewSession(ConsumerMember member) {
     var classic = member.profile.classic();
     member.timers.expect(
-        Duty.HEARTBEAT,
+        Timeout.SESSION,
         classic != null
             ? classic.sessionTimeoutMs()
             : group.config().getInt("consumer.session.timeout.ms"),
         () -> remove(member, RebalanceCause.SESSION_TIMED_OUT));
   }
 
-  void expectInRebalance(ConsumerMember member, Duty duty) {
+  void expectInRebalance(ConsumerMember member, Timeout timeout) {
     member.timers.expectInPoll(
-        duty, member.profile.rebalanceTimeout(), cause -> remove(member, cause));
+        timeout, member.profile.rebalanceTimeout(), cause -> remove(member, cause));
   }
 
   /** A new coordinator gives every member its full time, and without one no time runs. */
@@ -109,10 +109,10 @@ final class Membership {
       if (hasCoordinator) {
         renewSession(member);
         if (group.classicMembers.hasYetToSync(member)) {
-          expectInRebalance(member, Duty.SYNC);
+          expectInRebalance(member, Timeout.SYNC);
         }
         if (!member.progress.revoking().isEmpty()) {
-          expectInRebalance(member, Duty.REBALANCE);
+          expectInRebalance(member, Timeout.REBALANCE);
         }
       }
     }

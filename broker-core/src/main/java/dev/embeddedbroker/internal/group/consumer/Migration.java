@@ -3,7 +3,7 @@ package dev.embeddedbroker.internal.group.consumer;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.classic.ClassicGroup;
 import dev.embeddedbroker.internal.group.classic.ClassicTransfer;
-import dev.embeddedbroker.internal.group.classic.ClassicTransfer.Migrant;
+import dev.embeddedbroker.internal.group.classic.ClassicTransfer.MigratingMember;
 import dev.embeddedbroker.internal.group.classic.ConsumerBytes;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import dev.embeddedbroker.internal.protocol.Refusal;
@@ -37,22 +37,22 @@ final class Migration {
     if (!classic.protocolType().equals(ConsumerBytes.PROTOCOL_TYPE)) {
       throw cannotUpgrade(group, "the group does not use the consumer embedded protocol");
     }
-    List<Migrant> migrants = ClassicTransfer.membersOf(classic);
-    if (migrants.size() > group.maxSize()) {
+    List<MigratingMember> migrating = ClassicTransfer.membersOf(classic);
+    if (migrating.size() > group.maxSize()) {
       throw cannotUpgrade(group, "the group size exceeds the consumer group maximum size");
     }
     int generation = classic.stored().generation();
-    Map<ConsumerMember, Migrant> members = new LinkedHashMap<>();
-    for (Migrant migrant : migrants) {
-      ConsumerMember member = new ConsumerMember(migrant.id(), group.groups.time());
-      member.timers.heardFrom(migrant.peer());
-      group.membership.setProfile(member, profileOf(migrant, group), topic -> false);
-      members.put(member, migrant);
+    Map<ConsumerMember, MigratingMember> members = new LinkedHashMap<>();
+    for (MigratingMember source : migrating) {
+      ConsumerMember member = new ConsumerMember(source.id(), group.groups.time());
+      member.timers.heardFrom(source.peer());
+      group.membership.setProfile(member, profileOf(source, group), topic -> false);
+      members.put(member, source);
     }
     group.rebalancer.resumeAt(generation, !classic.isStable());
     members.forEach(
-        (member, migrant) -> {
-          Set<PartitionKey> partitions = new HashSet<>(partitionsOf(migrant, group));
+        (member, source) -> {
+          Set<PartitionKey> partitions = new HashSet<>(partitionsOf(source, group));
           // A classic leader may give a partition to two members, which no assignor here expects.
           partitions.removeIf(group.roster::isHeld);
           member.reported = partitions;
@@ -69,14 +69,14 @@ final class Migration {
   }
 
   static void downgrade(ConsumerGroup group, boolean rebalance) {
-    List<Migrant> migrants = new ArrayList<>();
+    List<MigratingMember> migrating = new ArrayList<>();
     for (ConsumerMember member : group.roster.all()) {
       Profile profile = member.profile;
       // Until a rebalance ends a member holds its old partitions, and an upgrade must find them
       // taken.
       Set<PartitionKey> partitions = rebalance ? member.progress.held() : group.targetOf(member);
-      migrants.add(
-          new Migrant(
+      migrating.add(
+          new MigratingMember(
               member.id(),
               profile.instanceId(),
               profile.clientId(),
@@ -89,7 +89,7 @@ final class Migration {
     }
     group.deleted();
     ClassicGroup classic =
-        ClassicTransfer.install(group.id(), group.groups, group.epoch(), migrants);
+        ClassicTransfer.install(group.id(), group.groups, group.epoch(), migrating);
     if (rebalance) {
       ClassicTransfer.resumeRebalance(classic);
     } else if (group.rebalancer.isUnderWay()) {
@@ -97,29 +97,29 @@ final class Migration {
     }
   }
 
-  private static Profile profileOf(Migrant migrant, ConsumerGroup group) {
+  private static Profile profileOf(MigratingMember source, ConsumerGroup group) {
     ConsumerProtocolSubscription subscription =
-        ClassicBytes.subscription(migrant.protocols().values().iterator().next());
+        ClassicBytes.subscription(source.protocols().values().iterator().next());
     if (subscription == null) {
       throw malformed(group);
     }
     return new Profile(
-        migrant.instanceId(),
+        source.instanceId(),
         ClassicBytes.rackOf(subscription, null),
-        migrant.clientId(),
-        migrant.host(),
-        migrant.rebalanceTimeout(),
+        source.clientId(),
+        source.host(),
+        source.rebalanceTimeout(),
         Profile.setOf(subscription.topics()),
         "",
         null,
-        ClassicBytes.metadata(migrant.sessionTimeout(), migrant.protocols()));
+        ClassicBytes.metadata(source.sessionTimeout(), source.protocols()));
   }
 
-  private static Set<PartitionKey> partitionsOf(Migrant migrant, ConsumerGroup group) {
-    if (!migrant.assignment().hasRemaining()) {
+  private static Set<PartitionKey> partitionsOf(MigratingMember source, ConsumerGroup group) {
+    if (!source.assignment().hasRemaining()) {
       return Set.of();
     }
-    ConsumerProtocolAssignment assignment = ConsumerBytes.assignment(migrant.assignment().array());
+    ConsumerProtocolAssignment assignment = ConsumerBytes.assignment(source.assignment().array());
     if (assignment == null) {
       throw malformed(group);
     }

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The deadlines of one member. A jump of the clock spares them while the member is in touch. */
 public final class MemberTimers {
-  /** What the member has to do in time. */
-  public enum Duty {
-    HEARTBEAT,
+  /** What the member has to do in time: send a heartbeat, act on a rebalance, or sync. */
+  public enum Timeout {
+    SESSION,
     /** Give up what it was told to; for a classic member, rejoin. */
     REBALANCE,
     SYNC
@@ -43,15 +43,15 @@ public final class MemberTimers {
     return peer != null && peer.isInTouch();
   }
 
-  /** Starts the time for a duty anew. */
-  public void expect(Duty duty, long withinMillis, Runnable otherwise) {
-    time.scheduleSparing(new Key(this, duty), withinMillis, this::isInTouch, otherwise);
+  /** Starts the time-out anew. */
+  public void expect(Timeout timeout, long withinMillis, Runnable otherwise) {
+    time.scheduleSparing(new Key(this, timeout), withinMillis, this::isInTouch, otherwise);
   }
 
   /** A client's rebalance time-out is its {@code max.poll.interval.ms}, and it acts in a poll. */
-  public void expectInPoll(Duty duty, long withinMillis, Consumer<RebalanceCause> otherwise) {
+  public void expectInPoll(Timeout timeout, long withinMillis, Consumer<RebalanceCause> otherwise) {
     expect(
-        duty,
+        timeout,
         withinMillis,
         () ->
             otherwise.accept(
@@ -63,19 +63,19 @@ public final class MemberTimers {
     return time.real().elapsedMillis() - joinedAt + POLL_BEFORE_JOIN_MILLIS >= pollIntervalMillis;
   }
 
-  public boolean isExpected(Duty duty) {
-    return time.isScheduled(new Key(this, duty));
+  public boolean isExpected(Timeout timeout) {
+    return time.isScheduled(new Key(this, timeout));
   }
 
-  public void cancel(Duty duty) {
-    time.cancel(new Key(this, duty));
+  public void cancel(Timeout timeout) {
+    time.cancel(new Key(this, timeout));
   }
 
   public void cancelAll() {
-    for (Duty duty : Duty.values()) {
-      cancel(duty);
+    for (Timeout timeout : Timeout.values()) {
+      cancel(timeout);
     }
   }
 
-  private record Key(MemberTimers owner, Duty duty) {}
+  private record Key(MemberTimers owner, Timeout timeout) {}
 }

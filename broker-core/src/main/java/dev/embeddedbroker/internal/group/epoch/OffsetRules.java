@@ -14,7 +14,7 @@ public final class OffsetRules {
   private OffsetRules() {}
 
   /** The epoch since which a member has held a partition, or null if it does not hold it. */
-  public interface Tenure<M> {
+  public interface AssignmentEpochs<M> {
     @Nullable Integer since(M member, PartitionId partition);
   }
 
@@ -22,7 +22,7 @@ public final class OffsetRules {
       Members<M> members,
       Committer committer,
       Collection<PartitionId> partitions,
-      Tenure<M> tenure) {
+      AssignmentEpochs<M> epochs) {
     int epoch = committer.generation();
     boolean anonymous =
         epoch == -1 && committer.memberId().isEmpty() && committer.instanceId() == null;
@@ -40,7 +40,7 @@ public final class OffsetRules {
     }
     // A commit that a new epoch has overtaken is still good for what the member has held since.
     if (epoch > member.epoch()
-        || !partitions.stream().allMatch(id -> isAtMost(tenure.since(member, id), epoch))) {
+        || !partitions.stream().allMatch(id -> isAtMost(epochs.since(member, id), epoch))) {
       throw outOfDate(member);
     }
   }

@@ -12,20 +12,20 @@ final class AcknowledgementRules {
 
   private AcknowledgementRules() {}
 
-  /** Returns what is to be done. Offsets that the window has left behind are passed over. */
+  /** Returns what is to be done. Offsets that the inFlight has left behind are passed over. */
   static List<Acknowledgement.Run> check(
-      Window window, String memberId, List<Acknowledgement> all, boolean mayRenew) {
+      InFlight inFlight, String memberId, List<Acknowledgement> all, boolean mayRenew) {
     List<Acknowledgement.Run> runs = new ArrayList<>();
     long settledUpTo = -1;
     for (Acknowledgement each : all) {
-      if (each.last() < window.start()) {
+      if (each.last() < inFlight.start()) {
         continue;
       }
-      requireInFlight(window, each);
+      requireInFlight(inFlight, each);
       for (Acknowledgement.Run run : each.runs()) {
-        List<Span> spans = window.overlapping(run.first(), run.last());
+        List<Span> spans = inFlight.overlapping(run.first(), run.last());
         spans.forEach(span -> requireHeld(span, memberId));
-        if (run.first() == settledUpTo && run.first() >= window.start()) {
+        if (run.first() == settledUpTo && run.first() >= inFlight.start()) {
           throw invalidState(NOT_ACQUIRED);
         }
         if (run.type() != Acknowledgement.Type.RENEW) {
@@ -39,8 +39,8 @@ final class AcknowledgementRules {
     return runs;
   }
 
-  private static void requireInFlight(Window window, Acknowledgement acknowledgement) {
-    Span last = window.atOrBefore(acknowledgement.last());
+  private static void requireInFlight(InFlight inFlight, Acknowledgement acknowledgement) {
+    Span last = inFlight.atOrBefore(acknowledgement.last());
     if (last == null) {
       throw invalidState(
           "Batch record not found. The request batch offsets are not found in the cache.");
@@ -57,13 +57,13 @@ final class AcknowledgementRules {
   private static void requireHeld(Span span, String memberId) {
     if (span.lock == null) {
       throw invalidState(
-          span.isWholeLot()
+          span.isWholeBatch()
               ? "The batch cannot be acknowledged. The batch is not in the acquired state."
               : NOT_ACQUIRED);
     }
     if (!span.isHeldBy(memberId)) {
       throw invalidState(
-          "Member is not the owner of " + (span.isWholeLot() ? "batch record" : "offset"));
+          "Member is not the owner of " + (span.isWholeBatch() ? "batch record" : "offset"));
     }
   }
 

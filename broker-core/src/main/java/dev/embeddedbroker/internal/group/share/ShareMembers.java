@@ -152,7 +152,7 @@ final class ShareMembers {
 
   private void renewSession(ShareMember member) {
     member.timers.expect(
-        MemberTimers.Duty.HEARTBEAT,
+        MemberTimers.Timeout.SESSION,
         group.config().getInt("share.session.timeout.ms"),
         () -> remove(member, RebalanceCause.SESSION_TIMED_OUT));
   }

@@ -23,7 +23,7 @@ public final class SharePartition {
   private final ShareGroup group;
   private final Partition partition;
   private final Set<Runnable> watchers = new LinkedHashSet<>();
-  private @Nullable Window window;
+  private @Nullable InFlight inFlight;
   private int loadedOn = NOWHERE;
   private long savedStart = NO_OFFSET;
   private long savedFinished;
@@ -66,9 +66,9 @@ public final class SharePartition {
   public void load() {
     if (loadedOn == NOWHERE) {
       savedLeaderEpoch = partition.leaderEpoch();
-      if (window == null) {
-        window = new Window(StartingPoint.of(partition, group.config(), group.groups.time()));
-        latestAtStart = StartingPoint.isLatest(group.config()) ? window.start() : 0;
+      if (inFlight == null) {
+        inFlight = new InFlight(StartingPoint.of(partition, group.config(), group.groups.time()));
+        latestAtStart = StartingPoint.isLatest(group.config()) ? inFlight.start() : 0;
       }
       loadedOn = partition.leader();
     }
@@ -81,11 +81,11 @@ public final class SharePartition {
   /** Drops what only the leader's memory holds. */
   public void unload() {
     loadedOn = NOWHERE;
-    if (window != null) {
-      window.forgetLocks();
+    if (inFlight != null) {
+      inFlight.forgetLocks();
     }
     if (savedStart == NO_OFFSET) {
-      window = null;
+      inFlight = null;
     }
     tellWatchers();
   }
@@ -101,7 +101,7 @@ public final class SharePartition {
 
   /** Whether the limit on records in flight leaves anything to acquire. */
   public boolean hasRoom() {
-    Window open = open();
+    InFlight open = open();
     if (open.size() >= maxInFlight()) {
       // Aborted and compacted records finish with no acknowledgement to move the start past them.
       open.slide();
@@ -119,18 +119,18 @@ public final class SharePartition {
     return partition.log().bytesBetween(open().firstAvailable(), visibleEnd());
   }
 
-  public Delivery acquire(Demand demand) {
+  public Delivery acquire(AcquireRequest request) {
     PartitionLog log = partition.log();
     if (isOutOfRange()) {
       open().skipTo(log.startOffset());
       return Delivery.NONE;
     }
-    List<Batch> batches = demand.maxRecords() > 0 ? read(demand) : List.of();
+    List<Batch> batches = request.maxRecords() > 0 ? read(request) : List.of();
     if (batches.isEmpty()) {
       return Delivery.NONE;
     }
     boolean committedOnly = readsCommittedOnly();
-    return new Acquisition(open(), demand, newLock(demand.memberId()), deliveryLimit())
+    return new Acquisition(open(), request, newLock(request.memberId()), deliveryLimit())
         .from(
             batches,
             maxInFlight(),
@@ -164,17 +164,17 @@ public final class SharePartition {
   }
 
   long start() {
-    return window == null ? NO_OFFSET : window.start();
+    return inFlight == null ? NO_OFFSET : inFlight.start();
   }
 
   /** Counts the committed records that are not finished; all of them, before the first fetch. */
   long lag() {
     PartitionLog log = partition.log();
-    if (window == null) {
+    if (inFlight == null) {
       return log.countCommittedFrom(0);
     }
-    long lag = log.countCommittedFrom(window.start());
-    for (Span span : window.spans()) {
+    long lag = log.countCommittedFrom(inFlight.start());
+    for (Span span : inFlight.spans()) {
       if (span.finished) {
         lag -= log.countCommittedFrom(span.first) - log.countCommittedFrom(span.last + 1);
       }
@@ -183,39 +183,39 @@ public final class SharePartition {
   }
 
   void restartAt(long offset) {
-    if (window != null) {
-      window.forgetLocks();
+    if (inFlight != null) {
+      inFlight.forgetLocks();
     }
-    window = offset == NO_OFFSET ? null : new Window(offset);
+    inFlight = offset == NO_OFFSET ? null : new InFlight(offset);
     savedStart = offset;
     latestAtStart = 0;
     savedFinished = 0;
-    if (window == null) {
+    if (inFlight == null) {
       loadedOn = NOWHERE;
     }
     tellWatchers();
   }
 
   void skipHidden() {
-    if (window != null && window.start() < partition.log().startOffset()) {
+    if (inFlight != null && inFlight.start() < partition.log().startOffset()) {
       restartAt(partition.log().startOffset());
     }
   }
 
-  private List<Batch> read(Demand demand) {
+  private List<Batch> read(AcquireRequest request) {
     List<Batch> ahead = partition.log().batchesFrom(open().firstAvailable());
     long visibleEnd = visibleEnd();
-    long room = demand.maxBytes();
+    long room = request.maxBytes();
     int count = 0;
     for (Batch batch : ahead) {
       room -= batch.size();
       if (batch.lastOffset() >= visibleEnd
-          || (room < 0 && (count > 0 || !demand.oversizeFirst()))) {
+          || (room < 0 && (count > 0 || !request.oversizeFirst()))) {
         break;
       }
       count++;
       if (batch.lastOffset()
-          >= Math.max(open().end(), ahead.get(0).baseOffset()) + demand.maxRecords()) {
+          >= Math.max(open().end(), ahead.get(0).baseOffset()) + request.maxRecords()) {
         break;
       }
     }
@@ -231,7 +231,8 @@ public final class SharePartition {
   }
 
   private void releaseWhere(Predicate<Span> chosen) {
-    List<Span> spans = window == null ? List.of() : window.spans().stream().filter(chosen).toList();
+    List<Span> spans =
+        inFlight == null ? List.of() : inFlight.spans().stream().filter(chosen).toList();
     if (!spans.isEmpty()) {
       spans.forEach(this::release);
       save();
@@ -252,7 +253,7 @@ public final class SharePartition {
   }
 
   private void save() {
-    Window open = open();
+    InFlight open = open();
     savedStart = open.start();
     savedFinished = open.finishedCount();
     open.slide();
@@ -266,8 +267,8 @@ public final class SharePartition {
     watchers.forEach(Runnable::run);
   }
 
-  private Window open() {
-    return Objects.requireNonNull(window, "The share partition is not loaded");
+  private InFlight open() {
+    return Objects.requireNonNull(inFlight, "The share partition is not loaded");
   }
 
   private long visibleEnd() {

@@ -4,8 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Neighbouring offsets that are all in one state, and have been delivered equally often. */
 final class Span {
-  /** The offsets that were first acquired together with these. Redelivery goes lot by lot. */
-  final Lot lot;
+  /** The offsets that were first acquired together with these. Redelivery goes batch by batch. */
+  final InFlightBatch batch;
 
   final long first;
   long last;
@@ -13,8 +13,8 @@ final class Span {
   boolean finished;
   @Nullable RecordLock lock;
 
-  Span(Lot lot, long first, long last) {
-    this.lot = lot;
+  Span(InFlightBatch batch, long first, long last) {
+    this.batch = batch;
     this.first = first;
     this.last = last;
   }
@@ -31,8 +31,8 @@ final class Span {
     return lock != null && lock.memberId().equals(memberId);
   }
 
-  boolean isWholeLot() {
-    return first == lot.first && last == lot.last;
+  boolean isWholeBatch() {
+    return first == batch.first && last == batch.last;
   }
 
   void lockWith(@Nullable RecordLock next) {
@@ -52,7 +52,7 @@ final class Span {
 
   /** Ends this span before the offset, and returns the rest. */
   Span splitAt(long offset) {
-    Span rest = new Span(lot, offset, last);
+    Span rest = new Span(batch, offset, last);
     rest.deliveries = deliveries;
     rest.finished = finished;
     rest.lock = lock;
@@ -60,7 +60,7 @@ final class Span {
     return rest;
   }
 
-  record Lot(long first, long last) {
+  record InFlightBatch(long first, long last) {
     long size() {
       return last - first + 1;
     }

@@ -45,7 +45,7 @@ public final class StreamsGroups {
     }
     if (request.memberEpoch() == Epochs.JOIN
         && (existing == null || (existing instanceof ClassicGroup && existing.isEmpty()))) {
-      return found(request, caller, existing);
+      return create(request, caller, existing);
     }
     if (existing == null) {
       throw new Refusal(ErrorCode.GROUP_ID_NOT_FOUND, "Streams group " + groupId + " not found.");
@@ -54,7 +54,7 @@ public final class StreamsGroups {
     return new Answer(heartbeat.serve(), heartbeat.missingTopics());
   }
 
-  private Answer found(
+  private Answer create(
       StreamsGroupHeartbeatRequestData join, Caller caller, @Nullable GroupState classic) {
     TaskAssignor.requireSticky(groups.configs().broker());
     StreamsGroup group =

@@ -2,7 +2,7 @@ package dev.embeddedbroker.internal.group.streams;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.RebalanceCause;
-import dev.embeddedbroker.internal.group.epoch.MemberTimers.Duty;
+import dev.embeddedbroker.internal.group.epoch.MemberTimers.Timeout;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +59,7 @@ final class StreamsMembership {
   }
 
   void leaveForNow(StreamsMember member) {
-    member.timers.cancel(Duty.REBALANCE);
+    member.timers.cancel(Timeout.REBALANCE);
     // Its session is now the time that it has to return in, which a jump of the clock uses up.
     member.timers.heardFrom(null);
     group.assignment.setProgress(member, member.progress.away());
@@ -80,7 +80,7 @@ final class StreamsMembership {
 
   void renewSession(StreamsMember member) {
     member.timers.expect(
-        Duty.HEARTBEAT,
+        Timeout.SESSION,
         group.config().getInt("streams.session.timeout.ms"),
         () -> remove(member, RebalanceCause.SESSION_TIMED_OUT));
   }
@@ -88,10 +88,10 @@ final class StreamsMembership {
   /** Gives the member its time to give up tasks, if it has any to give up. */
   void timeRevocation(StreamsMember member) {
     if (member.progress.revoking().isEmpty()) {
-      member.timers.cancel(Duty.REBALANCE);
+      member.timers.cancel(Timeout.REBALANCE);
     } else {
       member.timers.expectInPoll(
-          Duty.REBALANCE, member.profile.rebalanceTimeout(), cause -> remove(member, cause));
+          Timeout.REBALANCE, member.profile.rebalanceTimeout(), cause -> remove(member, cause));
     }
   }
 

@@ -209,7 +209,10 @@ class SharePartitionTest {
 
   private List<String> acquire(String member) {
     assertThat(shared.hasRoom()).isTrue();
-    return shared.acquire(new Demand(member, 500, 500, false, 1 << 20, true)).ranges().stream()
+    return shared
+        .acquire(new AcquireRequest(member, 500, 500, false, 1 << 20, true))
+        .ranges()
+        .stream()
         .map(range -> range.first() + "-" + range.last() + " x" + range.count())
         .toList();
   }

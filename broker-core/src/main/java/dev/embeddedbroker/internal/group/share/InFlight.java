@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * The offsets in flight: from the first that the group has not finished with, to the last that it
  * has acquired. Where compaction had left no batch, it may have holes.
  */
-final class Window {
+final class InFlight {
   private final NavigableMap<Long, Span> spans = new TreeMap<>();
   private long start;
 
-  Window(long start) {
+  InFlight(long start) {
     this.start = start;
   }
 
@@ -61,7 +61,7 @@ final class Window {
     if (spans.isEmpty()) {
       start = first;
     }
-    Span span = new Span(new Span.Lot(first, last), first, last);
+    Span span = new Span(new Span.InFlightBatch(first, last), first, last);
     spans.put(first, span);
     return span;
   }

@@ -14,13 +14,14 @@ import java.util.List;
  * Lets a transactional write into a partition only if the coordinator will end it with a marker.
  * Any other would hang, and stop read_committed consumers for good (KIP-890).
  */
-public final class TransactionGate {
+public final class TransactionVerifier {
   private final Transactions transactions;
   private final Cluster cluster;
   private final Settings config;
   private final BrokerTime time;
 
-  TransactionGate(Transactions transactions, Cluster cluster, Settings config, BrokerTime time) {
+  TransactionVerifier(
+      Transactions transactions, Cluster cluster, Settings config, BrokerTime time) {
     this.transactions = transactions;
     this.cluster = cluster;
     this.config = config;

@@ -7,7 +7,7 @@ package dev.embeddedbroker.internal.group.share;
  * @param exact whether {@code maxRecords} holds inside a batch too (KIP-1206)
  * @param oversizeFirst whether the first batch goes out even if it is over {@code maxBytes}
  */
-public record Demand(
+public record AcquireRequest(
     String memberId,
     long maxRecords,
     int batchSize,
