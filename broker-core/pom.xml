@@ -269,7 +269,7 @@
                 <!-- Our copies of Netty and Kafka must write nothing to the user's log. -->
                 <relocation>
                   <pattern>org.slf4j.LoggerFactory</pattern>
-                  <shadedPattern>dev.embeddedbroker.internal.value.SilentLoggers</shadedPattern>
+                  <shadedPattern>dev.embeddedbroker.internal.logging.SilentLoggers</shadedPattern>
                 </relocation>
               </relocations>
               <filters combine.children="append">

@@ -1,6 +1,6 @@
 package dev.embeddedbroker;
 
-import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.wait.Deadlines;
 import java.time.Duration;
 
 /**

@@ -32,7 +32,9 @@ class ArchitectureTest {
           "config",
           "protocol",
           "time",
-          "value");
+          "wait",
+          "text",
+          "logging");
 
   private static JavaClasses classes;
 
@@ -112,7 +114,7 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            packages(ROOMS_FROM_THE_TOP.subList(0, ROOMS_FROM_THE_TOP.indexOf("value"))))
+            packages(ROOMS_FROM_THE_TOP.subList(0, ROOMS_FROM_THE_TOP.indexOf("wait"))))
         .check(classes);
   }
 

@@ -1,9 +1,9 @@
 package dev.embeddedbroker.cli;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.cluster.TopicText;
+import dev.embeddedbroker.internal.config.ConfigText;
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
-import dev.embeddedbroker.internal.value.ConfigText;
-import dev.embeddedbroker.internal.value.TopicText;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;

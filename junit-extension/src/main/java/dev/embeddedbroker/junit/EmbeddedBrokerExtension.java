@@ -2,7 +2,7 @@ package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.SaslMechanism;
-import dev.embeddedbroker.internal.value.ConfigText;
+import dev.embeddedbroker.internal.config.ConfigText;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
 import dev.embeddedbroker.kit.internal.targets.DeclaredSecurity;

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.RecordedRequest;
-import dev.embeddedbroker.internal.value.ConfigText;
+import dev.embeddedbroker.internal.config.ConfigText;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

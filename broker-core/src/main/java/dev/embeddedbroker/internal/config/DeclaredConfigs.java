@@ -1,7 +1,7 @@
 package dev.embeddedbroker.internal.config;
 
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.value.Names;
+import dev.embeddedbroker.internal.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.embeddedbroker.internal.config;
 
 import dev.embeddedbroker.ErrorCode;
+import dev.embeddedbroker.internal.logging.Warnings;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.value.Warnings;
 
 /** The limits of one broker, and what it says when one is reached. */
 public final class Limits {

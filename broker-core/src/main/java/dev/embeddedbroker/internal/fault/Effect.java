@@ -2,7 +2,7 @@ package dev.embeddedbroker.internal.fault;
 
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.api.Outcome;
-import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.text.Words;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
@@ -38,7 +38,7 @@ public abstract class Effect {
   public static Effect delay(Duration duration) {
     long millis = TimeUnit.MILLISECONDS.convert(duration);
     return simple(
-        "delay by " + Deadlines.inWords(Duration.ofMillis(millis)),
+        "delay by " + Words.duration(Duration.ofMillis(millis)),
         (passage, rule) -> passage.delay(rule.fault(), millis));
   }
 

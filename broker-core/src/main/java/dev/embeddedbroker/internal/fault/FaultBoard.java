@@ -6,7 +6,7 @@ import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Stage;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.protocol.Peer;
-import dev.embeddedbroker.internal.value.Names;
+import dev.embeddedbroker.internal.text.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -128,7 +128,9 @@ public final class FaultBoard {
   private ArmedFault add(
       String description, Selector selector, Moment moment, Effect effect, int limit) {
     ArmedFault fault =
-        keep(new ArmedFault(description, limit, journal -> Sightings.describe(selector, journal)));
+        keep(
+            new ArmedFault(
+                description, limit, journal -> SimilarRequests.describe(selector, journal)));
     stage.add(new Rule(selector, moment, effect, fault));
     return fault;
   }

@@ -27,7 +27,7 @@ public final class FaultStage implements Stage, ClusterListener {
   private final Stage next;
   private final BiConsumer<Call<?, ?>, String> onHit;
   private final ErrorScanner scanner = new ErrorScanner();
-  private final Map<Peer, Line> lines = new LinkedHashMap<>();
+  private final Map<Peer, ConnectionState> connections = new LinkedHashMap<>();
   // Replaced and never changed, so that a rule may be made or dropped in the middle of a walk.
   private List<Rule> rules = List.of();
 
@@ -39,13 +39,13 @@ public final class FaultStage implements Stage, ClusterListener {
 
   @Override
   public Reply<?> serve(Call<?, ?> call) {
-    Line line = lineOf(call.caller());
-    if (line.dropped) {
+    ConnectionState connection = connectionOf(call.caller());
+    if (connection.dropped) {
       return Reply.none();
     }
-    if (line.passage != null) {
+    if (connection.passage != null) {
       // The connection has closed behind a request that a fault still holds. Order is kept.
-      line.behind.add(call);
+      connection.behind.add(call);
       return Reply.none();
     }
     Reply<?> work = rules.isEmpty() ? next.serve(call) : null;
@@ -53,7 +53,7 @@ public final class FaultStage implements Stage, ClusterListener {
       return work;
     }
     Passage passage = new Passage(this, call);
-    line.passage = passage;
+    connection.passage = passage;
     if (work != null) {
       passage.follow(work);
     } else {
@@ -65,13 +65,13 @@ public final class FaultStage implements Stage, ClusterListener {
   /** A request that has yet to reach its node never will, not even once the node is back. */
   @Override
   public void nodeStopped(int nodeId) {
-    new LinkedHashMap<>(lines)
+    new LinkedHashMap<>(connections)
         .forEach(
-            (peer, line) -> {
+            (peer, connection) -> {
               if (peer.nodeId() == nodeId) {
-                line.dropped = true;
-                if (line.passage != null && !line.passage.hasBegun()) {
-                  line.passage.end(Outcome.HANG_UP);
+                connection.dropped = true;
+                if (connection.passage != null && !connection.passage.hasBegun()) {
+                  connection.passage.end(Outcome.HANG_UP);
                 }
               }
             });
@@ -80,16 +80,16 @@ public final class FaultStage implements Stage, ClusterListener {
   /** Puts a rule in force, also for the requests that are parked. */
   void add(Rule rule) {
     rules = Stream.concat(rules.stream(), Stream.of(rule)).toList();
-    for (Line line : List.copyOf(lines.values())) {
-      if (line.passage != null) {
-        line.passage.proceed();
+    for (ConnectionState connection : List.copyOf(connections.values())) {
+      if (connection.passage != null) {
+        connection.passage.proceed();
       }
     }
   }
 
   List<Peer> connectionsOf(String clientId) {
-    return lines.keySet().stream()
-        .filter(peer -> clientId.equals(Objects.requireNonNull(lines.get(peer)).clientId))
+    return connections.keySet().stream()
+        .filter(peer -> clientId.equals(Objects.requireNonNull(connections.get(peer)).clientId))
         .toList();
   }
 
@@ -122,55 +122,55 @@ public final class FaultStage implements Stage, ClusterListener {
   }
 
   void dropAllFrom(Peer peer) {
-    Line line = lines.get(peer);
-    if (line != null) {
-      line.dropped = true;
+    ConnectionState connection = connections.get(peer);
+    if (connection != null) {
+      connection.dropped = true;
     }
   }
 
   void ended(Passage passage) {
     Peer peer = passage.call().caller().peer();
-    Line line = lines.get(peer);
-    if (line == null || line.passage != passage) {
+    ConnectionState connection = connections.get(peer);
+    if (connection == null || connection.passage != passage) {
       return;
     }
-    line.passage = null;
+    connection.passage = null;
     // Each of these may end at once and come back here, which must not deepen the stack.
-    if (!line.catchingUp) {
-      line.catchingUp = true;
-      while (line.passage == null && !line.behind.isEmpty()) {
-        serve(line.behind.remove()).abandon();
+    if (!connection.catchingUp) {
+      connection.catchingUp = true;
+      while (connection.passage == null && !connection.behind.isEmpty()) {
+        serve(connection.behind.remove()).abandon();
       }
-      line.catchingUp = false;
-      forgetIfDone(peer, line);
+      connection.catchingUp = false;
+      forgetIfDone(peer, connection);
     }
   }
 
-  private Line lineOf(Caller caller) {
+  private ConnectionState connectionOf(Caller caller) {
     Peer peer = caller.peer();
-    Line line = lines.get(peer);
-    if (line == null) {
-      Line opened = new Line();
-      line = opened;
-      lines.put(peer, opened);
+    ConnectionState connection = connections.get(peer);
+    if (connection == null) {
+      ConnectionState opened = new ConnectionState();
+      connection = opened;
+      connections.put(peer, opened);
       peer.whenClosed(
           () -> {
             opened.closed = true;
             forgetIfDone(peer, opened);
           });
     }
-    line.clientId = caller.clientId();
-    return line;
+    connection.clientId = caller.clientId();
+    return connection;
   }
 
-  private void forgetIfDone(Peer peer, Line line) {
-    if (line.closed && line.passage == null && line.behind.isEmpty()) {
-      lines.remove(peer);
+  private void forgetIfDone(Peer peer, ConnectionState connection) {
+    if (connection.closed && connection.passage == null && connection.behind.isEmpty()) {
+      connections.remove(peer);
     }
   }
 
   /** One connection, which has at most one request under way. */
-  private static final class Line {
+  private static final class ConnectionState {
     final ArrayDeque<Call<?, ?>> behind = new ArrayDeque<>(0);
     String clientId = "";
     @Nullable Passage passage;

@@ -4,7 +4,7 @@ import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.group.GroupListener;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
-import dev.embeddedbroker.internal.value.MemberValue;
+import dev.embeddedbroker.internal.group.MemberValue;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

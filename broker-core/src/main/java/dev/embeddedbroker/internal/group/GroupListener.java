@@ -2,7 +2,6 @@ package dev.embeddedbroker.internal.group;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.RebalanceCause;
-import dev.embeddedbroker.internal.value.MemberValue;
 import org.jspecify.annotations.Nullable;
 
 /** News of groups, in the same terms for every protocol. */

@@ -2,7 +2,6 @@ package dev.embeddedbroker.internal.group;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
-import dev.embeddedbroker.internal.value.MemberValue;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;

@@ -6,6 +6,7 @@ import dev.embeddedbroker.internal.group.GroupLag;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.OwnOffsets;
+import dev.embeddedbroker.internal.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

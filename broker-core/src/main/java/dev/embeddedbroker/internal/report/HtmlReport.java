@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.report;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import dev.embeddedbroker.internal.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,6 +4,7 @@ import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.log.PartitionLog;
+import dev.embeddedbroker.internal.text.Words;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

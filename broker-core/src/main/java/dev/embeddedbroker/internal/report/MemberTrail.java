@@ -2,7 +2,7 @@ package dev.embeddedbroker.internal.report;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.RebalanceCause;
-import dev.embeddedbroker.internal.value.MemberValue;
+import dev.embeddedbroker.internal.group.MemberValue;
 import java.util.HashSet;
 import java.util.Set;
 

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.report;
 
+import dev.embeddedbroker.internal.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 

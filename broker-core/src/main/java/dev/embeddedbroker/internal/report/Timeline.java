@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.report;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.internal.fault.FaultBoard;
+import dev.embeddedbroker.internal.text.Words;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.BrokerClock;
-import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.wait.Deadlines;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

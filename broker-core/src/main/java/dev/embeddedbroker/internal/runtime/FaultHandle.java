@@ -2,7 +2,7 @@ package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.internal.fault.ArmedFault;
-import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.text.Words;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -37,7 +37,7 @@ final class FaultHandle implements Fault {
                 + " time(s), not "
                 + count
                 + ", within "
-                + Deadlines.inWords(timeout)
+                + Words.duration(timeout)
                 + ". "
                 + fault.seenInstead(parts.journal.requests()));
   }

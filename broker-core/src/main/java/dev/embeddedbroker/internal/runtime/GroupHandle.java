@@ -7,7 +7,7 @@ import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.internal.group.GroupLag;
 import dev.embeddedbroker.internal.group.GroupState;
-import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.text.Words;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -69,7 +69,7 @@ final class GroupHandle implements Group {
                 + "\" was not stable with "
                 + members
                 + " member(s) within "
-                + Deadlines.inWords(timeout)
+                + Words.duration(timeout)
                 + ": "
                 + parts.reporter().whyNotStable(id));
   }
@@ -88,7 +88,7 @@ final class GroupHandle implements Group {
             "Group \""
                 + id
                 + "\" did not catch up within "
-                + Deadlines.inWords(timeout)
+                + Words.duration(timeout)
                 + ": "
                 + parts.reporter().whyBehind(id));
   }

@@ -3,7 +3,7 @@ package dev.embeddedbroker.internal.runtime;
 import dev.embeddedbroker.internal.net.BrokerThread;
 import dev.embeddedbroker.internal.net.Sockets;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.wait.Deadlines;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.Arrays;

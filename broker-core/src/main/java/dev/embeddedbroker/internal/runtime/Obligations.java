@@ -5,7 +5,7 @@ import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.fault.ArmedFault;
 import dev.embeddedbroker.internal.fault.FaultBoard;
-import dev.embeddedbroker.internal.value.EndChecks;
+import dev.embeddedbroker.internal.wait.EndChecks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

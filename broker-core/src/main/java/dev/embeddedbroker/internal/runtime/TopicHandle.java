@@ -8,9 +8,9 @@ import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.log.CleanupPolicy;
 import dev.embeddedbroker.internal.log.PartitionLog;
-import dev.embeddedbroker.internal.value.Deadlines;
-import dev.embeddedbroker.internal.value.Names;
-import dev.embeddedbroker.internal.value.RecordMatches;
+import dev.embeddedbroker.internal.text.Names;
+import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.RecordMatches;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -77,7 +77,7 @@ final class TopicHandle implements Topic {
                     + "\" did not get "
                     + count
                     + " record(s) within "
-                    + Deadlines.inWords(timeout)
+                    + Words.duration(timeout)
                     + ": "
                     + describe(parts)
                     + hints(parts))

@@ -3,8 +3,8 @@ package dev.embeddedbroker.internal.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.embeddedbroker.Member;
+import dev.embeddedbroker.internal.group.MemberValue;
 import dev.embeddedbroker.internal.report.SentRanges.Range;
-import dev.embeddedbroker.internal.value.MemberValue;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

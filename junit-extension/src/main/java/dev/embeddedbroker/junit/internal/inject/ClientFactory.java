@@ -1,8 +1,8 @@
 package dev.embeddedbroker.junit.internal.inject;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.value.ConfigText;
-import dev.embeddedbroker.internal.value.Names;
+import dev.embeddedbroker.internal.config.ConfigText;
+import dev.embeddedbroker.internal.text.Names;
 import dev.embeddedbroker.junit.InjectClient;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.kit.internal.remote.WatchedAdmin;

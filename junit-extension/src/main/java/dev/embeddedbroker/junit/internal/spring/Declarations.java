@@ -1,7 +1,7 @@
 package dev.embeddedbroker.junit.internal.spring;
 
-import dev.embeddedbroker.internal.value.ConfigText;
-import dev.embeddedbroker.internal.value.TopicText;
+import dev.embeddedbroker.internal.cluster.TopicText;
+import dev.embeddedbroker.internal.config.ConfigText;
 import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
 import dev.embeddedbroker.kit.internal.targets.Declaration.DeclaredTopic;

@@ -1,7 +1,7 @@
 package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.kit.internal.remote.Polling;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
@@ -221,7 +221,7 @@ public final class EmbeddedKafkaAdapter implements EmbeddedKafkaBroker {
             "The consumer got no partition of "
                 + names
                 + " within "
-                + Deadlines.inWords(ASSIGNMENT)
+                + Words.duration(ASSIGNMENT)
                 + ". Do other members of its group have them?");
       }
       consumer.poll(POLL);

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.kit.internal.remote;
 
-import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.Deadlines;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -46,7 +47,7 @@ public final class Polling {
     await(
         RemoteCluster.PATIENCE,
         () -> done.getAsBoolean() ? Optional.of(true) : Optional.empty(),
-        () -> "Kafka did not " + change + " within " + Deadlines.inWords(RemoteCluster.PATIENCE));
+        () -> "Kafka did not " + change + " within " + Words.duration(RemoteCluster.PATIENCE));
   }
 
   public static RuntimeException interrupted(InterruptedException cause) {

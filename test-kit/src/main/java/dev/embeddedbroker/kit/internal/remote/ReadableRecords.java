@@ -1,6 +1,6 @@
 package dev.embeddedbroker.kit.internal.remote;
 
-import dev.embeddedbroker.internal.value.Deadlines;
+import dev.embeddedbroker.internal.text.Words;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -80,10 +80,7 @@ final class ReadableRecords {
         done.forEach(unread::remove);
         if (System.nanoTime() - lastProgress > RemoteCluster.PATIENCE.toNanos()) {
           throw new IllegalStateException(
-              "Kafka sent nothing of "
-                  + unread
-                  + " for "
-                  + Deadlines.inWords(RemoteCluster.PATIENCE));
+              "Kafka sent nothing of " + unread + " for " + Words.duration(RemoteCluster.PATIENCE));
         }
       }
     }

@@ -5,8 +5,8 @@ import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.Rebalance;
-import dev.embeddedbroker.internal.value.Deadlines;
-import dev.embeddedbroker.internal.value.Names;
+import dev.embeddedbroker.internal.text.Names;
+import dev.embeddedbroker.internal.text.Words;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -79,7 +79,7 @@ final class RemoteGroup implements Group {
                 + "\" was not stable with "
                 + members
                 + " member(s) within "
-                + Deadlines.inWords(timeout)
+                + Words.duration(timeout)
                 + ": "
                 + describe());
   }
@@ -98,7 +98,7 @@ final class RemoteGroup implements Group {
             "Group \""
                 + id
                 + "\" did not catch up within "
-                + Deadlines.inWords(timeout)
+                + Words.duration(timeout)
                 + ": "
                 + describeLag()
                 + describe());

@@ -3,11 +3,11 @@ package dev.embeddedbroker.kit.internal.remote;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;
-import dev.embeddedbroker.internal.value.Deadlines;
-import dev.embeddedbroker.internal.value.HeaderValue;
-import dev.embeddedbroker.internal.value.Names;
-import dev.embeddedbroker.internal.value.RecordMatches;
-import dev.embeddedbroker.internal.value.RecordValue;
+import dev.embeddedbroker.internal.log.HeaderValue;
+import dev.embeddedbroker.internal.log.RecordValue;
+import dev.embeddedbroker.internal.text.Names;
+import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.RecordMatches;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -88,7 +88,7 @@ final class RemoteTopic implements Topic {
                 + "\" did not get "
                 + count
                 + " record(s) within "
-                + Deadlines.inWords(timeout)
+                + Words.duration(timeout)
                 + ": "
                 + describe());
   }

@@ -1,6 +1,6 @@
 package dev.embeddedbroker.kit.internal.targets;
 
-import dev.embeddedbroker.internal.value.ConfigText;
+import dev.embeddedbroker.internal.config.ConfigText;
 import dev.embeddedbroker.kit.SetupException;
 import java.io.File;
 import java.io.IOException;

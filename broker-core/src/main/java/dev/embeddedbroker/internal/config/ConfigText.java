@@ -1,4 +1,4 @@
-package dev.embeddedbroker.internal.value;
+package dev.embeddedbroker.internal.config;
 
 import java.io.IOException;
 import java.io.StringReader;

@@ -1,4 +1,4 @@
-package dev.embeddedbroker.internal.value;
+package dev.embeddedbroker.internal.text;
 
 import java.util.Collection;
 import java.util.Collections;

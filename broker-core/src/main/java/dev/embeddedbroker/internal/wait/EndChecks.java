@@ -1,4 +1,4 @@
-package dev.embeddedbroker.internal.value;
+package dev.embeddedbroker.internal.wait;
 
 import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;

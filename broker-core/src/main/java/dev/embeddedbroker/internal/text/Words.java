@@ -1,17 +1,17 @@
-package dev.embeddedbroker.internal.report;
+package dev.embeddedbroker.internal.text;
 
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
-import dev.embeddedbroker.internal.value.Deadlines;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /** Names, numbers and lists as a report prints them. */
-final class Words {
+public final class Words {
   private static final int LONGEST = 250;
   private static final long SECOND = 1000;
   private static final long MINUTE = 60 * SECOND;
@@ -21,7 +21,7 @@ final class Words {
   private Words() {}
 
   /** Text that a client chose, cut short, and with nothing that could break or reorder a line. */
-  static String plain(String text) {
+  public static String plain(String text) {
     StringBuilder out = new StringBuilder();
     for (int point : text.codePoints().limit(LONGEST).toArray()) {
       switch (Character.getType(point)) {
@@ -37,29 +37,29 @@ final class Words {
     return text.codePointCount(0, text.length()) > LONGEST ? out + "..." : out.toString();
   }
 
-  static String quoted(String name) {
+  public static String quoted(String name) {
     return '"' + plain(name) + '"';
   }
 
   /** The name that the user gave a member, where there is one. */
-  static String name(Member member) {
+  public static String name(Member member) {
     return plain(
         member
             .instanceId()
             .orElse(member.clientId().isEmpty() ? member.memberId() : member.clientId()));
   }
 
-  static String count(long count, String noun) {
+  public static String count(long count, String noun) {
     return count + " " + noun + (count == 1 ? "" : "s");
   }
 
-  static String some(Collection<?> items, int most) {
+  public static String some(Collection<?> items, int most) {
     return items.stream().limit(most).map(String::valueOf).collect(Collectors.joining(", "))
         + (items.size() > most ? " and " + (items.size() - most) + " more" : "");
   }
 
   /** The first of some lines, and one that counts the rest. */
-  static List<String> capped(List<String> lines, int most) {
+  public static List<String> capped(List<String> lines, int most) {
     List<String> shown = new ArrayList<>(lines.subList(0, Math.min(most, lines.size())));
     if (lines.size() > most) {
       shown.add("... and " + (lines.size() - most) + " more");
@@ -68,7 +68,7 @@ final class Words {
   }
 
   /** Neighbours are joined, as in {@code orders-0..3}. */
-  static String partitions(Collection<PartitionId> partitions) {
+  public static String partitions(Collection<PartitionId> partitions) {
     List<PartitionId> sorted = partitions.stream().sorted().toList();
     List<String> runs = new ArrayList<>();
     int first = 0;
@@ -83,9 +83,18 @@ final class Words {
     return runs.isEmpty() ? "no partitions" : some(runs, 6);
   }
 
-  static String duration(long millis) {
+  /** As a person would say it: "250 ms", "9.8 s", "2 min 5 s". */
+  public static String duration(Duration duration) {
+    return duration(TimeUnit.MILLISECONDS.convert(duration));
+  }
+
+  public static String duration(long millis) {
+    if (millis < SECOND) {
+      return Math.max(0, millis) + " ms";
+    }
     if (millis < 2 * MINUTE) {
-      return Deadlines.inWords(Duration.ofMillis(Math.max(0, millis)));
+      long tenths = millis % SECOND / 100;
+      return millis / SECOND + (tenths == 0 ? "" : "." + tenths) + " s";
     }
     if (millis < HOUR) {
       return millis / MINUTE + " min" + unit(millis % MINUTE / SECOND, "s");
@@ -96,7 +105,7 @@ final class Words {
   }
 
   /** A time since the start, which keeps its milliseconds however far the clock has jumped. */
-  static String moment(long millis) {
+  public static String moment(long millis) {
     long since = Math.max(0, millis);
     return (unit(since / DAY, "d")
             + unit(since % DAY / HOUR, "h")

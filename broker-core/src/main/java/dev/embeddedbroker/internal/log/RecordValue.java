@@ -1,4 +1,4 @@
-package dev.embeddedbroker.internal.value;
+package dev.embeddedbroker.internal.log;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.StoredRecord;

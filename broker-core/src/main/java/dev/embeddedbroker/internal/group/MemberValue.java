@@ -1,4 +1,4 @@
-package dev.embeddedbroker.internal.value;
+package dev.embeddedbroker.internal.group;
 
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;

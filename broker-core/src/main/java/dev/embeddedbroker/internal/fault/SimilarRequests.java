@@ -7,10 +7,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Says what requests like those of a rule were about, which shows up a misspelt name. */
-final class Sightings {
+final class SimilarRequests {
   private static final int MOST_NAMES = 10;
 
-  private Sightings() {}
+  private SimilarRequests() {}
 
   static String describe(Selector selector, List<RecordedRequest> journal) {
     List<RecordedRequest> alike =

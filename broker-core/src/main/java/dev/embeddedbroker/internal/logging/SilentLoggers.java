@@ -1,4 +1,4 @@
-package dev.embeddedbroker.internal.value;
+package dev.embeddedbroker.internal.logging;
 
 import org.slf4j.ILoggerFactory;
 import org.slf4j.Logger;

@@ -1,4 +1,4 @@
-package dev.embeddedbroker.internal.value;
+package dev.embeddedbroker.internal.wait;
 
 import java.time.Duration;
 import java.util.Objects;
@@ -16,15 +16,5 @@ public final class Deadlines {
     if (Objects.requireNonNull(timeout, "The time-out").isNegative()) {
       throw new IllegalArgumentException("A time-out cannot be negative: " + timeout);
     }
-  }
-
-  /** Prints a duration as a person would say it: "250 ms", "10 s", "9.8 s". */
-  public static String inWords(Duration duration) {
-    long millis = duration.toMillis();
-    if (millis < 1000) {
-      return millis + " ms";
-    }
-    long tenths = millis % 1000 / 100;
-    return millis / 1000 + (tenths == 0 ? "" : "." + tenths) + " s";
   }
 }

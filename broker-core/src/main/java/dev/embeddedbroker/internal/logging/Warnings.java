@@ -1,4 +1,4 @@
-package dev.embeddedbroker.internal.value;
+package dev.embeddedbroker.internal.logging;
 
 import java.util.HashSet;
 import java.util.Set;

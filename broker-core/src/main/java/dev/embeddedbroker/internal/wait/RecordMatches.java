@@ -1,6 +1,7 @@
-package dev.embeddedbroker.internal.value;
+package dev.embeddedbroker.internal.wait;
 
 import dev.embeddedbroker.StoredRecord;
+import dev.embeddedbroker.internal.text.Words;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -70,7 +71,7 @@ public final class RecordMatches {
         + "\" did not get "
         + wanted
         + " matching record(s) within "
-        + Deadlines.inWords(timeout)
+        + Words.duration(timeout)
         + ": "
         + seen;
   }
