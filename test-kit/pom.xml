@@ -14,9 +14,6 @@
 
   <properties>
     <module.name>dev.embeddedbroker.kit</module.name>
-    <!-- The oldest Spring that is supported. The examples run the same jar on the newest. -->
-    <spring.version>6.2.19</spring.version>
-    <spring-kafka.version>3.3.16</spring-kafka.version>
   </properties>
 
   <dependencies>
@@ -36,30 +33,6 @@
       <artifactId>testcontainers-kafka</artifactId>
       <version>2.0.5</version>
       <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-test</artifactId>
-      <version>${spring.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.kafka</groupId>
-      <artifactId>spring-kafka</artifactId>
-      <version>${spring-kafka.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.kafka</groupId>
-      <artifactId>spring-kafka-test</artifactId>
-      <version>${spring-kafka.version}</version>
-      <optional>true</optional>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 

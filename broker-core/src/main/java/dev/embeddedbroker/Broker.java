@@ -1,6 +1,7 @@
 package dev.embeddedbroker;
 
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -43,6 +44,26 @@ public interface Broker extends AutoCloseable {
   Map<String, Object> clientConfig(String user);
 
   /**
+   * Returns the config for one instance of a Kafka Streams application: {@link #clientConfig()},
+   * the application's id, a commit interval of 100 ms, and a new state directory that is deleted
+   * when the broker closes. To restart an instance with its state, use the same map again.
+   */
+  Map<String, Object> streamsConfig(String applicationId);
+
+  /**
+   * Waits until the application has finished its work: every running group has committed all that
+   * it subscribes to, no producer in this JVM holds a record, and no transaction is open. That
+   * follows a record through chains of listeners, retry topics and Kafka Streams. It lasts 20
+   * seconds at most, or what {@code embeddedbroker.timeout} says.
+   *
+   * @throws AssertionError if the time runs out; it says what is unfinished
+   */
+  void awaitIdle();
+
+  /** As {@link #awaitIdle()}, with a time-out of your own. */
+  void awaitIdle(Duration timeout);
+
+  /**
    * Returns a handle on a topic, which need not exist yet.
    *
    * @throws IllegalArgumentException if Kafka allows no topic of that name
@@ -79,9 +100,9 @@ public interface Broker extends AutoCloseable {
   BrokerClock clock();
 
   /**
-   * Checks what can only be known when a test ends: that each fault has hit, and that each {@link
-   * Topic#assertNeverReceives} still holds. It then forgets those checks. {@link #close()}, {@link
-   * #reset()} and the JUnit extension call it for you.
+   * Checks what can only be known when a test ends: that each rule was put in force, that each
+   * fault has hit, and that each {@link Topic#assertNeverReceives} still holds. It then forgets
+   * those checks. {@link #close()}, {@link #reset()} and the JUnit extension call it for you.
    *
    * @throws AssertionError if a check fails
    * @throws IllegalStateException if the broker has met a bug of its own since the last call
@@ -93,10 +114,11 @@ public interface Broker extends AutoCloseable {
    * stopped nodes are started, and running clients carry on. Topics, groups and the clock stay as
    * they are, and offsets do not start again at 0. Embedded only.
    *
-   * <p>Running groups first get a few seconds at most to commit what they have read. A transaction
-   * that is still open after that is aborted.
+   * <p>Running groups first finish their work, for as long as they make progress, and producers
+   * send what they hold. A transaction that is still open after that is aborted.
    *
-   * @throws AssertionError if {@link #verify()} fails; the broker is reset all the same
+   * @throws AssertionError if {@link #verify()} fails, or if a producer cannot send; the broker is
+   *     reset all the same
    */
   void reset();
 

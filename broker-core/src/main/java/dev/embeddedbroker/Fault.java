@@ -1,6 +1,5 @@
 package dev.embeddedbroker;
 
-import dev.embeddedbroker.internal.wait.Deadlines;
 import java.time.Duration;
 
 /**
@@ -11,15 +10,13 @@ public interface Fault {
   /** Returns how many times the fault has hit. */
   int hits();
 
-  /** Waits up to 20 seconds until the fault has hit. */
+  /** Waits until the fault has hit, for 20 seconds or what {@code embeddedbroker.timeout} says. */
   default void awaitHit() {
     awaitHits(1);
   }
 
-  /** Waits up to 20 seconds until the fault has hit at least that many times. */
-  default void awaitHits(int count) {
-    awaitHits(count, Deadlines.DEFAULT);
-  }
+  /** As {@link #awaitHit()}, until the fault has hit at least that many times. */
+  void awaitHits(int count);
 
   /** As {@link #awaitHits(int)}, with a time-out of your own. */
   void awaitHits(int count, Duration timeout);

@@ -4,8 +4,8 @@ import java.time.Duration;
 
 /**
  * Says which requests a fault hits, how many of them, and what becomes of them. A rule is immutable
- * and does nothing until a method that returns a {@link Fault} puts it in force. It hits one
- * request unless it is told otherwise.
+ * and does nothing until a method that returns a {@link Fault} puts it in force; a rule that is
+ * left without one fails {@link Broker#verify()}. It hits one request unless it is told otherwise.
  *
  * <p>A request must fit all of the selectors. A fetch that is already waiting for records counts as
  * if it had just arrived.

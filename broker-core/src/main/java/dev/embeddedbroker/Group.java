@@ -1,13 +1,13 @@
 package dev.embeddedbroker;
 
-import dev.embeddedbroker.internal.wait.Deadlines;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
 /**
- * A handle on a group, which need not exist yet. A wait lasts 20 seconds unless it is given a
- * time-out, and then throws an {@link AssertionError} that says what the broker saw instead.
+ * A handle on a group, which need not exist yet. A wait that is given no time-out lasts 20 seconds,
+ * or what {@code embeddedbroker.timeout} says, and then throws an {@link AssertionError} that says
+ * what the broker saw instead.
  */
 public interface Group {
   /** Returns the group's id. */
@@ -26,28 +26,30 @@ public interface Group {
   Map<PartitionId, Long> committedOffsets();
 
   /**
-   * Returns how many records the group has yet to commit, on the partitions that it is assigned or
-   * has committed on. Only what {@link Topic#records()} shows counts, so transaction markers and
-   * aborted records do not. A partition with no commit counts from its start. For a share group, a
-   * record is committed once it is accepted, rejected or delivered too often.
+   * Returns how many records the group has yet to commit, on the topics that it subscribes to and
+   * the partitions that it has committed on. A group with no members keeps its last subscription.
+   * Only what {@link Topic#records()} shows counts, so transaction markers and aborted records do
+   * not. A partition with no commit counts from its start. For a share group, a record is committed
+   * once it is accepted, rejected or delivered too often.
    */
   long lag();
 
-  /** Waits until the group has exactly that many members and no rebalance, and returns them. */
-  default List<Member> awaitStable(int members) {
-    return awaitStable(members, Deadlines.DEFAULT);
-  }
+  /**
+   * Waits until the group has exactly that many members and no rebalance, and returns them. Members
+   * that are being polled also know where they start by then, so a record that is sent next reaches
+   * them even with {@code auto.offset.reset=latest}.
+   */
+  List<Member> awaitStable(int members);
 
   /** As {@link #awaitStable(int)}, with a time-out of your own. */
   List<Member> awaitStable(int members, Duration timeout);
 
   /**
-   * Waits until the group has an assignment or a commit, is not rebalancing, and its {@link #lag()}
-   * is 0. A record that a producer still holds is not lag, so first wait for its send.
+   * Waits until the group reads a partition, is not rebalancing, and its {@link #lag()} is 0. A
+   * record that a producer still holds is not lag, so first wait for its send, or use {@link
+   * Broker#awaitIdle()}.
    */
-  default void awaitCaughtUp() {
-    awaitCaughtUp(Deadlines.DEFAULT);
-  }
+  void awaitCaughtUp();
 
   /** As {@link #awaitCaughtUp()}, with a time-out of your own. */
   void awaitCaughtUp(Duration timeout);
@@ -68,7 +70,8 @@ public interface Group {
    * <p>A member of a share group loses its locks instead of its place, so its next acknowledgements
    * fail and their records come again.
    *
-   * <p>A group that has never committed starts again where its {@code auto.offset.reset} says.
+   * <p>A group that has never committed starts again where it began to read, whatever its {@code
+   * auto.offset.reset} says.
    */
   Fault rebalanceBeforeNextCommit();
 

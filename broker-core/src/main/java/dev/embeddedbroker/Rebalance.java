@@ -48,10 +48,10 @@ public interface Rebalance {
   List<Move> moves();
 
   /**
-   * Returns the records that were sent to an earlier owner of a partition, and have been sent again
-   * to the member that this rebalance gave it to. The list grows as that member fetches, so ask
-   * once the group has caught up. Consumers fetch ahead: the earlier owner may not have processed
-   * all that it was sent.
+   * Returns the records that an earlier owner of a partition fetched, and that have been fetched
+   * again to the member that this rebalance gave it to. The list grows as that member fetches, so
+   * ask once the group has caught up. Consumers fetch ahead: the earlier owner may not have
+   * processed all that it was sent.
    *
    * <p>Returns nothing if the broker cannot tell. A fetch names only its {@code client.id}, so that
    * is the case when consumers share one. It is always the case for a share group.
@@ -88,7 +88,10 @@ public interface Rebalance {
     Optional<Member> to();
   }
 
-  /** A run of records of one partition that were sent twice. */
+  /**
+   * A run of records of one partition that were fetched twice. The broker cannot know whether the
+   * first owner processed them.
+   */
   interface Redelivery {
     /** Returns the partition. */
     PartitionId partition();

@@ -1,6 +1,5 @@
 package dev.embeddedbroker;
 
-import dev.embeddedbroker.internal.wait.Deadlines;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,8 +8,9 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
 /**
- * A handle on a topic, which need not exist yet. A wait lasts 20 seconds unless it is given a
- * time-out, and then throws an {@link AssertionError} that says what the broker saw instead.
+ * A handle on a topic, which need not exist yet. A wait that is given no time-out lasts 20 seconds,
+ * or what {@code embeddedbroker.timeout} says, and then throws an {@link AssertionError} that says
+ * what the broker saw instead.
  */
 public interface Topic {
   /** Returns the topic's name. */
@@ -33,9 +33,7 @@ public interface Topic {
   List<StoredRecord> records();
 
   /** Waits until {@link #records()} has at least {@code count} records, and returns them all. */
-  default List<StoredRecord> awaitRecords(int count) {
-    return awaitRecords(count, Deadlines.DEFAULT);
-  }
+  List<StoredRecord> awaitRecords(int count);
 
   /** As {@link #awaitRecords(int)}, with a time-out of your own. */
   List<StoredRecord> awaitRecords(int count, Duration timeout);
@@ -44,32 +42,24 @@ public interface Topic {
    * Waits until at least {@code count} records match, and returns all that do. The predicate runs
    * on the calling thread, once for each record, and what it throws ends the wait.
    */
-  default List<StoredRecord> awaitRecords(int count, Predicate<? super StoredRecord> matching) {
-    return awaitRecords(count, matching, Deadlines.DEFAULT);
-  }
+  List<StoredRecord> awaitRecords(int count, Predicate<? super StoredRecord> matching);
 
   /** As {@link #awaitRecords(int, Predicate)}, with a time-out of your own. */
   List<StoredRecord> awaitRecords(
       int count, Predicate<? super StoredRecord> matching, Duration timeout);
 
   /** Waits for a record that matches, and returns the first. */
-  default StoredRecord awaitRecord(Predicate<? super StoredRecord> matching) {
-    return awaitRecord(matching, Deadlines.DEFAULT);
-  }
+  StoredRecord awaitRecord(Predicate<? super StoredRecord> matching);
 
   /** As {@link #awaitRecord(Predicate)}, with a time-out of your own. */
-  default StoredRecord awaitRecord(Predicate<? super StoredRecord> matching, Duration timeout) {
-    return awaitRecords(1, matching, timeout).get(0);
-  }
+  StoredRecord awaitRecord(Predicate<? super StoredRecord> matching, Duration timeout);
 
   /**
    * Waits for a record whose decoded value matches, and returns the first such value. A Kafka
    * deserializer fits as {@code deserializer::deserialize}. It runs on the calling thread, once for
    * each record; tombstones are passed over.
    */
-  default <T> T awaitValue(BiFunction<String, byte[], T> decoder, Predicate<? super T> matching) {
-    return awaitValue(decoder, matching, Deadlines.DEFAULT);
-  }
+  <T> T awaitValue(BiFunction<String, byte[], T> decoder, Predicate<? super T> matching);
 
   /** As {@link #awaitValue(BiFunction, Predicate)}, with a time-out of your own. */
   default <T> T awaitValue(
@@ -77,7 +67,7 @@ public interface Topic {
     List<T> found = new ArrayList<>();
     awaitRecord(
         record -> {
-          byte[] bytes = found.isEmpty() ? record.value() : null;
+          byte[] bytes = record.value();
           if (bytes == null) {
             return false;
           }
@@ -89,8 +79,9 @@ public interface Topic {
   }
 
   /**
-   * Asserts that the topic has no records, now and again when the test ends, by which time a
-   * producer that lingered has sent what it held. A topic that does not exist has none.
+   * Asserts that the topic gets no record. It lets running groups finish their work, checks, and
+   * does both again when the test ends. A record counts even if it has since expired or been
+   * deleted, but not if its transaction was aborted. A topic that does not exist has none.
    */
   default void assertStaysEmpty() {
     assertNeverReceives(record -> true);

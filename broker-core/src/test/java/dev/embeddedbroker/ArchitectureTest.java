@@ -21,6 +21,7 @@ class ArchitectureTest {
           "report",
           "net",
           "fault",
+          "progress",
           "api",
           "fetch",
           "txn",
@@ -113,8 +114,7 @@ class ArchitectureTest {
         .doNotHaveFullyQualifiedName(Broker.class.getName())
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(
-            packages(ROOMS_FROM_THE_TOP.subList(0, ROOMS_FROM_THE_TOP.indexOf("wait"))))
+        .resideInAnyPackage(packages(ROOMS_FROM_THE_TOP))
         .check(classes);
   }
 

@@ -248,6 +248,13 @@ class LimitsTest {
     ChildJvm.run(Overload.class, "-Xmx64m", "-XX:+ExitOnOutOfMemoryError");
   }
 
+  // The smaller is what Gradle gives a test.
+  @ParameterizedTest
+  @ValueSource(strings = {"-Xmx512m", "-Xmx1g"})
+  void fetchAtAnOrdinaryHeapSizeReturnsAsMuchAsKafkas(String heap) {
+    ChildJvm.run(FullFetch.class, heap);
+  }
+
   private static int commit(RawClient client, String group, long offset) {
     OffsetCommitResponseData response = client.call(Requests.commit(group, "t", 0, offset), 9);
     return response.topics().get(0).partitions().get(0).errorCode();

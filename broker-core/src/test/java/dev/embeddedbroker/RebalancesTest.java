@@ -131,7 +131,7 @@ class RebalancesTest {
     Rebalance.Redelivery again = rebalance.redeliveries().orElseThrow().get(0);
     assertThat(rebalance.redeliveries().orElseThrow())
         .singleElement()
-        .hasToString("orders-0 offsets 2 to 4, sent to a and again to b");
+        .hasToString("orders-0 offsets 2 to 4, fetched by a and again by b");
     assertThat(again.count()).isEqualTo(b.processed.size()).isEqualTo(3);
     crash.remove();
   }
@@ -152,7 +152,7 @@ class RebalancesTest {
         .containsExactly(MEMBER_JOINED, MEMBER_EVICTED, MEMBER_JOINED);
     assertThat(last().redeliveries().orElseThrow())
         .singleElement()
-        .hasToString("orders-0 offset 2, sent to a and again to a");
+        .hasToString("orders-0 offset 2, fetched by a and again by a");
   }
 
   @Test
@@ -299,7 +299,7 @@ class RebalancesTest {
     start("b", protocol, Commits.SYNC).awaitProcessed(1);
     assertThat(last().redeliveries().orElseThrow())
         .singleElement()
-        .hasToString("orders-0 offset 0, sent to pod-0 and again to b");
+        .hasToString("orders-0 offset 0, fetched by pod-0 and again by b");
   }
 
   @Test

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.embeddedbroker.Worker.Commits;
 import dev.embeddedbroker.Worker.Protocol;
+import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import java.time.Duration;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -12,6 +14,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ResetTest {
@@ -65,6 +68,72 @@ class ResetTest {
         broker.reset();
         assertThat(group.lag()).isZero();
       }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "stop, true",
+    "failWith, true",
+    "cutOff, true",
+    "stop, false",
+    "failWith, false",
+    "cutOff, false"
+  })
+  void sendThatIsBeingRetriedDoesNotReachTheNextTest(String trouble, boolean hasMetrics)
+      throws Exception {
+    String id = "shop-" + trouble + hasMetrics;
+    Object[] settings =
+        hasMetrics
+            ? new Object[] {"client.id", id}
+            : new Object[] {"client.id", id, "metric.reporters", ""};
+    try (var producer = Clients.producer(broker, settings)) {
+      producer.send(new ProducerRecord<>("orders", "first")).get();
+      if (trouble.equals("stop")) {
+        broker.node(0).stop();
+        producer.send(new ProducerRecord<>("orders", "retried"));
+      } else {
+        boolean cutOff = trouble.equals("cutOff");
+        Fault fault =
+            cutOff
+                ? broker.faults().cutOff(id)
+                : broker
+                    .faults()
+                    .on(Api.PRODUCE)
+                    .untilRemoved()
+                    .failWith(ErrorCode.NOT_ENOUGH_REPLICAS);
+        producer.send(new ProducerRecord<>("orders", "retried"));
+        fault.awaitHits(2);
+      }
+      broker.reset();
+      producer.send(new ProducerRecord<>("orders", null, 1L, null, "next, with an old timestamp"));
+    }
+    assertThat(orders.records())
+        .extracting(StoredRecord::valueAsString)
+        .containsExactly("next, with an old timestamp");
+  }
+
+  @Test
+  void outputOfASlowListenerDoesNotReachTheNextTest() {
+    try (var app =
+        new Stage(broker, "billing", "orders", "invoices", value -> Stage.after(2000, value))) {
+      group.awaitStable(1);
+      Clients.send(broker, "orders", "tea");
+      broker.reset();
+      assertThat(app.seen).hasSize(1);
+    }
+    assertThat(broker.topic("invoices").records()).isEmpty();
+  }
+
+  @Test
+  void producerThatCannotSendFailsTheReset() {
+    try (Broker hasty =
+            new BrokerBuilder().topic("orders", 1).timeout(Duration.ofMillis(300)).start();
+        var producer = Clients.producer(hasty, "linger.ms", 60_000, "client.id", "slow: shop")) {
+      producer.send(new ProducerRecord<>("orders", "tea"));
+      assertThatThrownBy(hasty::reset)
+          .hasMessageContaining("may reach the next")
+          .hasMessageContaining("\"slow: shop\"");
     }
   }
 

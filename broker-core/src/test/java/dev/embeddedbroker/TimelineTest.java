@@ -48,7 +48,7 @@ class TimelineTest {
                 "the session of billing-3 timed out",
                 "billing-3 was silent for ",
                 "The test moved the clock ahead by 45 s",
-                "3 records: orders-4 offsets 0 to 2, sent to billing-3 and again to billing-2",
+                "3 records: orders-4 offsets 0 to 2, fetched by billing-3 and again by billing-2",
                 "orders-4..5: billing-3 \u2192 billing-2",
                 "and 0 at the end")
             .containsPattern("Lag: at most (1[6-9]|[23]\\d),")

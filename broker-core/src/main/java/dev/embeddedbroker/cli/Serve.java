@@ -100,7 +100,7 @@ final class Serve implements Callable<Integer> {
     }
     ConfigText.parse(config.toArray(String[]::new)).forEach(builder::config);
     for (String text : topics) {
-      TopicText topic = TopicText.parse(text, 1);
+      TopicText topic = TopicText.parse(text, TopicText.defaultPartitions(builder.config()));
       builder.topic(topic.name(), topic.partitions());
     }
     return kafkaDefaults ? builder.kafkaDefaults() : builder;

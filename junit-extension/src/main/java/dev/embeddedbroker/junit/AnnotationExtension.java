@@ -1,12 +1,10 @@
 package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.runtime.BrokerBuilder;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
-import dev.embeddedbroker.junit.internal.inject.InjectionPoint;
 import dev.embeddedbroker.junit.internal.spring.BrokerProperties;
-import dev.embeddedbroker.junit.internal.spring.Declarations;
 import dev.embeddedbroker.junit.internal.spring.EmbeddedKafkaAdapter;
-import dev.embeddedbroker.junit.internal.spring.SpringTests;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
@@ -44,7 +42,7 @@ final class AnnotationExtension extends BrokerCallbacks {
   }
 
   @Override
-  Broker open(Declaration declaration, ExtensionContext owner) {
+  Broker open(BrokerBuilder declaration, ExtensionContext owner) {
     if (!annotationAt(site(owner).orElseThrow())
         .bootstrapServersProperty()
         .equals(BrokerProperties.BOOTSTRAP_SERVERS)) {
@@ -72,7 +70,7 @@ final class AnnotationExtension extends BrokerCallbacks {
     return Stores.keep(
         site.scope() == Scope.CLASS ? site.context() : context,
         Object.class,
-        () -> EmbeddedKafkaAdapter.of(broker, annotationAt(site)));
+        () -> EmbeddedKafkaAdapter.of(broker, Declaration.of(annotationAt(site))));
   }
 
   private static EmbeddedBroker annotationAt(Site site) {
@@ -104,6 +102,7 @@ final class AnnotationExtension extends BrokerCallbacks {
             name + " has the scope CLASS, so it belongs on the class");
       }
     }
-    return new Site(name, () -> Declarations.of(annotation), annotation.scope(), context);
+    return new Site(
+        name, () -> Declaration.of(annotation).toBuilder(), annotation.scope(), context);
   }
 }

@@ -1,10 +1,9 @@
 package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.runtime.BrokerBuilder;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
-import dev.embeddedbroker.junit.internal.inject.InjectionPoint;
-import dev.embeddedbroker.junit.internal.inject.Injector;
-import dev.embeddedbroker.kit.internal.targets.Declaration;
+import dev.embeddedbroker.kit.internal.report.FailureReports;
 import dev.embeddedbroker.kit.internal.targets.Tenant;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -18,6 +17,7 @@ import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
@@ -39,7 +39,7 @@ abstract class BrokerCallbacks
   abstract boolean injects(ExtensionContext context);
 
   /** Opens the broker that {@code owner} will close. */
-  Broker open(Declaration declaration, ExtensionContext owner) {
+  Broker open(BrokerBuilder declaration, ExtensionContext owner) {
     return Stores.target(owner).open(declaration, new Tenant(owner.getUniqueId()));
   }
 
@@ -52,9 +52,7 @@ abstract class BrokerCallbacks
                 broker(context, "The class");
               }
               if (injects(context)) {
-                injector(context)
-                    .injectStaticFields(
-                        context.getRequiredTestClass(), Stores.staticFields(context));
+                injector(context).injectStaticFields();
                 // The one instance of a PER_CLASS test may use the class's broker in @BeforeAll.
                 if (site.scope() == Scope.CLASS) {
                   context.getTestInstance().ifPresent(injector(context)::injectFields);
@@ -65,8 +63,11 @@ abstract class BrokerCallbacks
 
   @Override
   public void beforeEach(ExtensionContext context) {
+    Broker broker = broker(context, "The test");
+    // A store that is closing cannot be read.
+    FailureReports reports = Stores.reports(context);
     // Left first, so it runs last: after this test's producers have sent what they held.
-    Stores.endWith(context, FailureReports.verifier(broker(context, "The test"), context)::run);
+    Stores.endWith(context, () -> reports.verify(broker));
     if (injects(context)) {
       context.getRequiredTestInstances().getAllInstances().forEach(injector(context)::injectFields);
     }
@@ -99,14 +100,16 @@ abstract class BrokerCallbacks
       while (factory.getTestMethod().isEmpty()) {
         factory = factory.getParent().orElseThrow();
       }
-      started(factory).ifPresent(broker -> FailureReports.attach(failure, broker, context));
+      started(factory).ifPresent(broker -> attach(failure, broker, context));
       throw failure;
     }
   }
 
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-    return InjectionPoint.of(parameter).isOurs() && injects(context);
+    return InjectionPoint.of(parameter).isOurs()
+        && injects(context)
+        && !TestArguments.supply(parameter, context);
   }
 
   @Override
@@ -120,7 +123,7 @@ abstract class BrokerCallbacks
         site(context)
             .orElseThrow(
                 () -> new ExtensionConfigurationException(asker + " has no @EmbeddedBroker"));
-    if (site.scope() == Scope.TEST && context.getTestMethod().isEmpty()) {
+    if (site.scope() == Scope.TEST && !isOneTest(context)) {
       throw new ExtensionConfigurationException(
           asker
               + " outlives a test, but "
@@ -156,16 +159,33 @@ abstract class BrokerCallbacks
     context
         .getExecutionException()
         .ifPresent(
-            failure ->
-                started(context)
-                    .ifPresent(broker -> FailureReports.attach(failure, broker, context)));
+            failure -> started(context).ifPresent(broker -> attach(failure, broker, context)));
   }
 
-  private Injector injector(ExtensionContext context) {
-    return new Injector(asker -> broker(context, asker), ending -> Stores.endWith(context, ending));
+  private static void attach(Throwable failure, Broker broker, ExtensionContext context) {
+    // A mistake in a declaration says all there is to say, and the test has not run.
+    if (!(failure instanceof ExtensionConfigurationException
+        || failure instanceof ParameterResolutionException)) {
+      Stores.reports(context).attach(failure, broker);
+    }
+  }
+
+  /** The factory of a parameterized test's arguments runs once for all of its invocations. */
+  static boolean isOneTest(ExtensionContext context) {
+    return context.getTestMethod().isPresent()
+        && !context.getUniqueId().matches(".*/\\[test-template:[^/]*]");
+  }
+
+  String resolvePlaceholders(ExtensionContext context, String text) {
+    return text;
+  }
+
+  Injector injector(ExtensionContext context) {
+    return new Injector(
+        context, asker -> broker(context, asker), text -> resolvePlaceholders(context, text));
   }
 
   /** A declaration, what errors call it, and the context in which it was made. */
   record Site(
-      String name, Supplier<Declaration> declaration, Scope scope, ExtensionContext context) {}
+      String name, Supplier<BrokerBuilder> declaration, Scope scope, ExtensionContext context) {}
 }

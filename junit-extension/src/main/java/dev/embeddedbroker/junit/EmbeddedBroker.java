@@ -3,6 +3,7 @@ package dev.embeddedbroker.junit;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.SaslMechanism;
 import dev.embeddedbroker.junit.internal.spring.BrokerProperties;
+import dev.embeddedbroker.kit.internal.targets.Declaration;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Inherited;
@@ -41,8 +42,11 @@ public @interface EmbeddedBroker {
   /** The topics that exist from the start, each as {@code name} or {@code name:partitions}. */
   String[] topics() default {};
 
-  /** The number of partitions of each declared topic that gives none of its own. */
-  int partitions() default 1;
+  /**
+   * The number of partitions of each declared topic that gives none of its own. By default it is
+   * {@code num.partitions}, which is 1 unless {@link #config()} sets it.
+   */
+  int partitions() default Declaration.NUM_PARTITIONS;
 
   /** Broker configs under Kafka's names, each as {@code name=value}. */
   String[] config() default {};

@@ -3,9 +3,8 @@ package dev.embeddedbroker.junit;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.SaslMechanism;
 import dev.embeddedbroker.internal.config.ConfigText;
+import dev.embeddedbroker.internal.runtime.BrokerBuilder;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
-import dev.embeddedbroker.kit.internal.targets.Declaration;
-import dev.embeddedbroker.kit.internal.targets.DeclaredSecurity;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +12,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
@@ -32,11 +33,11 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * registered extension applies to the test too. Then {@link #broker()} says which is meant.
  */
 public final class EmbeddedBrokerExtension extends BrokerCallbacks {
-  private final Declaration declaration;
+  private final Supplier<BrokerBuilder> declaration;
   private final Scope scope;
   private final List<Running> running = new CopyOnWriteArrayList<>();
 
-  private EmbeddedBrokerExtension(Declaration declaration, Scope scope) {
+  private EmbeddedBrokerExtension(Supplier<BrokerBuilder> declaration, Scope scope) {
     this.declaration = declaration;
     this.scope = scope;
   }
@@ -82,7 +83,7 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
     return Optional.of(
         new Site(
             "EmbeddedBrokerExtension in " + context.getRequiredTestClass().getSimpleName(),
-            () -> declaration,
+            declaration,
             scope,
             home.orElse(context)));
   }
@@ -95,7 +96,7 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
   }
 
   @Override
-  Broker open(Declaration declared, ExtensionContext owner) {
+  Broker open(BrokerBuilder declared, ExtensionContext owner) {
     Running opened = new Running(super.open(declared, owner), Thread.currentThread());
     running.add(opened);
     Stores.endWith(owner, () -> running.remove(opened));
@@ -106,17 +107,7 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
 
   /** Describes the broker. Its methods mean what those of {@link Broker.Builder} do. */
   public static final class Builder {
-    private final List<Declaration.DeclaredTopic> topics = new ArrayList<>();
-    private final Map<String, String> config = new LinkedHashMap<>();
-    private final List<SaslMechanism> sasl = new ArrayList<>();
-    private final List<DeclaredSecurity.User> users = new ArrayList<>();
-    private final List<String> superUsers = new ArrayList<>();
-    private boolean tls;
-    private boolean mutualTls;
-    private boolean enforceAcls;
-    private int nodes = 1;
-    private int port;
-    private boolean kafkaDefaults;
+    private final List<Consumer<Broker.Builder>> steps = new ArrayList<>();
     private Scope scope = Scope.TEST;
 
     private Builder() {}
@@ -130,38 +121,33 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
     public Builder topic(String name, int partitions, Map<String, ?> topicConfig) {
       Map<String, String> values = new LinkedHashMap<>();
       topicConfig.forEach((key, value) -> values.put(key, ConfigText.of(key, value)));
-      topics.add(new Declaration.DeclaredTopic(name, partitions, values));
-      return this;
+      return with(broker -> broker.topic(name, partitions, values));
     }
 
     /** Sets a broker config under Kafka's name. */
     public Builder config(String name, Object value) {
-      config.put(name, ConfigText.of(name, value));
-      return this;
+      String text = ConfigText.of(name, value);
+      return with(broker -> broker.config(name, text));
     }
 
     /** Sets the number of nodes. */
     public Builder nodes(int count) {
-      nodes = count;
-      return this;
+      return with(broker -> broker.nodes(count));
     }
 
     /** Sets the port of node 0. On a real target the tests are then skipped. */
     public Builder port(int firstPort) {
-      port = firstPort;
-      return this;
+      return with(broker -> broker.port(firstPort));
     }
 
     /** Switches off the differences from Kafka that exist only to save waiting. */
     public Builder kafkaDefaults() {
-      kafkaDefaults = true;
-      return this;
+      return with(Broker.Builder::kafkaDefaults);
     }
 
     /** Serves TLS only. On a real target the tests are then skipped. */
     public Builder tls() {
-      tls = true;
-      return this;
+      return with(Broker.Builder::tls);
     }
 
     /**
@@ -169,32 +155,27 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
      * skipped.
      */
     public Builder mutualTls() {
-      mutualTls = true;
-      return this;
+      return with(Broker.Builder::mutualTls);
     }
 
     /** Requires a login, and allows this mechanism. On a real target the tests are then skipped. */
     public Builder sasl(SaslMechanism mechanism) {
-      sasl.add(Objects.requireNonNull(mechanism, "A SASL mechanism"));
-      return this;
+      return with(broker -> broker.sasl(mechanism));
     }
 
     /** Declares a user. On a real target the tests are then skipped. */
     public Builder user(String name, String password) {
-      users.add(new DeclaredSecurity.User(name, password));
-      return this;
+      return with(broker -> broker.user(name, password));
     }
 
     /** Denies what no ACL allows. On a real target the tests are then skipped. */
     public Builder enforceAcls() {
-      enforceAcls = true;
-      return this;
+      return with(Broker.Builder::enforceAcls);
     }
 
     /** Enforces ACLs, and exempts this user. On a real target the tests are then skipped. */
     public Builder superUser(String name) {
-      superUsers.add(Objects.requireNonNull(name, "The name of a user"));
-      return this;
+      return with(broker -> broker.superUser(name));
     }
 
     /** Sets how long a broker lives. The default is {@link Scope#TEST}. */
@@ -209,16 +190,22 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
      * @throws IllegalArgumentException if a topic, the node count or the port is not valid
      */
     public EmbeddedBrokerExtension build() {
-      Declaration declaration =
-          new Declaration(
-              topics,
-              config,
-              nodes,
-              port,
-              kafkaDefaults,
-              new DeclaredSecurity(tls, mutualTls, sasl, users, enforceAcls, superUsers));
-      declaration.toBuilder();
+      List<Consumer<Broker.Builder>> fixed = List.copyOf(steps);
+      Supplier<BrokerBuilder> declaration =
+          () -> {
+            BrokerBuilder broker = new BrokerBuilder();
+            fixed.forEach(step -> step.accept(broker));
+            return broker;
+          };
+      BrokerBuilder trial = new BrokerBuilder();
+      // A builder refuses a mistake as it takes it.
+      fixed.forEach(step -> step.accept(trial));
       return new EmbeddedBrokerExtension(declaration, scope);
+    }
+
+    private Builder with(Consumer<Broker.Builder> step) {
+      steps.add(step);
+      return this;
     }
   }
 }

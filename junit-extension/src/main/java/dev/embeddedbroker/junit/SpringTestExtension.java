@@ -2,20 +2,21 @@ package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
-import dev.embeddedbroker.junit.internal.inject.InjectionPoint;
-import dev.embeddedbroker.junit.internal.inject.Injector;
 import dev.embeddedbroker.junit.internal.spring.ClassRun;
-import dev.embeddedbroker.junit.internal.spring.ContextBroker;
+import dev.embeddedbroker.junit.internal.spring.JupiterContexts;
 import dev.embeddedbroker.junit.internal.spring.SpringContexts;
-import dev.embeddedbroker.junit.internal.spring.SpringTests;
-import dev.embeddedbroker.junit.internal.spring.Turns;
+import dev.embeddedbroker.kit.internal.shared.SharedBroker;
+import dev.embeddedbroker.kit.internal.shared.Turns;
+import dev.embeddedbroker.kit.internal.targets.Declaration;
 import dev.embeddedbroker.kit.internal.targets.Target;
 import dev.embeddedbroker.kit.internal.targets.TargetSettings;
 import dev.embeddedbroker.kit.internal.targets.Tenant;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.BeforeTestExecutionCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
@@ -23,6 +24,8 @@ import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
 import org.opentest4j.TestAbortedException;
 
 /**
@@ -33,7 +36,9 @@ import org.opentest4j.TestAbortedException;
  * the context. So a test or class begins only when all of them are done.
  */
 final class SpringTestExtension extends BrokerCallbacks
-    implements ExecutionCondition, BeforeTestExecutionCallback {
+    implements ExecutionCondition,
+        BeforeTestExecutionCallback,
+        TestTemplateInvocationContextProvider {
 
   @Override
   Optional<Site> site(ExtensionContext context) {
@@ -62,6 +67,35 @@ final class SpringTestExtension extends BrokerCallbacks
   @Override
   public void beforeAll(ExtensionContext context) {
     announce(context);
+    // Not later: a test that waited for the turn could hold a @ResourceLock that the other class
+    // needs.
+    if (site(context).filter(site -> site.scope() == Scope.CLASS).isPresent()) {
+      Stores.keep(
+              context.getRoot(), ClassTurns.class, () -> new ClassTurns(new ConcurrentHashMap<>()))
+          .byContext()
+          .computeIfAbsent(
+              SpringContexts.cacheKeyOf(context.getRequiredTestClass()), key -> new Turns())
+          .take(tenantOf(context))
+          .ifPresent(release -> Stores.endWith(context, release::run));
+    }
+  }
+
+  /** No other callback comes before a {@code @MethodSource}, which may read static fields. */
+  @Override
+  public boolean supportsTestTemplate(ExtensionContext context) {
+    classesAround(context).forEach(testClass -> injector(testClass).injectStaticFields());
+    return false;
+  }
+
+  @Override
+  public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(
+      ExtensionContext context) {
+    return Stream.empty();
+  }
+
+  @Override
+  String resolvePlaceholders(ExtensionContext context, String text) {
+    return JupiterContexts.resolvePlaceholders(context, text);
   }
 
   @Override
@@ -74,10 +108,17 @@ final class SpringTestExtension extends BrokerCallbacks
       ExtensionContext context)
       throws Throwable {
     if (injects(context)) {
-      broker(context, "The class");
-      injectStaticFields(context);
+      // Only a field that wants the broker loads the context: people start their stubs in this
+      // method.
+      injector(context).injectStaticFields();
       if (site(context).orElseThrow().scope() == Scope.CLASS) {
-        context.getTestInstance().ifPresent(injectorFor(context)::injectFields);
+        context
+            .getTestInstance()
+            .ifPresent(
+                instance -> {
+                  broker(context, "The class");
+                  injector(context).injectFields(instance);
+                });
       }
     }
     invocation.proceed();
@@ -97,11 +138,8 @@ final class SpringTestExtension extends BrokerCallbacks
   public void beforeTestExecution(ExtensionContext context) {
     if (injects(context)) {
       broker(context, "The test");
-      classesAround(context).forEach(this::injectStaticFields);
-      context
-          .getRequiredTestInstances()
-          .getAllInstances()
-          .forEach(injectorFor(context)::injectFields);
+      classesAround(context).forEach(testClass -> injector(testClass).injectStaticFields());
+      context.getRequiredTestInstances().getAllInstances().forEach(injector(context)::injectFields);
     }
   }
 
@@ -109,13 +147,14 @@ final class SpringTestExtension extends BrokerCallbacks
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
     return (InjectionPoint.of(parameter).isOurs() || SpringTests.wantsEmbeddedKafka(parameter))
         && injects(context)
-        && !SpringContexts.resolves(parameter, context);
+        && !JupiterContexts.resolves(parameter, context)
+        && !TestArguments.supply(parameter, context);
   }
 
   @Override
   public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
     return SpringTests.wantsEmbeddedKafka(parameter)
-        ? SpringContexts.bean(context, parameter.getParameter().getType())
+        ? JupiterContexts.bean(context, parameter.getParameter().getType())
         : super.resolveParameter(parameter, context);
   }
 
@@ -127,15 +166,16 @@ final class SpringTestExtension extends BrokerCallbacks
     if (started.isPresent()) {
       return started.get();
     }
-    ContextBroker shared = SpringContexts.brokerOf(context);
-    ExtensionContext home = site(context).orElseThrow().context();
-    Stores.lease(home, shared).get(AutoCloseable.class, () -> shared.beginClass(tenantOf(home)));
-    if (context.getTestMethod().isPresent()) {
-      Stores.endWith(
-          context,
-          shared.beginTest(
-              new Tenant(context.getUniqueId()),
-              FailureReports.verifier(shared.broker(), context)));
+    SharedBroker shared = JupiterContexts.bean(context, SharedBroker.class);
+    Site site = site(context).orElseThrow();
+    boolean keepsRecords = site.scope() == Scope.CLASS;
+    if (keepsRecords) {
+      Stores.lease(site.context(), shared).get(AutoCloseable.class, () -> shared::endClass);
+    }
+    if (isOneTest(context)) {
+      SharedBroker.Turn turn =
+          shared.beginTest(new Tenant(context.getUniqueId()), Stores.reports(context));
+      Stores.endWith(context, keepsRecords ? turn::endAndKeepRecords : turn::endAndReset);
       Stores.keep(context, Turn.class, () -> new Turn(shared.broker()));
     }
     return shared.broker();
@@ -158,9 +198,8 @@ final class SpringTestExtension extends BrokerCallbacks
     ExtensionContext outermost = classes.isEmpty() ? context : classes.get(classes.size() - 1);
     ExtensionContext root = context.getRoot();
     Target target = Stores.target(context);
-    String targetName =
-        new TargetSettings(root::getConfigurationParameter, System::getenv).target();
-    if (ClassRun.isReal(targetName)) {
+    TargetSettings settings = Stores.settings(root);
+    if (!settings.isEmbedded()) {
       // Contexts of one application have the same groups. And one that waited for a topic or a
       // container while it loaded would hold the lock on Spring's cache against the one that has
       // it.
@@ -169,9 +208,12 @@ final class SpringTestExtension extends BrokerCallbacks
           .ifPresent(release -> Stores.endWith(outermost, release::run));
     }
     ClassRun run =
-        ClassRun.begin(context.getRequiredTestClass(), target, targetName, tenantOf(outermost));
+        ClassRun.begin(context.getRequiredTestClass(), target, settings, tenantOf(outermost));
     Stores.endWith(outermost, run);
-    run.requireSupport();
+    run.requireSupport(
+        Declaration.of(
+            SpringContexts.annotationOf(context.getRequiredTestClass(), EmbeddedBroker.class)
+                .orElseThrow()));
   }
 
   /** The classes that have a broker, from the innermost outwards. */
@@ -186,14 +228,8 @@ final class SpringTestExtension extends BrokerCallbacks
     return Stores.keep(testClass, Tenant.class, () -> new Tenant(testClass.getUniqueId()));
   }
 
-  private void injectStaticFields(ExtensionContext testClass) {
-    injectorFor(testClass)
-        .injectStaticFields(testClass.getRequiredTestClass(), Stores.staticFields(testClass));
-  }
-
-  private Injector injectorFor(ExtensionContext context) {
-    return new Injector(asker -> broker(context, asker), ending -> Stores.endWith(context, ending));
-  }
+  /** By Spring's cache key, which is known before the context is loaded. */
+  private record ClassTurns(Map<Object, Turns> byContext) {}
 
   /** Wrapped, because the store would close a broker. */
   private record Turn(Broker broker) {}

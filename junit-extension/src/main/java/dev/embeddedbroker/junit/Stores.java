@@ -1,14 +1,15 @@
 package dev.embeddedbroker.junit;
 
-import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.kit.internal.Targets;
+import dev.embeddedbroker.kit.internal.report.FailureReports;
+import dev.embeddedbroker.kit.internal.report.TestName;
 import dev.embeddedbroker.kit.internal.targets.Target;
 import dev.embeddedbroker.kit.internal.targets.TargetSettings;
-import java.lang.reflect.Field;
-import java.util.HashMap;
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -31,12 +32,31 @@ final class Stores {
     ExtensionContext root = context.getRoot();
     return root.getStore(NAMESPACE)
         .getOrComputeIfAbsent(Target.class, key -> new Lease(), Lease.class)
-        .get(
-            Target.class,
-            () ->
-                Targets.chosenBy(
-                    new TargetSettings(root::getConfigurationParameter, System::getenv),
-                    TestAbortedException::new));
+        .get(Target.class, () -> Targets.chosenBy(settings(root), TestAbortedException::new));
+  }
+
+  static TargetSettings settings(ExtensionContext context) {
+    return new TargetSettings(context::getConfigurationParameter, System::getenv);
+  }
+
+  static FailureReports reports(ExtensionContext context) {
+    ExtensionContext named = context;
+    while (named.getTestClass().isEmpty()) {
+      named = named.getParent().orElseThrow();
+    }
+    TestName test =
+        new TestName(
+            named.getRequiredTestClass(),
+            named.getTestMethod().map(Method::getName).orElse(""),
+            context.getUniqueId());
+    return keep(
+        context,
+        FailureReports.class,
+        () ->
+            new FailureReports(
+                test,
+                settings(context),
+                text -> context.publishReportEntry("embedded-broker", text)));
   }
 
   /**
@@ -63,13 +83,12 @@ final class Stores {
         owner.getStore(NAMESPACE).get(List.of(owner.getUniqueId(), type), type));
   }
 
-  /** The static fields that are filled now, anywhere in this run. */
-  static Map<Field, Broker> staticFields(ExtensionContext context) {
-    return context
-        .getRoot()
-        .getStore(NAMESPACE)
-        .getOrComputeIfAbsent(
-            StaticFields.class, key -> new StaticFields(new HashMap<>()), StaticFields.class)
+  /** The fields that hold something of ours now, anywhere in this run. */
+  static Map<Injector.Slot, Injector.Filling> filledFields(ExtensionContext context) {
+    return keep(
+            context.getRoot(),
+            FilledFields.class,
+            () -> new FilledFields(new ConcurrentHashMap<>()))
         .filled();
   }
 
@@ -96,7 +115,7 @@ final class Stores {
     return context.getStore(NAMESPACE).get(EmbeddedBrokerExtension.class);
   }
 
-  private record StaticFields(Map<Field, Broker> filled) {}
+  private record FilledFields(Map<Injector.Slot, Injector.Filling> filled) {}
 
   private record Home(ExtensionContext context) {}
 

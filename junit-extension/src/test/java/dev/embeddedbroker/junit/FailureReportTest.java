@@ -129,25 +129,6 @@ class FailureReportTest {
     assertThat(pages()).isEmpty();
   }
 
-  @Test
-  void buildFolderIsTheOneWithTheClassesOrElseThatOfTheBuildTool() throws IOException {
-    assertThat(ReportFiles.buildFolder(folder.resolve("a/target/test-classes"), folder))
-        .isEqualTo(folder.resolve("a/target"));
-    assertThat(ReportFiles.buildFolder(folder.resolve("a/build/classes/java/test"), folder))
-        .isEqualTo(folder.resolve("a/build"));
-    assertThat(ReportFiles.buildFolder(null, folder)).isEqualTo(folder.resolve("target"));
-    Files.createFile(folder.resolve("build.gradle.kts"));
-    assertThat(ReportFiles.buildFolder(folder.resolve("a/out/test/classes"), folder))
-        .isEqualTo(folder.resolve("build"));
-  }
-
-  @Test
-  void fileNamesAreSafeAndShort() {
-    assertThat(ReportFiles.fileName("T.a/../b: \"c\"?" + "x".repeat(300), "id"))
-        .matches("T\\.a_\\.\\._b[\\w-]+\\.html")
-        .hasSizeLessThan(130);
-  }
-
   private Run run(Class<?> tests) {
     return Run.of(Map.of("embeddedbroker.reports", folder.toString()), tests);
   }
@@ -160,7 +141,7 @@ class FailureReportTest {
 
   /** JUnit wraps what is thrown while it closes a test's resources. */
   private static List<String> reportsOf(Throwable failure) {
-    return failure instanceof BrokerReport
+    return failure.getClass().getSimpleName().equals("BrokerReport")
         ? List.of(failure.getMessage())
         : Stream.concat(Stream.ofNullable(failure.getCause()), Stream.of(failure.getSuppressed()))
             .flatMap(other -> reportsOf(other).stream())

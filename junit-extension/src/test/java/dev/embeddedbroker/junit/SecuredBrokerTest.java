@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.embeddedbroker.SaslMechanism;
-import dev.embeddedbroker.junit.internal.spring.Declarations;
 import dev.embeddedbroker.kit.internal.remote.Skips;
-import dev.embeddedbroker.kit.internal.targets.DeclaredSecurity;
+import dev.embeddedbroker.kit.internal.targets.Declaration;
 import dev.embeddedbroker.kit.internal.targets.RealClusters;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -92,10 +92,12 @@ class SecuredBrokerTest {
   @Test
   void aMalformedUserIsNotQuoted() {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> DeclaredSecurity.User.parse("alice:hunter2"))
+        .isThrownBy(
+            () -> new Declaration(Map.of("users", new String[] {"alice:hunter2"})).toBuilder())
         .withMessageContaining("name=password")
         .withMessageNotContaining("hunter2");
-    assertThat(DeclaredSecurity.User.parse("alice=hunter2")).hasToString("alice");
+    assertThat(new Declaration(Map.of("users", new String[] {"alice=hunter2"})).toString())
+        .doesNotContain("hunter2");
   }
 
   @Test
@@ -107,7 +109,7 @@ class SecuredBrokerTest {
     assertThatThrownBy(
             () ->
                 RealClusters.check(
-                    Declarations.of(secured),
+                    Declaration.of(secured).toBuilder(),
                     new Skips("testcontainers", false, TestAbortedException::new)))
         .isInstanceOf(org.opentest4j.TestAbortedException.class)
         .hasMessageContaining("security");

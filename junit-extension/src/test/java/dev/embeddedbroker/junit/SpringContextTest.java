@@ -195,7 +195,8 @@ class SpringContextTest {
       assertThat(config.get("message.max.bytes").value()).isEqualTo("2048");
       assertThat(config.get("num.partitions").value()).isEqualTo("3");
       assertThat(environment.getProperty("app.servers")).isEqualTo(broker.bootstrapServers());
-      assertThat(environment.getProperty("spring.kafka.bootstrap-servers")).isNull();
+      assertThat(environment.getProperty("spring.kafka.bootstrap-servers"))
+          .isEqualTo(broker.bootstrapServers());
       assertThat(environment.getProperty("spring.kafka.properties.sasl.jaas.config"))
           .isEqualTo(broker.clientConfig().get("sasl.jaas.config"));
       assertThat(environment.getProperty("spring.kafka.properties.sasl.mechanism"))

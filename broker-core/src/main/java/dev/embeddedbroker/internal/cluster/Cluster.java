@@ -219,6 +219,11 @@ public final class Cluster {
     return new Batch(bytes, appends++, 0);
   }
 
+  /** The {@link Batch#arrival()} of the next batch. */
+  public long arrivals() {
+    return appends;
+  }
+
   /** Wraps the bytes of a producer's batch that arrives now. */
   public Batch arriving(byte[] bytes) {
     return new Batch(bytes, appends++, time.offset());
@@ -253,6 +258,10 @@ public final class Cluster {
     }
   }
 
+  void removing(Partition partition, List<Batch> batches) {
+    listeners.forEach(listener -> listener.removing(partition, batches));
+  }
+
   void leaderChanged(Partition partition) {
     listeners.forEach(listener -> listener.leaderChanged(partition));
   }
@@ -261,7 +270,7 @@ public final class Cluster {
     capacity.partitionsAdded(partitions.size());
     for (List<Integer> replicas : partitions) {
       List<Integer> running = replicas.stream().filter(this::isRunning).toList();
-      topic.add(new Partition(topic, topic.partitions().size(), replicas, running));
+      topic.add(new Partition(this, topic, topic.partitions().size(), replicas, running));
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.cluster;
 
 import dev.embeddedbroker.internal.log.Batch;
+import java.util.List;
 
 /** News of the cluster, for the rooms above it. Each call comes after the change. */
 public interface ClusterListener {
@@ -17,6 +18,11 @@ public interface ClusterListener {
   default void leaderChanged(Partition partition) {}
 
   default void appended(Partition partition, Batch batch) {}
+
+  /**
+   * The batches are about to leave the log, or to lose records. Unlike the others, it comes before.
+   */
+  default void removing(Partition partition, List<Batch> batches) {}
 
   /** Consumers may now read what was appended while the partition had too few replicas. */
   default void watermarkReleased(Partition partition) {}

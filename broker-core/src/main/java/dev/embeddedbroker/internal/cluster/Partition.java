@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Partition {
   public static final int NO_LEADER = -1;
 
+  private final Cluster cluster;
   private final ClusterTopic topic;
   private final PartitionId id;
   private List<Integer> replicas;
@@ -21,7 +22,13 @@ public final class Partition {
   private int leaderEpoch;
   private @Nullable PartitionLog log;
 
-  Partition(ClusterTopic topic, int index, List<Integer> replicas, List<Integer> running) {
+  Partition(
+      Cluster cluster,
+      ClusterTopic topic,
+      int index,
+      List<Integer> replicas,
+      List<Integer> running) {
+    this.cluster = cluster;
     this.topic = topic;
     this.id = new PartitionId(topic.name(), index);
     this.replicas = List.copyOf(replicas);
@@ -86,7 +93,7 @@ public final class Partition {
   /** Made on first use, so that the many partitions of internal topics cost nothing until then. */
   public PartitionLog log() {
     if (log == null) {
-      log = new PartitionLog();
+      log = new PartitionLog(batches -> cluster.removing(this, batches));
     }
 
     return log;

@@ -1,5 +1,7 @@
 package dev.embeddedbroker.internal.cluster;
 
+import dev.embeddedbroker.internal.text.Words;
+import java.util.Map;
 import java.util.Objects;
 
 /** A topic as users declare it: {@code name} or {@code name:partitions}. */
@@ -14,6 +16,17 @@ public record TopicText(String name, int partitions) {
     } catch (NumberFormatException e) {
       throw new IllegalArgumentException(
           "Topic \"" + text + "\" is not of the form name or name:partitions", e);
+    }
+  }
+
+  /** The count of a topic that gives none: {@code num.partitions}, as in Kafka. */
+  public static int defaultPartitions(Map<String, String> config) {
+    String text = config.getOrDefault("num.partitions", "1");
+    try {
+      return Integer.parseInt(text.strip());
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException(
+          "Config \"num.partitions\" must be a whole number, not " + Words.quoted(text), e);
     }
   }
 

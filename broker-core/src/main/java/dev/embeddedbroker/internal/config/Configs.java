@@ -30,7 +30,7 @@ public final class Configs {
   public Configs(Map<String, String> declared, int nodes, boolean kafkaDefaults) {
     this.nodes = nodes;
     this.kafkaDefaults = kafkaDefaults;
-    atStart = Presets.applyTo(declared, nodes, kafkaDefaults);
+    atStart = Presets.inForce(declared, nodes, kafkaDefaults);
     // Kafka's controller pins this one as a cluster default when it first starts (KIP-966).
     resources(ConfigScope.BROKER)
         .put(
@@ -79,7 +79,8 @@ public final class Configs {
     switch (scope) {
       case TOPIC -> TopicRules.check(values, topicDefaults);
       case GROUP -> GroupRules.check(values, broker);
-      case BROKER -> BrokerRules.checkAltered(name, values, atStart);
+      case BROKER ->
+          BrokerRules.checkAltered(name, values, Presets.applyTo(atStart, nodes, kafkaDefaults));
       case BROKER_LOGGER -> values.forEach(Loggers::check);
       case CLIENT_METRICS -> ClientMetricsRules.check(values);
     }

@@ -12,7 +12,7 @@ public enum Limit {
   REQUEST_BYTES("socket.request.max.bytes", 0),
   REQUEST_FIELDS("embedded.request.max.fields", 1024),
   QUEUED_BYTES("queued.max.request.bytes", 8),
-  UNSENT_BYTES("embedded.max.unsent.bytes", 8),
+  UNSENT_BYTES("embedded.max.unsent.bytes", 4),
   CONNECTIONS("embedded.max.connections", 128 * 1024),
   NODE_CONNECTIONS("max.connections", 0),
   ADDRESS_CONNECTIONS("max.connections.per.ip", 0),

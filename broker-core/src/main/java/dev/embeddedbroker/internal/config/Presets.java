@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.config;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** The broker configs whose value at the start is not simply Kafka's default or the user's. */
 public final class Presets {
@@ -12,8 +13,21 @@ public final class Presets {
 
   private Presets() {}
 
-  /** Returns the declared configs together with the presets. */
+  /** The declared configs and the presets, as a real Kafka would need them to start. */
   public static Map<String, String> applyTo(
+      Map<String, String> declared, int nodes, boolean kafkaDefaults) {
+    Map<String, String> values = inForce(declared, nodes, kafkaDefaults);
+    if (!kafkaDefaults) {
+      lowerFloorsToDefaults(values);
+    }
+    return values;
+  }
+
+  /**
+   * The declared configs and the presets. Kafka's floors stay, even above our own defaults: an
+   * application that asks for less would be refused in production.
+   */
+  static Map<String, String> inForce(
       Map<String, String> declared, int nodes, boolean kafkaDefaults) {
     Map<String, String> values = new HashMap<>(declared);
     fitInternalTopics(values, nodes);
@@ -42,16 +56,27 @@ public final class Presets {
   private static void saveWaiting(Map<String, String> values) {
     values.putIfAbsent("group.initial.rebalance.delay.ms", "0");
     values.putIfAbsent("group.streams.initial.rebalance.delay.ms", "0");
-    values.putIfAbsent("group.min.session.timeout.ms", "1");
     for (String prefix : PROTOCOLS) {
-      values.putIfAbsent(prefix.concat("min.session.timeout.ms"), "1");
-      values.putIfAbsent(prefix.concat("min.heartbeat.interval.ms"), "1");
       int heartbeat =
           Math.max(HEARTBEAT_MILLIS, number(values, prefix.concat("min.heartbeat.interval.ms"), 1));
       values.putIfAbsent(prefix.concat("heartbeat.interval.ms"), Integer.toString(heartbeat));
       values.putIfAbsent(
           prefix.concat("assignment.interval.ms"),
           values.getOrDefault(prefix.concat("min.assignment.interval.ms"), "0"));
+    }
+  }
+
+  private static void lowerFloorsToDefaults(Map<String, String> values) {
+    for (String prefix : PROTOCOLS) {
+      for (String setting : List.of("session.timeout.ms", "heartbeat.interval.ms")) {
+        String floor = prefix.concat("min.").concat(setting);
+        int kafkas =
+            Integer.parseInt(Objects.requireNonNull(Catalog.broker().get(floor).defaultValue()));
+        int value = number(values, prefix.concat(setting), kafkas);
+        if (value < kafkas) {
+          values.putIfAbsent(floor, Integer.toString(value));
+        }
+      }
     }
   }
 

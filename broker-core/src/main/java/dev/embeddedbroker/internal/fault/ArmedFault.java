@@ -16,6 +16,7 @@ public final class ArmedFault {
   private final Function<List<RecordedRequest>, String> sighting;
   private final Set<Runnable> holds = new LinkedHashSet<>();
   private final AtomicInteger hits = new AtomicInteger();
+  private int delays;
   private boolean optional;
   private boolean removed;
 
@@ -55,6 +56,15 @@ public final class ArmedFault {
 
   boolean isInForce() {
     return !removed && hits() != limit;
+  }
+
+  boolean needsTheTestToEnd() {
+    return holds.size() > delays || (!removed && limit == UNTIL_REMOVED && hits() > 0);
+  }
+
+  /** Counts the holds that end by themselves. */
+  void delaysChanged(int change) {
+    delays += change;
   }
 
   boolean isOwedAHit() {

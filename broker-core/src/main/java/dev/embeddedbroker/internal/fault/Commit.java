@@ -2,9 +2,6 @@ package dev.embeddedbroker.internal.fault;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.cluster.Cluster;
-import dev.embeddedbroker.internal.cluster.Partition;
-import dev.embeddedbroker.internal.group.CommittedOffset;
-import dev.embeddedbroker.internal.group.Groups;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.message.OffsetCommitRequestData;
@@ -39,19 +36,5 @@ record Commit(String groupId, String memberId, Map<PartitionId, Long> offsets) {
       return new Commit(commit.groupId(), commit.memberId(), offsets);
     }
     return null;
-  }
-
-  /** Whether a record lies between the group's offsets and these, as none does when it idles. */
-  boolean coversNewRecords(Groups groups) {
-    for (var entry : offsets.entrySet()) {
-      Partition partition = groups.cluster().partition(entry.getKey());
-      CommittedOffset last = groups.offsets().find(groupId, entry.getKey());
-      if (partition != null
-          && partition.log().countCommittedFrom(last == null ? 0 : last.offset())
-              > partition.log().countCommittedFrom(entry.getValue())) {
-        return true;
-      }
-    }
-    return false;
   }
 }

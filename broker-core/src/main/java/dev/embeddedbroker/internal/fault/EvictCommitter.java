@@ -29,12 +29,13 @@ final class EvictCommitter extends Effect {
     if (commit == null
         || group == null
         || !groups.isCoordinator(group.id(), passage.call().caller())
-        || !commit.coversNewRecords(groups)) {
+        || !redelivery.coversNewRecords(commit)) {
       return;
     }
     for (MemberValue member : group.members()) {
       if (member.memberId().equals(commit.memberId())) {
         passage.hitBy(rule);
+        redelivery.commitStartingPoints(group);
         redelivery.evict(group, member);
         return;
       }

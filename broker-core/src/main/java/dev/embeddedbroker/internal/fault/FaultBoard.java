@@ -5,6 +5,7 @@ import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Stage;
 import dev.embeddedbroker.internal.group.GroupState;
+import dev.embeddedbroker.internal.progress.Positions;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.text.Names;
 import java.util.ArrayDeque;
@@ -28,9 +29,10 @@ public final class FaultBoard {
   /** A fault, and when it was made on the broker's clock. */
   public record Made(ArmedFault fault, long at) {}
 
-  public FaultBoard(Domain domain, Stage next, BiConsumer<Call<?, ?>, String> onHit) {
+  public FaultBoard(
+      Domain domain, Positions positions, Stage next, BiConsumer<Call<?, ?>, String> onHit) {
     this.domain = domain;
-    this.redelivery = new Redelivery(domain.groups(), next);
+    this.redelivery = new Redelivery(domain.groups(), positions, next);
     this.stage = new FaultStage(domain, redelivery, onHit);
     this.holds = new RebalanceHolds(domain.groups());
     domain.groups().listeners().add(holds);
@@ -108,6 +110,11 @@ public final class FaultBoard {
     faults.removeAll(missed);
     missed.forEach(ArmedFault::remove);
     return missed;
+  }
+
+  /** Whether a fault keeps clients from finishing until the test ends it. */
+  public boolean holdsClientsUp() {
+    return faults.stream().anyMatch(ArmedFault::needsTheTestToEnd);
   }
 
   /** The latest faults, whether or not they have ended. */

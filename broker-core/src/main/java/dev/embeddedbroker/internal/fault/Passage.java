@@ -87,21 +87,21 @@ final class Passage {
   }
 
   void delay(ArmedFault fault, long millis) {
-    Pause delay = new Pause(fault, this::resume, true);
+    Pause delay = new Pause(fault, this::resume, Kind.DELAY);
     stage.domain().time().schedule(this, millis, delay.letGo);
     pause(delay);
   }
 
   void hold(ArmedFault fault) {
     call.caller().peer().setCutOff(true);
-    pause(new Pause(fault, this::resume, true));
+    pause(new Pause(fault, this::resume, Kind.HOLD));
   }
 
   /** Nothing more passes on this connection, which is closed when the fault lets go. */
   void swallow(ArmedFault fault) {
     unpause();
     call.caller().peer().setCutOff(true);
-    pause(new Pause(fault, () -> end(Outcome.HANG_UP), false));
+    pause(new Pause(fault, () -> end(Outcome.HANG_UP), Kind.SWALLOW));
   }
 
   void end(Outcome outcome) {
@@ -166,7 +166,7 @@ final class Passage {
       return true;
     }
     for (Rule rule : stage.rules()) {
-      boolean stopped = ended || (pause != null && !(moment == Moment.ANY && pause.resumes));
+      boolean stopped = ended || (pause != null && !(moment == Moment.ANY && pause.resumes()));
       if (!stopped && rule.moment() == moment && isFor(rule)) {
         rule.effect().strike(this, rule);
       }
@@ -188,11 +188,13 @@ final class Passage {
   private void pause(Pause next) {
     pause = next;
     next.fault.holds(next.letGo);
+    next.fault.delaysChanged(next.kind == Kind.DELAY ? 1 : 0);
   }
 
   private void unpause() {
     if (pause != null) {
       pause.fault.noLongerHolds(pause.letGo);
+      pause.fault.delaysChanged(pause.kind == Kind.DELAY ? -1 : 0);
       pause = null;
       stage.domain().time().cancel(this);
       call.caller().peer().setCutOff(false);
@@ -228,7 +230,7 @@ final class Passage {
 
   private void abandon() {
     abandoned = true;
-    if (pause != null && !pause.resumes) {
+    if (pause != null && !pause.resumes()) {
       stage.dropAllFrom(call.caller().peer());
       end(Outcome.SILENCE);
     } else if (work != null || isFetch()) {
@@ -237,5 +239,15 @@ final class Passage {
     // Otherwise it is like a request that is stuck in the network: it still takes effect, late.
   }
 
-  private record Pause(ArmedFault fault, Runnable letGo, boolean resumes) {}
+  private enum Kind {
+    DELAY,
+    HOLD,
+    SWALLOW
+  }
+
+  private record Pause(ArmedFault fault, Runnable letGo, Kind kind) {
+    boolean resumes() {
+      return kind != Kind.SWALLOW;
+    }
+  }
 }

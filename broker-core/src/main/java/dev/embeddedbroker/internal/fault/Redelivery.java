@@ -14,6 +14,7 @@ import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.MemberValue;
 import dev.embeddedbroker.internal.group.OwnOffsets;
 import dev.embeddedbroker.internal.log.PartitionLog;
+import dev.embeddedbroker.internal.progress.Positions;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,10 +37,12 @@ import org.apache.kafka.common.message.OffsetFetchRequestData;
  */
 public final class Redelivery implements Stage {
   private final Groups groups;
+  private final Positions positions;
   private final Stage next;
   private final Set<Evicted> restarting = new HashSet<>();
 
-  Redelivery(Groups groups, Stage next) {
+  Redelivery(Groups groups, Positions positions, Stage next) {
+    this.positions = positions;
     this.groups = groups;
     this.next = next;
   }
@@ -79,6 +82,43 @@ public final class Redelivery implements Stage {
           "Group \"" + groupId + "\" has no assignment and no commit to rewind");
     }
     rewind(groupId, starts);
+  }
+
+  /** Whether a record lies between the group's offsets and these, as none does when it idles. */
+  boolean coversNewRecords(Commit commit) {
+    for (var entry : commit.offsets().entrySet()) {
+      Partition partition = groups.cluster().partition(entry.getKey());
+      if (partition != null
+          && partition
+                  .log()
+                  .countCommittedFrom(positions.resumesAt(commit.groupId(), entry.getKey()))
+              > partition.log().countCommittedFrom(entry.getValue())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Commits where the group began to read, on each partition that has no commit. A consumer would
+   * otherwise start again where its auto.offset.reset says, which by default is past the records.
+   */
+  void commitStartingPoints(GroupState group) {
+    Map<PartitionId, CommittedOffset> starts = new TreeMap<>();
+    for (PartitionId id : GroupLag.byPartition(groups, group.id()).keySet()) {
+      if (groups.offsets().find(group.id(), id) == null) {
+        PartitionLog log = logOf(id);
+        positions
+            .startOf(group.id(), id)
+            .ifPresent(
+                start ->
+                    starts.put(
+                        id,
+                        commitAt(
+                            id, Math.min(Math.max(start, log.startOffset()), log.endOffset()))));
+      }
+    }
+    groups.offsets().commit(group.id(), starts);
   }
 
   void evict(GroupState group, MemberValue member) {

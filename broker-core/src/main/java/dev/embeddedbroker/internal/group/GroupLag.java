@@ -1,9 +1,11 @@
 package dev.embeddedbroker.internal.group;
 
 import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.wait.CaughtUp;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
@@ -38,10 +40,15 @@ public final class GroupLag {
     if (group instanceof OwnOffsets own) {
       return own.lag();
     }
-    Set<PartitionId> partitions = new HashSet<>(groups.offsets().of(groupId).keySet());
-    if (group != null) {
-      group.members().forEach(member -> partitions.addAll(member.assignment()));
-    }
+    Set<PartitionId> partitions =
+        CaughtUp.partitions(
+            groups.offsets().of(groupId).keySet(),
+            group == null ? List.of() : group.members(),
+            group == null ? Set.of() : groups.subscriptions().of(group),
+            name -> {
+              ClusterTopic topic = groups.cluster().topic(name);
+              return topic == null ? 0 : topic.partitions().size();
+            });
     Map<PartitionId, Long> lag = new HashMap<>();
     for (PartitionId id : partitions) {
       Partition partition = groups.cluster().partition(id);

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What groups of every protocol have in common. A method that refuses throws a Refusal. */
@@ -42,6 +43,9 @@ public interface GroupState {
   default void checkOffsetDelete() {}
 
   boolean isSubscribedTo(String topic);
+
+  /** The topics that its members are known to subscribe to, which need not exist. */
+  Set<String> subscribedTopics();
 
   /**
    * The time from which the retention of an offset runs, or none while it is kept for good.

@@ -22,6 +22,7 @@ public final class Groups implements ClusterListener {
   private final Map<String, GroupState> byId = new LinkedHashMap<>();
   private final Set<String> held = new HashSet<>();
   private final GroupListeners listeners = new GroupListeners();
+  private final LastSubscriptions subscriptions = new LastSubscriptions();
   private final Cluster cluster;
   private final Configs configs;
   private final BrokerTime time;
@@ -34,6 +35,11 @@ public final class Groups implements ClusterListener {
     this.time = time;
     this.log = new GroupLog(cluster, time);
     this.offsets = new Offsets(cluster, log, listeners);
+    listeners.add(subscriptions);
+  }
+
+  public LastSubscriptions subscriptions() {
+    return subscriptions;
   }
 
   public Cluster cluster() {

@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.group;
 
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.text.Words;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
@@ -17,6 +18,6 @@ public record MemberValue(
 
   @Override
   public String toString() {
-    return instanceId.orElse(clientId) + " " + assignment;
+    return Words.plain(instanceId.orElse(clientId)) + " [" + Words.some(assignment, 20) + "]";
   }
 }

@@ -46,6 +46,8 @@ final class Compaction {
       Batch batch = each.batch;
       if (batch.isControl()) {
         weighMarker(each);
+      } else if (each.kept.cardinality() < batch.recordCount()) {
+        log.removing(List.of(batch));
       }
       // The last stays even if it is empty, or a consumer could never reach the offset after it.
       if (!each.kept.isEmpty()

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.log;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The batches of one partition, in offset order. */
@@ -11,11 +12,16 @@ public final class PartitionLog {
   private final ProducerStates producers = new ProducerStates();
   private final TransactionIndex transactions = new TransactionIndex();
   private final LeaderEpochs epochs = new LeaderEpochs();
+  private final Consumer<List<Batch>> beforeRemoval;
   private long startOffset;
   private long endOffset;
   private long heldWatermark = NOT_HELD;
   private @Nullable Hidden hidden;
   private @Nullable Compactor compactor;
+
+  public PartitionLog(Consumer<List<Batch>> beforeRemoval) {
+    this.beforeRemoval = beforeRemoval;
+  }
 
   /** The first offset that can be read. It may lie inside the first batch. */
   public long startOffset() {
@@ -117,6 +123,7 @@ public final class PartitionLog {
   /** Moves the start of the log up to the offset, which is at most its end. */
   public void deleteBefore(long offset) {
     if (offset > startOffset) {
+      removing(batches.from(0).subList(0, batches.indexOf(offset)));
       startOffset = offset;
       batches.removeFirst(batches.indexOf(offset));
       epochs.forgetBefore(offset);
@@ -141,6 +148,10 @@ public final class PartitionLog {
     return hidden == null || offset < hidden.from || offset >= hidden.until
         ? null
         : new Batch(Batches.empty(offset, hidden.until, hidden.lastEpoch), -1, 0);
+  }
+
+  void removing(List<Batch> going) {
+    beforeRemoval.accept(going);
   }
 
   BatchIndex index() {

@@ -22,9 +22,11 @@ import org.jspecify.annotations.Nullable;
 /** The open port of one node, and its connections. Use it on the broker's thread only. */
 public final class Listener {
   private static final int ACCEPT_PAUSE_MILLIS = 100;
+  // Far more than the socket buffers hold, so that only a client that never stops is cut short.
+  private static final int MOST_READS = 256;
 
   private final NioServerSocketChannel server;
-  private final Set<Channel> clients = new HashSet<>();
+  private final Set<NioSocketChannel> clients = new HashSet<>();
   private final Map<InetAddress, Integer> countByAddress = new HashMap<>();
 
   public Listener(BrokerThread thread, ServerSocketChannel bound, int nodeId, Service service) {
@@ -59,6 +61,36 @@ public final class Listener {
               }
             });
     thread.loop().register(server);
+  }
+
+  public int connections() {
+    return clients.size();
+  }
+
+  /** Accepts and reads now, without waiting for the selector, all that clients have sent so far. */
+  public void readPending() {
+    int known;
+    do {
+      known = clients.size();
+      if (server.isActive() && server.config().isAutoRead()) {
+        server.unsafe().read();
+      }
+    } while (clients.size() > known);
+    for (NioSocketChannel client : List.copyOf(clients)) {
+      for (int reads = 0;
+          reads < MOST_READS && client.isActive() && client.config().isAutoRead();
+          reads++) {
+        client.unsafe().read();
+        if (lastBytesRead(client) <= 0) {
+          break;
+        }
+      }
+    }
+  }
+
+  @SuppressWarnings("deprecation") // Its successor adds nothing that is needed here.
+  private static int lastBytesRead(NioSocketChannel client) {
+    return client.unsafe().recvBufAllocHandle().lastBytesRead();
   }
 
   /** Closes the port and every connection to it. */

@@ -35,7 +35,8 @@ public final class Traffic {
     this.limits = limits;
   }
 
-  int connections() {
+  /** Counts a closed connection until the news of its close has reached the domain. */
+  public int connections() {
     return connections;
   }
 
@@ -85,9 +86,14 @@ public final class Traffic {
     }
   }
 
-  /** The most that one fetch may take: replies shrink as the room for them does. */
+  /**
+   * The most that one fetch may take. It is cut only to spare the last quarter of the room for
+   * replies, which is handed out in shrinking parts so that no reader has to be closed for it.
+   */
   int fetchAllowance() {
-    return (int) Math.min(Integer.MAX_VALUE, Math.max(1024, (maxUnsentBytes - unsentBytes) / 4));
+    long room = maxUnsentBytes - unsentBytes;
+    long allowance = Math.max(room - maxUnsentBytes / 4, room / 4);
+    return (int) Math.min(Integer.MAX_VALUE, Math.max(1024, allowance));
   }
 
   void unsentBytesChanged(Connection connection, long change) {

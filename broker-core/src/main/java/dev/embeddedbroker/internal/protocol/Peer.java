@@ -50,6 +50,10 @@ public final class Peer {
     this.principal = principal;
   }
 
+  public boolean isOpen() {
+    return open;
+  }
+
   /** Whether the client can still reach us here: it is connected, and no fault cuts it off. */
   public boolean isInTouch() {
     return open && !cutOff;

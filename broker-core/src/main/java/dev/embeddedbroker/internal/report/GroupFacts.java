@@ -7,12 +7,15 @@ import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.OwnOffsets;
 import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.Backlog;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +50,21 @@ final class GroupFacts {
   boolean lacksOnlyCommits() {
     List<PartitionId> behind = behind();
     return !isShared() && !behind.isEmpty() && behind.stream().allMatch(this::lacksOnlyACommit);
+  }
+
+  boolean isStreams() {
+    return state != null && Backlog.isStreams(state.members());
+  }
+
+  /** Whether it is behind on a partition that its classic leader did not know of. */
+  boolean lagsOnUnknownPartition() {
+    if (state == null || !state.isStable() || !state.type().equals("classic")) {
+      return false;
+    }
+    Set<String> subscribed = state.subscribedTopics();
+    Set<PartitionId> unowned = new HashSet<>(behind());
+    state.members().forEach(member -> unowned.removeAll(member.assignment()));
+    return unowned.stream().anyMatch(partition -> subscribed.contains(partition.topic()));
   }
 
   String summary() {

@@ -97,13 +97,13 @@ final class HtmlReport {
     page.open("p", "class", "legend");
     key("pause", "paused: no owner");
     key("silent", "owner silent");
-    key("again", "records sent again");
+    key("again", "records fetched twice");
     key("armed", "fault set");
     key("hit", "fault hit");
     page.element("span", "Time is not to scale. Point at anything for details.").close();
     if (!story.rebalances.isEmpty()) {
       page.open("table");
-      header(List.of("#", "At", "Cause", "Paused", "Slowest", "Moved", "Sent again", "Lag"));
+      header(List.of("#", "At", "Cause", "Paused", "Slowest", "Moved", "Fetched twice", "Lag"));
       story.rebalances.forEach(this::rebalance);
       page.close();
     }

@@ -64,7 +64,7 @@ record RebalanceValue(
       parts.add("redeliveries unknown");
     } else if (!redeliveries.get().isEmpty()) {
       long records = redeliveries.get().stream().mapToLong(Rebalance.Redelivery::count).sum();
-      parts.add(Words.count(records, "record") + " sent again");
+      parts.add(Words.count(records, "record") + " fetched twice");
     }
     parts.add("lag " + lagBefore + (lagAfter.isPresent() ? " -> " + lagAfter.getAsLong() : ""));
     return Words.some(triggers, 3) + ": " + String.join(", ", parts);
@@ -123,9 +123,9 @@ record RebalanceValue(
           + (firstOffset == lastOffset
               ? " offset " + firstOffset
               : " offsets " + firstOffset + " to " + lastOffset)
-          + ", sent to "
+          + ", fetched by "
           + Words.name(from)
-          + " and again to "
+          + " and again by "
           + Words.name(to);
     }
   }

@@ -4,8 +4,11 @@ import dev.embeddedbroker.Report;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.JournalStage;
 import dev.embeddedbroker.internal.fault.FaultBoard;
+import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.text.Names;
 import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.Backlog;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -13,6 +16,8 @@ import java.util.stream.Collectors;
 /** Puts the broker's state and history into words. Use it on the broker's thread. */
 public final class Reporter {
   private static final int MOST_NAMES = 10;
+  private static final String STREAMS_COMMITS =
+      "Kafka Streams commits, and sends the results that it has cached, every commit.interval.ms; the default is 30 s. broker.streamsConfig(id) shortens it.";
 
   private final Domain domain;
   private final History history;
@@ -47,8 +52,7 @@ public final class Reporter {
 
   public String whyBehind(String groupId) {
     GroupFacts group = new GroupFacts(domain.groups(), history, groupId);
-    String unread =
-        group.state != null && group.readsNothing() ? "it has no assignment and no commit; " : "";
+    String unread = group.state != null && group.readsNothing() ? "it reads no partition; " : "";
     return group.lag().map(lag -> lag + ".").orElseGet(() -> unread + state(group))
         + lines(group.reasons())
         + pollHint(group)
@@ -61,9 +65,16 @@ public final class Reporter {
    * @param awaited the topics that the test waits on
    */
   public String hints(Set<String> awaited) {
-    return lines(
-        new Hints(domain, history, journal.requests())
-            .all(awaited).stream().map(hint -> "Hint: " + hint).toList());
+    List<String> hints =
+        new ArrayList<>(new Hints(domain, history, journal.requests()).all(awaited));
+    for (GroupState each : awaited.isEmpty() ? List.<GroupState>of() : domain.groups().all()) {
+      if (Backlog.isStreams(each.members())
+          && new GroupFacts(domain.groups(), history, each.id()).lacksOnlyCommits()) {
+        hints.add(
+            "Group " + Words.quoted(each.id()) + " has fetched every record. " + STREAMS_COMMITS);
+      }
+    }
+    return lines(hints.stream().map(hint -> "Hint: " + hint).toList());
   }
 
   /** Only for a wait that has timed out: at any other moment both states are normal. */
@@ -71,8 +82,14 @@ public final class Reporter {
     if (domain.groups().all().isEmpty()) {
       return "\nHint: A consumer joins its group only inside poll(), so another thread must poll it while the test waits.";
     }
-    return group.lacksOnlyCommits()
-        ? "\nHint: The group has fetched every record. If it commits automatically, it does so only while it is polled, every auto.commit.interval.ms; the default is 5 s."
+    if (group.lacksOnlyCommits()) {
+      return "\nHint: The group has fetched every record. "
+          + (group.isStreams()
+              ? STREAMS_COMMITS
+              : "If it commits automatically, it does so only while it is polled, every auto.commit.interval.ms; the default is 5 s.");
+    }
+    return group.lagsOnUnknownPartition()
+        ? "\nHint: A classic consumer learns of a new partition when it refreshes its metadata, every metadata.max.age.ms; the default is 5 min."
         : "";
   }
 

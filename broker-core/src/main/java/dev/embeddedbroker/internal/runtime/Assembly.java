@@ -13,6 +13,7 @@ import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.Features;
 import dev.embeddedbroker.internal.cluster.LogCleaner;
+import dev.embeddedbroker.internal.cluster.RemovedBatches;
 import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.fault.FaultBoard;
 import dev.embeddedbroker.internal.fetch.Fetches;
@@ -23,12 +24,15 @@ import dev.embeddedbroker.internal.net.BrokerThread;
 import dev.embeddedbroker.internal.net.Listener;
 import dev.embeddedbroker.internal.net.Service;
 import dev.embeddedbroker.internal.net.Traffic;
+import dev.embeddedbroker.internal.progress.Positions;
+import dev.embeddedbroker.internal.progress.Work;
 import dev.embeddedbroker.internal.report.History;
 import dev.embeddedbroker.internal.report.Reporter;
 import dev.embeddedbroker.internal.security.Security;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import dev.embeddedbroker.internal.txn.ProducerExpiry;
 import dev.embeddedbroker.internal.txn.Transactions;
+import dev.embeddedbroker.internal.wait.Backlog;
 import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,6 +50,9 @@ final class Assembly {
   final FaultBoard faults;
   final JournalStage journal;
   final History history;
+  final Positions positions;
+  final Work work;
+  final RemovedBatches removed;
   final Map<Integer, Listener> listeners = new HashMap<>();
   private @Nullable BrokerThread thread;
 
@@ -94,7 +101,8 @@ final class Assembly {
     Stage stages =
         call -> security.hasQuotas() ? Throttling.serve(call, security.quotas()) : call.handle();
     stages = CapacityGate.before(stages, cluster.capacity());
-    faults = new FaultBoard(domain, stages, this::faultHit);
+    positions = new Positions(groups);
+    faults = new FaultBoard(domain, positions, stages, this::faultHit);
     stages = faults.stage();
     if (security.requiresLogin()) {
       stages = LoginGate.before(stages, domain);
@@ -106,6 +114,15 @@ final class Assembly {
     groups.listeners().add(history);
     cluster.addListener(history);
     time.afterEachJump(history::clockJumped);
+    journal.addListener(positions);
+    groups.listeners().add(positions);
+    cluster.addListener(positions);
+    work = new Work(domain, positions);
+    journal.addListener(work);
+    groups.listeners().add(work);
+    cluster.addListener(work);
+    removed = new RemovedBatches(cluster);
+    cluster.addListener(removed);
     service =
         new Service(
             new Traffic(configs.limits()),
@@ -131,6 +148,16 @@ final class Assembly {
     for (int id = 0; id < sockets.size(); id++) {
       listen(id, sockets.get(id));
     }
+  }
+
+  /** Whether a connection has closed, and the domain has yet to hear of it. */
+  boolean hasClosingConnections() {
+    return service.traffic().connections()
+        > listeners.values().stream().mapToInt(Listener::connections).sum();
+  }
+
+  Backlog backlog() {
+    return work.backlog(faults.holdsClientsUp());
   }
 
   Reporter reporter() {

@@ -7,11 +7,14 @@ import dev.embeddedbroker.internal.config.ConfigText;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.SecurityOptions;
 import dev.embeddedbroker.internal.security.SecuritySpec;
+import dev.embeddedbroker.internal.wait.DefaultTimeout;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Collects and checks a broker's description, on the caller's thread. */
@@ -26,6 +29,7 @@ public final class BrokerBuilder implements Broker.Builder {
   private int port;
   private boolean kafkaDefaults;
   private @Nullable SecurityOptions security;
+  private @Nullable Duration timeout;
 
   @Override
   public BrokerBuilder topic(String name, int partitions) {
@@ -73,6 +77,36 @@ public final class BrokerBuilder implements Broker.Builder {
           "A port is from 0 to " + HIGHEST_PORT + ", not " + firstPort);
     }
     port = firstPort;
+    return this;
+  }
+
+  public List<BrokerSpec.DeclaredTopic> topics() {
+    return List.copyOf(topics.values());
+  }
+
+  public Map<String, String> config() {
+    return Map.copyOf(config);
+  }
+
+  public int nodes() {
+    return nodes;
+  }
+
+  public boolean hasKafkaDefaults() {
+    return kafkaDefaults;
+  }
+
+  /** Names what only the embedded broker can give, if any of that is declared. */
+  public Optional<String> embeddedOnly() {
+    if (security != null) {
+      return Optional.of("Declared security");
+    }
+    return port == 0 ? Optional.empty() : Optional.of("A fixed port");
+  }
+
+  /** For the test kit, whose frameworks have settings of their own. */
+  public BrokerBuilder timeout(Duration ofWaits) {
+    timeout = ofWaits;
     return this;
   }
 
@@ -127,6 +161,11 @@ public final class BrokerBuilder implements Broker.Builder {
 
   @Override
   public Broker start() {
+    return new RunningBroker(checked());
+  }
+
+  /** Throws what {@link #start()} would for a mistake, and binds no port. */
+  public BrokerSpec checked() {
     if (port > 0 && port + nodes - 1 > HIGHEST_PORT) {
       throw new IllegalArgumentException(nodes + " nodes do not fit in the ports from " + port);
     }
@@ -147,9 +186,10 @@ public final class BrokerBuilder implements Broker.Builder {
             advertisedHost,
             port,
             kafkaDefaults,
-            secured);
+            secured,
+            timeout != null ? timeout : DefaultTimeout.configured());
     SpecChecks.check(spec);
-    return new RunningBroker(spec);
+    return spec;
   }
 
   private SecurityOptions security() {

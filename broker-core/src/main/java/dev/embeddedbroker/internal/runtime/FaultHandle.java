@@ -22,6 +22,11 @@ final class FaultHandle implements Fault {
   }
 
   @Override
+  public void awaitHits(int count) {
+    awaitHits(count, loop.defaultTimeout());
+  }
+
+  @Override
   public void awaitHits(int count, Duration timeout) {
     if (count < 0) {
       throw new IllegalArgumentException("Cannot wait for " + count + " hits");

@@ -13,23 +13,23 @@ import java.util.Set;
 /** The embedded {@link Faults}. */
 final class FaultsHandle implements Faults {
   private final Loop loop;
-  private final Obligations obligations;
+  private final Verification verification;
 
-  FaultsHandle(Loop loop, Obligations obligations) {
+  FaultsHandle(Loop loop, Verification verification) {
     this.loop = loop;
-    this.obligations = obligations;
+    this.verification = verification;
   }
 
   @Override
   public Fault failNextCommit(String groupId) {
     Objects.requireNonNull(groupId, "The id of a group");
-    return obligations.arm(board -> board.failNextCommit(groupId));
+    return verification.arm(board -> board.failNextCommit(groupId));
   }
 
   @Override
   public Fault cutOff(String clientId) {
     Objects.requireNonNull(clientId, "The id of a client");
-    return obligations.arm(board -> board.cutOff(clientId));
+    return verification.arm(board -> board.cutOff(clientId));
   }
 
   @Override
@@ -41,11 +41,13 @@ final class FaultsHandle implements Faults {
             "This broker does not serve " + each + ", so no client sends it");
       }
     }
-    return new RuleBuilder(loop, obligations, Selector.of(apis), Moment.ARRIVAL, 1);
+    return verification.begun(
+        new RuleBuilder(loop, verification, Selector.of(apis), Moment.ARRIVAL, 1));
   }
 
   @Override
   public FaultRule onAnyRequest() {
-    return new RuleBuilder(loop, obligations, Selector.of(Set.of()), Moment.ARRIVAL, 1);
+    return verification.begun(
+        new RuleBuilder(loop, verification, Selector.of(Set.of()), Moment.ARRIVAL, 1));
   }
 }

@@ -8,21 +8,25 @@ import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.internal.group.GroupLag;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.CaughtUp;
+import dev.embeddedbroker.internal.wait.PositionWait;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
 
 /** The embedded {@link Group}. */
 final class GroupHandle implements Group {
   private final Loop loop;
-  private final Obligations obligations;
+  private final Verification verification;
   private final String id;
 
-  GroupHandle(Loop loop, Obligations obligations, String id) {
+  GroupHandle(Loop loop, Verification verification, String id) {
     this.loop = loop;
-    this.obligations = obligations;
+    this.verification = verification;
     this.id = id;
   }
 
@@ -53,41 +57,54 @@ final class GroupHandle implements Group {
   }
 
   @Override
+  public List<Member> awaitStable(int members) {
+    return awaitStable(members, loop.defaultTimeout());
+  }
+
+  @Override
   public List<Member> awaitStable(int members, Duration timeout) {
     if (members < 0) {
       throw new IllegalArgumentException("Cannot wait for " + members + " members");
     }
-    return loop.await(
-        timeout,
+    Function<Assembly, String> explanation =
         parts ->
-            isSettled(parts)
-                ? Optional.of(members(parts)).filter(now -> now.size() == members)
-                : Optional.empty(),
-        parts ->
-            "Group \""
-                + id
-                + "\" was not stable with "
+            "Group "
+                + Words.quoted(id)
+                + " was not stable with "
                 + members
                 + " member(s) within "
                 + Words.duration(timeout)
                 + ": "
-                + parts.reporter().whyNotStable(id));
+                + parts.reporter().whyNotStable(id);
+    PositionWait positions = new PositionWait();
+    return loop.tryAwait(
+            timeout,
+            parts -> stable(parts, members),
+            stable ->
+                stable.filter(
+                    now ->
+                        now.silence.isEmpty() || positions.givesUpAfter(now.silence.getAsLong())),
+            explanation)
+        .orElseGet(() -> loop.await(Duration.ZERO, parts -> stable(parts, members), explanation))
+        .members;
+  }
+
+  @Override
+  public void awaitCaughtUp() {
+    awaitCaughtUp(loop.defaultTimeout());
   }
 
   @Override
   public void awaitCaughtUp(Duration timeout) {
     loop.await(
         timeout,
-        parts -> {
-          Map<PartitionId, Long> lag = GroupLag.byPartition(parts.domain.groups(), id);
-          return isSettled(parts) && !lag.isEmpty() && lag.values().stream().allMatch(n -> n == 0)
-              ? Optional.of(true)
-              : Optional.empty();
-        },
         parts ->
-            "Group \""
-                + id
-                + "\" did not catch up within "
+            Optional.of(GroupLag.byPartition(parts.domain.groups(), id))
+                .filter(lag -> CaughtUp.holds(!isSettled(parts), lag)),
+        parts ->
+            "Group "
+                + Words.quoted(id)
+                + " did not catch up within "
                 + Words.duration(timeout)
                 + ": "
                 + parts.reporter().whyBehind(id));
@@ -100,7 +117,7 @@ final class GroupHandle implements Group {
 
   @Override
   public Fault rebalanceBeforeNextCommit() {
-    return obligations.arm(board -> board.rebalanceBeforeNextCommit(id));
+    return verification.arm(board -> board.rebalanceBeforeNextCommit(id));
   }
 
   @Override
@@ -136,7 +153,7 @@ final class GroupHandle implements Group {
 
   @Override
   public Fault holdRebalance() {
-    return obligations.arm(board -> board.holdRebalance(id));
+    return verification.arm(board -> board.holdRebalance(id));
   }
 
   @Override
@@ -160,8 +177,28 @@ final class GroupHandle implements Group {
     return group == null ? List.of() : List.copyOf(group.members());
   }
 
+  private Optional<Stable> stable(Assembly parts, int size) {
+    GroupState group = parts.domain.groups().find(id);
+    return Optional.of(parts)
+        .filter(this::isSettled)
+        .map(this::members)
+        .filter(members -> members.size() == size)
+        .map(
+            members ->
+                new Stable(
+                    members,
+                    group == null
+                        ? OptionalLong.empty()
+                        : parts.positions.silenceOfUnplaced(group)));
+  }
+
   private boolean isSettled(Assembly parts) {
     GroupState group = parts.domain.groups().find(id);
     return group == null || group.isEmpty() || group.isStable();
   }
+
+  /**
+   * @param silence that of the members that do not know yet where they start
+   */
+  private record Stable(List<Member> members, OptionalLong silence) {}
 }

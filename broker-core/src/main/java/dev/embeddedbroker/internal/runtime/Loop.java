@@ -1,9 +1,12 @@
 package dev.embeddedbroker.internal.runtime;
 
+import dev.embeddedbroker.BrokerClosedException;
 import dev.embeddedbroker.internal.net.BrokerThread;
+import dev.embeddedbroker.internal.net.Listener;
 import dev.embeddedbroker.internal.net.Sockets;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.wait.Deadlines;
+import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.Deadline;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.Arrays;
@@ -26,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 /** The way from a user's thread to the broker's: calls, waits, and the bugs that it met. */
 final class Loop implements Runnable {
   private static final long STOP_TIMEOUT_MILLIS = 10_000;
+  // Some conditions come true by time alone, and a deadline must see the JVM run.
+  private static final long LONGEST_PAUSE_NANOS = 25_000_000;
 
   private final BrokerSpec spec;
   private final List<ServerSocketChannel> sockets;
@@ -91,7 +96,7 @@ final class Loop implements Runnable {
           });
       return join(result);
     } catch (RejectedExecutionException e) {
-      throw new IllegalStateException("The broker is closed", e);
+      throw new BrokerClosedException(e);
     } finally {
       openCalls.remove(result);
     }
@@ -127,28 +132,60 @@ final class Loop implements Runnable {
       Function<Assembly, S> snapshot,
       Function<S, Optional<T>> judge,
       Function<Assembly, String> explanation) {
-    long start = System.nanoTime();
-    Deadlines.check(timeout);
-    long allowed = TimeUnit.NANOSECONDS.convert(timeout);
+    return tryAwait(timeout, snapshot, judge, explanation)
+        .orElseThrow(() -> new AssertionError(Words.message(call(explanation)), firstBug.get()));
+  }
+
+  /** As above, but it gives nothing when the time runs out. */
+  <S, T> Optional<T> tryAwait(
+      Duration timeout,
+      Function<Assembly, S> snapshot,
+      Function<S, Optional<T>> judge,
+      Function<Assembly, String> explanation) {
+    Deadline deadline = new Deadline(timeout);
     while (true) {
-      boolean lastLook = System.nanoTime() - start >= allowed;
+      boolean lastLook = deadline.hasPassed();
       // Taken before the look, so no change after the look is missed.
-      CountDownLatch change =
-          Objects.requireNonNull(
-              nextChange.updateAndGet(next -> next != null ? next : new CountDownLatch(1)));
+      CountDownLatch change = nextChange();
       Optional<T> found = judge.apply(call(snapshot));
-      if (found.isPresent()) {
-        return found.get();
+      if (found.isPresent() || lastLook) {
+        return found;
       }
-      if (lastLook) {
-        throw new AssertionError(call(explanation), firstBug.get());
-      }
-      try {
-        change.await(allowed - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new AssertionError("Interrupted while waiting. " + call(explanation), e);
-      }
+      pause(change, deadline.nanosLeft(), explanation);
+    }
+  }
+
+  /** Returns after the next change, or after a moment. */
+  void pause() {
+    pause(nextChange(), LONGEST_PAUSE_NANOS, parts -> "");
+  }
+
+  /**
+   * Returns once the broker has served what clients have written to their sockets, closes included.
+   */
+  void readPendingInput() {
+    change(parts -> List.copyOf(parts.listeners.values()).forEach(Listener::readPending));
+    await(
+        Duration.ofMillis(STOP_TIMEOUT_MILLIS),
+        parts -> parts.hasClosingConnections() ? Optional.empty() : Optional.of(true),
+        parts -> "A connection of the broker does not finish closing");
+  }
+
+  Duration defaultTimeout() {
+    return spec.timeout();
+  }
+
+  private CountDownLatch nextChange() {
+    return Objects.requireNonNull(
+        nextChange.updateAndGet(next -> next != null ? next : new CountDownLatch(1)));
+  }
+
+  private void pause(CountDownLatch change, long nanos, Function<Assembly, String> explanation) {
+    try {
+      change.await(Math.min(nanos, LONGEST_PAUSE_NANOS), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new AssertionError(Words.message("Interrupted while waiting. " + call(explanation)), e);
     }
   }
 
@@ -231,7 +268,7 @@ final class Loop implements Runnable {
   }
 
   private IllegalStateException closedError() {
-    return new IllegalStateException("The broker is closed", firstBug.get());
+    return new BrokerClosedException(firstBug.get());
   }
 
   private static <T extends @Nullable Object> T join(CompletableFuture<T> future) {

@@ -22,7 +22,7 @@ final class NewBatches {
   }
 
   TopicSnapshot next(Assembly parts) {
-    return new TopicSnapshot(
+    return TopicSnapshot.of(
         parts.domain.cluster().topic(topicName),
         this::resumeAt,
         (log, batch) -> wanted.test(log, batch) && pickedArrivals.add(batch.arrival()));

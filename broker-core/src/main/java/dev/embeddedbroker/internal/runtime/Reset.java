@@ -4,26 +4,28 @@ import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.OwnOffsets;
-import java.time.Duration;
 
 /** Hides a shared broker's past and keeps its identities, so that running clients carry on. */
 final class Reset {
   private final Loop loop;
-  private final Obligations obligations;
-  private final Drain drain;
+  private final Verification verification;
 
-  Reset(Loop loop, Obligations obligations) {
+  Reset(Loop loop, Verification verification) {
     this.loop = loop;
-    this.obligations = obligations;
-    this.drain = new Drain(loop, Duration.ofSeconds(1));
+    this.verification = verification;
   }
 
   void run() {
     loop.change(parts -> parts.faults.removeAll());
-    ClockHandle.awaitPendingInput(loop);
-    drain.await();
+    loop.readPendingInput();
     try {
-      obligations.verify();
+      verification.verify(
+          verification.idle.beforeReset().stream()
+              .map(
+                  why ->
+                      "Records of this test may reach the next one. Flush or close their producer before the reset."
+                          + why)
+              .toList());
     } finally {
       loop.change(Reset::hideThePast);
     }
@@ -32,6 +34,7 @@ final class Reset {
   private static void hideThePast(Assembly parts) {
     // Otherwise half of a transaction would be hidden, and the other half could still commit.
     parts.domain.transactions().abortOpen();
+    parts.removed.beginTest();
     for (ClusterTopic topic : parts.domain.cluster().topics()) {
       if (!topic.isInternal()) {
         for (Partition partition : topic.partitions()) {

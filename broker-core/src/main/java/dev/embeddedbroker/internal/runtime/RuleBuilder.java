@@ -15,17 +15,20 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The embedded {@link FaultRule}. */
-record RuleBuilder(Loop loop, Obligations obligations, Selector selector, Moment moment, int limit)
+record RuleBuilder(
+    Loop loop, Verification verification, Selector selector, Moment moment, int limit)
     implements FaultRule {
 
   @Override
   public FaultRule topic(String name) {
+    verification.continued(this);
     requireUnset(selector.topic(), "topic or partition");
     return with(selector.withTopic(Objects.requireNonNull(name, "The name of a topic"), null));
   }
 
   @Override
   public FaultRule partition(String topic, int partition) {
+    verification.continued(this);
     requireUnset(selector.topic(), "topic or partition");
     if (partition < 0) {
       throw new IllegalArgumentException("There is no partition " + partition);
@@ -36,24 +39,28 @@ record RuleBuilder(Loop loop, Obligations obligations, Selector selector, Moment
 
   @Override
   public FaultRule group(String id) {
+    verification.continued(this);
     requireUnset(selector.group(), "group");
     return with(selector.withGroup(Objects.requireNonNull(id, "The id of a group")));
   }
 
   @Override
   public FaultRule transactionalId(String id) {
+    verification.continued(this);
     requireUnset(selector.transactionalId(), "transactional id");
     return with(selector.withTransactionalId(Objects.requireNonNull(id, "A transactional id")));
   }
 
   @Override
   public FaultRule clientId(String id) {
+    verification.continued(this);
     requireUnset(selector.clientId(), "client id");
     return with(selector.withClientId(Objects.requireNonNull(id, "The id of a client")));
   }
 
   @Override
   public FaultRule node(int id) {
+    verification.continued(this);
     requireUnset(selector.node(), "node");
     if (loop.call(parts -> parts.domain.cluster().node(id) == null)) {
       throw new IllegalArgumentException("There is no node " + id + ". Their ids count from 0");
@@ -63,30 +70,36 @@ record RuleBuilder(Loop loop, Obligations obligations, Selector selector, Moment
 
   @Override
   public FaultRule times(int count) {
+    verification.continued(this);
     if (count < 1) {
       throw new IllegalArgumentException("A fault cannot hit " + count + " times");
     }
-    return new RuleBuilder(loop, obligations, selector, moment, count);
+    return verification.begun(new RuleBuilder(loop, verification, selector, moment, count));
   }
 
   @Override
   public FaultRule untilRemoved() {
-    return new RuleBuilder(loop, obligations, selector, moment, ArmedFault.UNTIL_REMOVED);
+    verification.continued(this);
+    return verification.begun(
+        new RuleBuilder(loop, verification, selector, moment, ArmedFault.UNTIL_REMOVED));
   }
 
   @Override
   public FaultRule afterDoingTheWork() {
-    return new RuleBuilder(loop, obligations, selector, Moment.SUCCESS, limit);
+    verification.continued(this);
+    return verification.begun(new RuleBuilder(loop, verification, selector, Moment.SUCCESS, limit));
   }
 
   @Override
   public Fault failWith(ErrorCode error) {
+    verification.continued(this);
     CarriedErrors.require(selector.apis(), Objects.requireNonNull(error, "The error of a fault"));
     return arm(moment, Effect.failure(error));
   }
 
   @Override
   public Fault delay(Duration duration) {
+    verification.continued(this);
     if (duration.isNegative()) {
       throw new IllegalArgumentException("A request cannot be delayed by " + duration);
     }
@@ -95,21 +108,25 @@ record RuleBuilder(Loop loop, Obligations obligations, Selector selector, Moment
 
   @Override
   public Fault hold() {
+    verification.continued(this);
     return arm(moment, Effect.hold());
   }
 
   @Override
   public Fault disconnect() {
+    verification.continued(this);
     return arm(moment, Effect.disconnect());
   }
 
   @Override
   public Fault neverAnswer() {
+    verification.continued(this);
     return arm(moment, Effect.silence());
   }
 
   @Override
   public Fault corruptBatch() {
+    verification.continued(this);
     if (selector.apis().isEmpty()
         || !Set.of(Api.FETCH, Api.SHARE_FETCH).containsAll(selector.apis())) {
       throw new IllegalArgumentException(
@@ -124,11 +141,11 @@ record RuleBuilder(Loop loop, Obligations obligations, Selector selector, Moment
   }
 
   private FaultRule with(Selector narrower) {
-    return new RuleBuilder(loop, obligations, narrower, moment, limit);
+    return verification.begun(new RuleBuilder(loop, verification, narrower, moment, limit));
   }
 
   private Fault arm(Moment when, Effect effect) {
-    return obligations.arm(board -> board.add(selector, when, effect, limit));
+    return verification.arm(board -> board.add(selector, when, effect, limit));
   }
 
   private static void requireUnset(@Nullable Object chosen, String what) {

@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.BrokerClock;
+import dev.embeddedbroker.BrokerClosedException;
 import dev.embeddedbroker.Faults;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Node;
@@ -9,9 +10,13 @@ import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Report;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.cluster.TopicText;
+import dev.embeddedbroker.internal.config.StreamsConfigs;
 import dev.embeddedbroker.internal.net.Sockets;
 import dev.embeddedbroker.internal.security.SecuritySpec;
+import dev.embeddedbroker.internal.wait.Idle;
+import dev.embeddedbroker.internal.wait.Uninterrupted;
 import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +24,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The embedded {@link Broker}. */
-final class RunningBroker implements Broker {
+final class RunningBroker implements Broker, Idle.Owner {
   final Loop loop;
-  private final Obligations obligations;
-  private final Reset reset;
+  private final Verification verification;
+  private final StreamsConfigs streams = new StreamsConfigs();
   private final List<NodeHandle> nodes = new ArrayList<>();
   private final String bootstrapServers;
   private final @Nullable SecuritySpec security;
@@ -46,8 +51,7 @@ final class RunningBroker implements Broker {
     bootstrapServers = String.join(",", addresses);
     security = spec.security();
     loop.start();
-    obligations = new Obligations(loop);
-    reset = new Reset(loop, obligations);
+    verification = new Verification(loop);
   }
 
   @Override
@@ -72,13 +76,37 @@ final class RunningBroker implements Broker {
   }
 
   @Override
+  public Map<String, Object> streamsConfig(String applicationId) {
+    if (loop.isClosed()) {
+      throw new BrokerClosedException(null);
+    }
+    return streams.make(clientConfig(), applicationId);
+  }
+
+  @Override
+  public void awaitIdle() {
+    awaitIdle(loop.defaultTimeout());
+  }
+
+  @Override
+  public void awaitIdle(Duration timeout) {
+    loop.readPendingInput();
+    verification.idle.await(timeout);
+  }
+
+  @Override
+  public Idle idle() {
+    return verification.idle;
+  }
+
+  @Override
   public Topic topic(String name) {
-    return new TopicHandle(loop, obligations, TopicText.checkedName(name));
+    return new TopicHandle(loop, verification, TopicText.checkedName(name));
   }
 
   @Override
   public Group group(String id) {
-    return new GroupHandle(loop, obligations, Objects.requireNonNull(id, "The id of a group"));
+    return new GroupHandle(loop, verification, Objects.requireNonNull(id, "The id of a group"));
   }
 
   @Override
@@ -102,7 +130,7 @@ final class RunningBroker implements Broker {
 
   @Override
   public Faults faults() {
-    return new FaultsHandle(loop, obligations);
+    return new FaultsHandle(loop, verification);
   }
 
   @Override
@@ -112,27 +140,28 @@ final class RunningBroker implements Broker {
 
   @Override
   public void verify() {
-    obligations.verify();
+    try {
+      verification.verify(List.of());
+    } finally {
+      if (!loop.isClosed()) {
+        loop.change(parts -> parts.removed.beginTest());
+      }
+    }
   }
 
   @Override
   public void reset() {
     nodes.forEach(NodeHandle::start);
-    reset.run();
+    new Reset(loop, verification).run();
   }
 
   @Override
   public synchronized void close() {
-    // A test that was interrupted must still be checked, and get its ports back.
-    boolean interrupted = Thread.interrupted();
     try {
       if (!loop.isClosed()) {
-        verify();
+        Uninterrupted.run(() -> verification.verify(List.of()));
       }
     } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
       closeLoopAndPorts();
     }
   }
@@ -149,6 +178,7 @@ final class RunningBroker implements Broker {
       for (NodeHandle node : nodes) {
         node.releasePort();
       }
+      streams.deleteState();
     }
   }
 

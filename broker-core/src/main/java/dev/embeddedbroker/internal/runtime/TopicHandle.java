@@ -10,6 +10,7 @@ import dev.embeddedbroker.internal.log.CleanupPolicy;
 import dev.embeddedbroker.internal.log.PartitionLog;
 import dev.embeddedbroker.internal.text.Names;
 import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.AbstractTopic;
 import dev.embeddedbroker.internal.wait.RecordMatches;
 import java.time.Duration;
 import java.util.Collections;
@@ -21,19 +22,20 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** The embedded {@link Topic}. */
-final class TopicHandle implements Topic {
+final class TopicHandle extends AbstractTopic {
   private final Loop loop;
-  private final Obligations obligations;
+  private final Verification verification;
   private final String name;
   private final boolean committedOnly;
 
-  TopicHandle(Loop loop, Obligations obligations, String name) {
-    this(loop, obligations, name, true);
+  TopicHandle(Loop loop, Verification verification, String name) {
+    this(loop, verification, name, true);
   }
 
-  private TopicHandle(Loop loop, Obligations obligations, String name, boolean committedOnly) {
+  private TopicHandle(Loop loop, Verification verification, String name, boolean committedOnly) {
+    super(loop.defaultTimeout());
     this.loop = loop;
-    this.obligations = obligations;
+    this.verification = verification;
     this.committedOnly = committedOnly;
     this.name = name;
   }
@@ -85,14 +87,15 @@ final class TopicHandle implements Topic {
   }
 
   @Override
-  public List<StoredRecord> awaitRecords(
-      int count, Predicate<? super StoredRecord> matching, Duration timeout) {
-    RecordMatches matches = new RecordMatches(count, matching);
+  protected List<StoredRecord> await(RecordMatches matches, Duration timeout) {
     NewBatches batches = new NewBatches(name, this::isVisible);
     return loop.await(
         timeout,
         batches::next,
-        snapshot -> matches.offer(snapshot.decode()),
+        snapshot -> {
+          snapshot.visit(matches::wantsMore, matches::offer);
+          return matches.result();
+        },
         parts ->
             (partitions(parts).isEmpty()
                     ? matches.failure(name, timeout, describe(parts))
@@ -102,12 +105,13 @@ final class TopicHandle implements Topic {
 
   @Override
   public void assertNeverReceives(Predicate<? super StoredRecord> unwanted) {
-    obligations.neverReceives(this, unwanted);
+    loop.readPendingInput();
+    verification.checks.neverReceives(name, new TopicArrivals(loop, name, committedOnly), unwanted);
   }
 
   @Override
   public Topic includingUncommitted() {
-    return new TopicHandle(loop, obligations, name, false);
+    return new TopicHandle(loop, verification, name, false);
   }
 
   @Override
@@ -144,11 +148,6 @@ final class TopicHandle implements Topic {
         });
   }
 
-  @Override
-  public String toString() {
-    return "Topic " + name;
-  }
-
   private ClusterTopic existing(Assembly parts) {
     ClusterTopic topic = parts.domain.cluster().topic(name);
     if (topic == null) {
@@ -170,7 +169,7 @@ final class TopicHandle implements Topic {
   }
 
   private TopicSnapshot visible(Assembly parts) {
-    return new TopicSnapshot(parts.domain.cluster().topic(name), partition -> 0, this::isVisible);
+    return TopicSnapshot.of(parts.domain.cluster().topic(name), partition -> 0, this::isVisible);
   }
 
   private long visibleCount(Assembly parts) {
@@ -203,8 +202,8 @@ final class TopicHandle implements Topic {
     }
     return "it has "
         + visibleCount(parts)
-        + ", and its partitions end at "
-        + endOffsets(parts)
-        + ".";
+        + ", and its partitions end at {"
+        + Words.some(endOffsets(parts).entrySet(), 20)
+        + "}.";
   }
 }

@@ -12,36 +12,56 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Batches picked on the broker's thread, to be decoded on the caller's. */
 final class TopicSnapshot {
-  private final List<Picked> picked = new ArrayList<>();
+  // By arrival, which a batch keeps when compaction rewrites it.
+  private final SortedMap<Long, Picked> picked = new TreeMap<>();
 
-  TopicSnapshot(
+  /** Picks the wanted batches of each partition from an offset on. */
+  static TopicSnapshot of(
       @Nullable ClusterTopic topic,
       ToLongFunction<Partition> from,
       BiPredicate<PartitionLog, Batch> wanted) {
+    TopicSnapshot snapshot = new TopicSnapshot();
     for (Partition partition : topic == null ? List.<Partition>of() : topic.partitions()) {
       PartitionLog log = partition.log();
       for (Batch batch :
           log.batchesFrom(Math.max(log.startOffset(), from.applyAsLong(partition)))) {
         if (wanted.test(log, batch)) {
-          picked.add(new Picked(partition.id(), log.startOffset(), batch));
+          snapshot.add(partition.id(), log.startOffset(), batch);
         }
       }
     }
+    return snapshot;
+  }
+
+  /** Of two forms of one batch, the first counts. */
+  void add(PartitionId partition, long startOffset, Batch batch) {
+    picked.putIfAbsent(batch.arrival(), new Picked(partition, startOffset, batch));
   }
 
   /** The records in order of arrival. */
   List<StoredRecord> decode() {
-    picked.sort(Comparator.comparingLong(each -> each.batch.arrival()));
     List<StoredRecord> records = new ArrayList<>();
-    for (Picked each : picked) {
+    visit(() -> true, records::add);
+    return Collections.unmodifiableList(records);
+  }
+
+  /** Decodes one record at a time, in order of arrival, so the topic is never in memory whole. */
+  void visit(BooleanSupplier wantsMore, Consumer<StoredRecord> visitor) {
+    for (Picked each : picked.values()) {
+      if (!wantsMore.getAsBoolean()) {
+        return;
+      }
       each.batch.forEachRecord(
           record -> {
             if (record.offset() >= each.startOffset) {
@@ -49,7 +69,7 @@ final class TopicSnapshot {
                   Arrays.stream(record.headers())
                       .map(header -> new HeaderValue(header.key(), header.value()))
                       .toList();
-              records.add(
+              visitor.accept(
                   new RecordValue(
                       each.partition,
                       record.offset(),
@@ -60,7 +80,6 @@ final class TopicSnapshot {
             }
           });
     }
-    return Collections.unmodifiableList(records);
   }
 
   private static byte @Nullable [] copy(@Nullable ByteBuffer buffer) {

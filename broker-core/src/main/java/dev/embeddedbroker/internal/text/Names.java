@@ -18,10 +18,10 @@ public final class Names {
   public static String mostLike(String missing, Collection<String> known) {
     List<String> listed =
         known.stream()
-            .map(name -> Map.entry(editDistance(missing, name), name))
+            .map(name -> Map.entry(editDistance(Words.plain(missing), Words.plain(name)), name))
             .sorted(Map.Entry.<Integer, String>comparingByKey().thenComparing(Map.Entry::getValue))
             .limit(MOST_LISTED)
-            .map(Map.Entry::getValue)
+            .map(entry -> Words.plain(entry.getValue()))
             .toList();
     int others = known.size() - listed.size();
     return others == 0 ? listed.toString() : listed + " and " + others + " more";

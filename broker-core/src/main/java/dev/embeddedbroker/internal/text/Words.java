@@ -9,10 +9,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Names, numbers and lists as a report prints them. */
 public final class Words {
   private static final int LONGEST = 250;
+  private static final int LONGEST_LINE = 1000;
+  private static final int MOST_LINES = 40;
   private static final long SECOND = 1000;
   private static final long MINUTE = 60 * SECOND;
   private static final long HOUR = 60 * MINUTE;
@@ -22,8 +25,19 @@ public final class Words {
 
   /** Text that a client chose, cut short, and with nothing that could break or reorder a line. */
   public static String plain(String text) {
+    return plain(text, LONGEST);
+  }
+
+  /** The message of a failure, of a length that a person can read, with each line made plain. */
+  public static String message(String text) {
+    List<String> lines =
+        Stream.of(text.split("\n")).map(line -> plain(line, LONGEST_LINE)).toList();
+    return String.join("\n", capped(lines, MOST_LINES));
+  }
+
+  private static String plain(String text, int longest) {
     StringBuilder out = new StringBuilder();
-    for (int point : text.codePoints().limit(LONGEST).toArray()) {
+    for (int point : text.codePoints().limit(longest).toArray()) {
       switch (Character.getType(point)) {
         case Character.CONTROL,
             Character.FORMAT,
@@ -34,7 +48,7 @@ public final class Words {
         default -> out.appendCodePoint(point);
       }
     }
-    return text.codePointCount(0, text.length()) > LONGEST ? out + "..." : out.toString();
+    return text.codePointCount(0, text.length()) > longest ? out + "..." : out.toString();
   }
 
   public static String quoted(String name) {

@@ -1,61 +1,104 @@
 package dev.embeddedbroker.internal.wait;
 
 import dev.embeddedbroker.StoredRecord;
-import dev.embeddedbroker.Topic;
+import dev.embeddedbroker.internal.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Assertions that are made again when the test ends. Any thread may use it. */
 public final class EndChecks {
-  private final Queue<Runnable> checks = new ConcurrentLinkedQueue<>();
+  private final Queue<Promise> promises = new ConcurrentLinkedQueue<>();
+  private final Idle idle;
 
-  /** Asserts now, and again at the end, that the topic has no record that matches. */
-  public void neverReceives(Topic topic, Predicate<? super StoredRecord> unwanted) {
-    Objects.requireNonNull(unwanted, "The test for a record");
-    requireNone(topic, unwanted, "");
-    checks.add(() -> requireNone(topic, unwanted, " by the end of the test"));
+  /** The records that a topic has got, whatever became of them. */
+  public interface Arrivals {
+    /**
+     * Shows each record to the visitor, and returns why some could not be shown, if that is so.
+     *
+     * @param atEnd whether the test is over, so that a transaction still open may yet commit
+     */
+    Optional<String> visit(boolean atEnd, Consumer<StoredRecord> visitor);
+  }
+
+  private record Promise(
+      String topic, Arrivals arrivals, Predicate<? super StoredRecord> unwanted) {}
+
+  public EndChecks(Idle idle) {
+    this.idle = idle;
+  }
+
+  /**
+   * Asserts once the clients have done their work, and again at the end, that no record matches.
+   */
+  public void neverReceives(
+      String topic, Arrivals arrivals, Predicate<? super StoredRecord> unwanted) {
+    Promise promise =
+        new Promise(topic, arrivals, Objects.requireNonNull(unwanted, "The test for a record"));
+    // The application may be closed before the test ends, with its work undone.
+    idle.beforeAssertion();
+    Optional<String> broken = check(promise, false);
+    if (broken.isPresent()) {
+      throw new AssertionError(Words.message(broken.get()));
+    }
+    promises.add(promise);
   }
 
   public boolean isEmpty() {
-    return checks.isEmpty();
+    return promises.isEmpty();
   }
 
-  /** Makes and forgets each check, and throws one error for their failures and those given. */
-  public void verify(List<String> otherFailures) {
-    List<String> failures = new ArrayList<>(otherFailures);
-    List<Runnable> due = new ArrayList<>();
-    for (Runnable check = checks.poll(); check != null; check = checks.poll()) {
-      due.add(check);
+  /** Makes and forgets each check, and returns their failures. */
+  public List<String> verify() {
+    List<Promise> due = new ArrayList<>();
+    for (Promise promise = promises.poll(); promise != null; promise = promises.poll()) {
+      due.add(promise);
     }
-    for (Runnable check : due) {
-      try {
-        check.run();
-      } catch (AssertionError failure) {
-        failures.add(String.valueOf(failure.getMessage()));
-      }
+    if (due.isEmpty()) {
+      return List.of();
     }
-    if (!failures.isEmpty()) {
-      throw new AssertionError(String.join("\n", failures));
+    Optional<String> unfinished = idle.atEndOfTest();
+    List<String> failures = due.stream().flatMap(promise -> check(promise, true).stream()).toList();
+    if (!failures.isEmpty() || unfinished.isEmpty()) {
+      return failures;
     }
+    return List.of(
+        "It cannot be told that nothing unwanted comes to "
+            + Words.some(
+                due.stream().map(promise -> Words.quoted(promise.topic)).distinct().toList(), 5)
+            + ", because the application still had work when the test ended. Let it finish, or close its consumer."
+            + unfinished.get());
   }
 
-  private static void requireNone(
-      Topic topic, Predicate<? super StoredRecord> unwanted, String when) {
-    List<StoredRecord> found = topic.records().stream().filter(unwanted).toList();
-    if (!found.isEmpty()) {
-      throw new AssertionError(
-          "Topic \""
-              + topic.name()
-              + "\" got "
-              + found.size()
-              + " record(s) that it should not have"
-              + when
-              + ": "
-              + RecordMatches.sample(found));
+  private static Optional<String> check(Promise promise, boolean atEnd) {
+    List<String> first = new ArrayList<>();
+    AtomicLong count = new AtomicLong();
+    Optional<String> gap =
+        promise.arrivals.visit(
+            atEnd,
+            record -> {
+              if (promise.unwanted.test(record) && count.incrementAndGet() <= RecordMatches.SHOWN) {
+                first.add(RecordMatches.brief(record));
+              }
+            });
+    String topic = "Topic " + Words.quoted(promise.topic);
+    if (first.isEmpty()) {
+      return gap.map(why -> topic + " may have got a record that it should not have: " + why);
     }
+    return Optional.of(
+        topic
+            + " got "
+            + count
+            + " record(s) that it should not have"
+            + (atEnd ? " by the end of the test" : "")
+            + ": ["
+            + String.join(", ", first)
+            + (count.get() > first.size() ? ", ...]" : "]"));
   }
 }

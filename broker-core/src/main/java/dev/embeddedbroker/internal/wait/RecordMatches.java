@@ -5,51 +5,61 @@ import dev.embeddedbroker.internal.text.Words;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
-/** The state of one wait for records that match. It tests each record once. */
+/** The state of one wait for records that match. Of the others it keeps only the last few. */
 public final class RecordMatches {
-  private static final int SHOWN = 5;
+  static final int SHOWN = 5;
   private static final int LONGEST = 120;
 
   private final int wanted;
   private final Predicate<? super StoredRecord> test;
-  private final Map<Integer, Set<Long>> seen = new HashMap<>();
+  private final boolean stopsAtFirst;
   private final List<StoredRecord> matches = new ArrayList<>();
   private final ArrayDeque<StoredRecord> lastOthers = new ArrayDeque<>();
   private long others;
 
-  public RecordMatches(int wanted, Predicate<? super StoredRecord> test) {
+  private RecordMatches(int wanted, Predicate<? super StoredRecord> test, boolean stopsAtFirst) {
     if (wanted < 0) {
       throw new IllegalArgumentException("Cannot wait for " + wanted + " records");
     }
     this.wanted = wanted;
     this.test = Objects.requireNonNull(test, "The test for a record");
+    this.stopsAtFirst = stopsAtFirst;
   }
 
-  /** Tests those of the records that are new, and returns all matches once there are enough. */
-  public Optional<List<StoredRecord>> offer(List<StoredRecord> records) {
-    for (StoredRecord record : records) {
-      if (!seen.computeIfAbsent(record.partition(), p -> new HashSet<>()).add(record.offset())) {
-        continue;
-      }
-      if (test.test(record)) {
-        matches.add(record);
-      } else {
-        lastOthers.add(record);
-        if (++others > SHOWN) {
-          lastOthers.remove();
-        }
+  public static RecordMatches atLeast(int wanted, Predicate<? super StoredRecord> test) {
+    return new RecordMatches(wanted, test, false);
+  }
+
+  public static RecordMatches first(Predicate<? super StoredRecord> test) {
+    return new RecordMatches(1, test, true);
+  }
+
+  public boolean wantsMore() {
+    return !stopsAtFirst || matches.isEmpty();
+  }
+
+  /** Tests a record that has not been offered before. */
+  public void offer(StoredRecord record) {
+    if (!wantsMore()) {
+      return;
+    }
+    if (test.test(record)) {
+      matches.add(record);
+    } else {
+      lastOthers.add(record);
+      if (++others > SHOWN) {
+        lastOthers.remove();
       }
     }
+  }
+
+  /** All the matches, once there are enough. */
+  public Optional<List<StoredRecord>> result() {
     return matches.size() >= wanted ? Optional.of(List.copyOf(matches)) : Optional.empty();
   }
 
@@ -62,7 +72,11 @@ public final class RecordMatches {
             + " matched and "
             + others
             + " did not"
-            + (others == 0 ? "." : ", the last being " + sample(List.copyOf(lastOthers)) + "."));
+            + (others == 0
+                ? "."
+                : ", the last being "
+                    + lastOthers.stream().map(RecordMatches::brief).toList()
+                    + "."));
   }
 
   public String failure(String topic, Duration timeout, String seen) {
@@ -76,11 +90,8 @@ public final class RecordMatches {
         + seen;
   }
 
-  static String sample(List<StoredRecord> records) {
-    return records.stream()
-        .limit(SHOWN)
-        .map(StoredRecord::toString)
-        .map(text -> text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text)
-        .collect(Collectors.joining(", ", "[", records.size() > SHOWN ? ", ...]" : "]"));
+  static String brief(StoredRecord record) {
+    String text = record.toString();
+    return Words.plain(text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text);
   }
 }

@@ -44,7 +44,8 @@ class LargeHistoryTest {
               "127.0.0.1",
               0,
               false,
-              null),
+              null,
+              Duration.ZERO),
           List.of(new ClusterNode(0, "127.0.0.1", 9092)),
           time.brokerTime(),
           bug -> {

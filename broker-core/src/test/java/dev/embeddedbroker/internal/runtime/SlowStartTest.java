@@ -20,7 +20,8 @@ class SlowStartTest {
   void closeSetsNoDeadlineWhileTheBrokerStillLoads() throws Exception {
     var loaded = new CompletableFuture<Void>();
     var socket = Sockets.bind(HOST, 0);
-    var spec = new BrokerSpec(heldUntil(loaded), Map.of(), 1, HOST, HOST, 0, false, null);
+    var spec =
+        new BrokerSpec(heldUntil(loaded), Map.of(), 1, HOST, HOST, 0, false, null, Duration.ZERO);
     var loop = new Loop(spec, List.of(socket));
     loop.start();
     var closing = new FutureTask<Void>(loop::close, null);

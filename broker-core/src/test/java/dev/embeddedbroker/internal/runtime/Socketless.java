@@ -13,6 +13,7 @@ import dev.embeddedbroker.internal.security.SecuritySpec;
 import dev.embeddedbroker.internal.time.ManualTime;
 import java.io.ByteArrayOutputStream;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -43,7 +44,15 @@ public final class Socketless {
     parts =
         new Assembly(
             new BrokerSpec(
-                List.of(), config, nodeCount, "localhost", "localhost", 0, false, security),
+                List.of(),
+                config,
+                nodeCount,
+                "localhost",
+                "localhost",
+                0,
+                false,
+                security,
+                Duration.ZERO),
             nodes,
             real.brokerTime(),
             bug -> {

@@ -12,8 +12,16 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
-/** Gives each scenario about groups a scene of its own. */
-@EmbeddedBroker
+/**
+ * Gives each scenario about groups a scene of its own. The floors are lowered because a real Kafka
+ * has no clock to move past a session.
+ */
+@EmbeddedBroker(
+    config = {
+      "group.min.session.timeout.ms=1",
+      "group.consumer.min.session.timeout.ms=1",
+      "group.consumer.min.heartbeat.interval.ms=1"
+    })
 abstract class GroupScenarioBase {
   Scene scene;
 

@@ -6,18 +6,55 @@ import dev.embeddedbroker.kit.internal.targets.ClusterTarget;
 import dev.embeddedbroker.kit.internal.targets.Target;
 import dev.embeddedbroker.kit.internal.targets.TargetSettings;
 import dev.embeddedbroker.kit.internal.testcontainers.ContainerTarget;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** Turns the user's settings into a target. */
 public final class Targets {
+  private static final Map<List<String>, Target> OF_THIS_JVM = new ConcurrentHashMap<>();
+
   private Targets() {}
+
+  /**
+   * For a framework that does not tell when its run ends. Testcontainers removes its containers
+   * when the JVM does.
+   *
+   * @param skipClass the name of the exception that the framework takes for a skipped test
+   */
+  public static Target ofThisJvm(String skipClass) {
+    TargetSettings settings = TargetSettings.ofThisJvm();
+    return OF_THIS_JVM.computeIfAbsent(
+        List.of(
+            skipClass,
+            settings.target(),
+            settings.timeout().toString(),
+            String.valueOf(settings.strict())),
+        key -> chosenBy(settings, reason -> skip(skipClass, reason)));
+  }
+
+  private static RuntimeException skip(String className, String reason) {
+    try {
+      Class<?> type =
+          Class.forName(className, true, Thread.currentThread().getContextClassLoader());
+      return (RuntimeException)
+          (className.equals(Skips.SCALATEST)
+              ? type.getConstructor(String.class, int.class).newInstance(reason, 0)
+              : type.getConstructor(String.class).newInstance(reason));
+    } catch (ReflectiveOperationException cannotSkip) {
+      return new UnsupportedOperationException(reason);
+    }
+  }
 
   public static Target chosenBy(
       TargetSettings settings, Function<String, RuntimeException> skipped) {
     String name = settings.target();
     Skips skips = new Skips(name, settings.strict(), skipped);
+    Duration timeout = settings.timeout();
     if (name.equalsIgnoreCase("embedded")) {
-      return (declaration, tenant) -> declaration.toBuilder().start();
+      return (declaration, tenant) -> declaration.timeout(timeout).start();
     }
     if (name.equalsIgnoreCase("testcontainers")) {
       require(
@@ -25,11 +62,11 @@ public final class Targets {
           "org.testcontainers.kafka.KafkaContainer",
           "org.testcontainers:testcontainers-kafka");
       requireClients(name);
-      return new ContainerTarget(settings.image(), settings.containerConfig(), skips);
+      return new ContainerTarget(settings.image(), settings.containerConfig(), timeout, skips);
     }
     String bootstrapServers = settings.bootstrapServers();
     requireClients(name);
-    return new ClusterTarget(bootstrapServers, settings.clientConfig(), skips);
+    return new ClusterTarget(bootstrapServers, settings.clientConfig(), timeout, skips);
   }
 
   private static void requireClients(String target) {

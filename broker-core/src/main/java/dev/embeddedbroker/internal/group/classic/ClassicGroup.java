@@ -175,6 +175,11 @@ public final class ClassicGroup implements GroupState, ClassicProtocol {
   }
 
   @Override
+  public Set<String> subscribedTopics() {
+    return Objects.requireNonNullElse(Generation.topicsOf(roster), Set.of());
+  }
+
+  @Override
   public OptionalLong offsetAgesFrom(String topic, long committedAt) {
     if (roster.protocolType() != null && state.phase() == Phase.EMPTY) {
       return OptionalLong.of(state.phaseSince());

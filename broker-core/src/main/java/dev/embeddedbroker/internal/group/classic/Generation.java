@@ -17,7 +17,7 @@ record Generation(int id, @Nullable String protocolName, @Nullable Set<String> s
     return new Generation(id, roster.electProtocol(), topicsOf(roster));
   }
 
-  private static @Nullable Set<String> topicsOf(Roster roster) {
+  static @Nullable Set<String> topicsOf(Roster roster) {
     Set<String> topics = new HashSet<>();
     for (ClassicMember member : roster.members()) {
       ConsumerProtocolSubscription subscription = member.metadata().subscription();

@@ -132,6 +132,11 @@ public final class ConsumerGroup implements GroupState, ClassicProtocol {
   }
 
   @Override
+  public Set<String> subscribedTopics() {
+    return subscriptions.topics();
+  }
+
+  @Override
   public void topicChanged(ClusterTopic topic) {
     boolean wasSubscribed = subscriptions.includes(topic.name());
     boolean rematched = subscriptions.anyPatternMatches(topic.name()) && subscriptions.rematch();

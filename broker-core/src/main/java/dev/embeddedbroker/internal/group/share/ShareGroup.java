@@ -215,7 +215,7 @@ public final class ShareGroup implements GroupState, OwnOffsets {
 
   @Override
   public SortedMap<PartitionId, Long> lag() {
-    Set<String> subscribed = subscribedTopics();
+    Set<String> subscribed = groups.subscriptions().of(this);
     SortedMap<PartitionId, Long> lag = new TreeMap<>();
     for (SharePartition each : partitions.values()) {
       PartitionId partition = each.partition().id();
@@ -268,7 +268,8 @@ public final class ShareGroup implements GroupState, OwnOffsets {
     return partitions.size() > before;
   }
 
-  Set<String> subscribedTopics() {
+  @Override
+  public Set<String> subscribedTopics() {
     Set<String> names = new TreeSet<>();
     roster().forEach(member -> names.addAll(member.profile.topics()));
     return names;

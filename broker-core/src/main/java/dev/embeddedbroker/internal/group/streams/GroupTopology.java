@@ -81,6 +81,10 @@ public final class GroupTopology {
         .anyMatch(subtopology -> subtopology.sourceTopics().contains(topic));
   }
 
+  Set<String> inputTopics() {
+    return Set.copyOf(readerOfTopic.keySet());
+  }
+
   boolean reads(String topic) {
     return readerOfTopic.containsKey(topic);
   }

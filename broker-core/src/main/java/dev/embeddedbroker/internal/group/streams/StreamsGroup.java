@@ -144,6 +144,11 @@ public final class StreamsGroup implements GroupState {
   }
 
   @Override
+  public Set<String> subscribedTopics() {
+    return isEmpty() ? Set.of() : topology.inputTopics();
+  }
+
+  @Override
   public void topicChanged(ClusterTopic topic) {
     if (topology.requiredTopics().contains(topic.name())) {
       assignment.topicChanged(topic);

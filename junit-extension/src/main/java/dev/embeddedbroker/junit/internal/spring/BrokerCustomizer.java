@@ -1,17 +1,15 @@
 package dev.embeddedbroker.junit.internal.spring;
 
-import dev.embeddedbroker.junit.EmbeddedBroker;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
+import dev.embeddedbroker.kit.internal.shared.SharedBroker;
+import dev.embeddedbroker.kit.internal.targets.Declaration;
+import java.lang.annotation.Annotation;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
 import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.core.annotation.MergedAnnotations;
-import org.springframework.core.env.Environment;
 import org.springframework.test.context.ContextCustomizer;
 import org.springframework.test.context.MergedContextConfiguration;
 import org.springframework.util.ClassUtils;
@@ -20,22 +18,60 @@ import org.springframework.util.ClassUtils;
  * Gives an application context its broker. It is part of the context's cache key, so classes with
  * equal annotations can share a context.
  */
-record BrokerCustomizer(EmbeddedBroker annotation) implements ContextCustomizer {
-  private static final String OWNER_BEAN = ContextBroker.class.getName();
+public record BrokerCustomizer(Annotation annotation) implements ContextCustomizer {
+  private static final String OWNER_BEAN = SharedBroker.class.getName();
   private static final String EMBEDDED_KAFKA =
       "org.springframework.kafka.test.context.EmbeddedKafka";
 
   @Override
   public void customizeContext(
       ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
+    Declaration declaration = Declaration.of(annotation);
+    // Another customizer adds the dynamic properties, perhaps after this one.
+    boolean waits =
+        declaration.hasPlaceholders()
+            && configuration.getContextCustomizers().stream()
+                .anyMatch(each -> each.getClass().getSimpleName().startsWith("DynamicProperties"));
+    if (!waits) {
+      connect(context, configuration, declaration);
+    }
+    context.addBeanFactoryPostProcessor(
+        new BeanDefinitionRegistryPostProcessor() {
+          @Override
+          public void postProcessBeanDefinitionRegistry(
+              BeanDefinitionRegistry beforeAnyConfigurationIsRead) {
+            if (waits) {
+              connect(context, configuration, declaration);
+            }
+          }
+
+          // By now, @PropertySource has added its files.
+          @Override
+          public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
+            addProperties(context, context.getBean(OWNER_BEAN, SharedBroker.class), declaration);
+            BrokerProperties.addDefaults(context.getEnvironment());
+          }
+        });
+  }
+
+  /** Spring prints this when a context fails to load, and the annotation can hold passwords. */
+  @Override
+  public String toString() {
+    return Declaration.of(annotation).toString();
+  }
+
+  private static void connect(
+      ConfigurableApplicationContext context,
+      MergedContextConfiguration configuration,
+      Declaration declaration) {
     ApplicationContext parent = configuration.getParentApplicationContext();
-    ContextBroker owner;
+    SharedBroker owner;
     try {
       // Each level of a @ContextHierarchy comes here, and they are one application.
       owner =
           parent != null && parent.containsBean(OWNER_BEAN)
-              ? parent.getBean(ContextBroker.class)
-              : start(context, configuration.getTestClass());
+              ? parent.getBean(SharedBroker.class)
+              : start(context, configuration.getTestClass(), declaration);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "@EmbeddedBroker on "
@@ -44,29 +80,34 @@ record BrokerCustomizer(EmbeddedBroker annotation) implements ContextCustomizer 
               + e.getMessage(),
           e);
     }
+    ConfigurableListableBeanFactory beans = context.getBeanFactory();
     if (has("org.springframework.kafka.core.KafkaTemplate")) {
-      context.getBeanFactory().addBeanPostProcessor(new SpringKafkaWatcher(owner.clients()));
+      beans.addBeanPostProcessor(new SpringKafkaWatcher(owner.producers()));
+      if (has("org.apache.kafka.streams.KafkaStreams")) {
+        beans.addBeanPostProcessor(new StreamsSettings(owner.broker(), context.getEnvironment()));
+      }
     }
-    BrokerProperties.addTo(context, owner.broker(), annotation.bootstrapServersProperty());
+    addProperties(context, owner, declaration);
   }
 
-  /** Spring prints this when a context fails to load, and the annotation can hold passwords. */
-  @Override
-  public String toString() {
-    return "@EmbeddedBroker with the topics " + List.of(annotation.topics());
+  private static void addProperties(
+      ConfigurableApplicationContext context, SharedBroker owner, Declaration declaration) {
+    BrokerProperties.addTo(context, owner.broker(), declaration.text("bootstrapServersProperty"));
   }
 
-  private ContextBroker start(ConfigurableApplicationContext context, Class<?> testClass) {
+  private static SharedBroker start(
+      ConfigurableApplicationContext context, Class<?> testClass, Declaration declaration) {
     if (MergedAnnotations.from(testClass, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY)
         .isPresent(EMBEDDED_KAFKA)) {
       throw new IllegalArgumentException(
           "The class or a base class has @EmbeddedKafka too. Remove one of the two");
     }
-    if (annotation.bootstrapServersProperty().isBlank()) {
+    if (declaration.text("bootstrapServersProperty").isBlank()) {
       throw new IllegalArgumentException("bootstrapServersProperty must name a property");
     }
-    EmbeddedBroker resolved = resolved(context.getEnvironment());
-    ContextBroker owner = ClassRun.open(testClass, resolved);
+    Declaration resolved =
+        declaration.resolvedBy(context.getEnvironment()::resolveRequiredPlaceholders);
+    SharedBroker owner = ClassRun.open(testClass, resolved);
     ConfigurableListableBeanFactory beans = context.getBeanFactory();
     // The first to be registered is the last to be destroyed, so the broker outlives its clients.
     // It is no Lifecycle, because Spring 7 stops those while a cached context is not in use.
@@ -78,19 +119,6 @@ record BrokerCustomizer(EmbeddedBroker annotation) implements ContextCustomizer 
       beans.registerSingleton("embeddedKafka", EmbeddedKafkaAdapter.of(owner.broker(), resolved));
     }
     return owner;
-  }
-
-  private EmbeddedBroker resolved(Environment environment) {
-    Map<String, Object> attributes =
-        new HashMap<>(AnnotationUtils.getAnnotationAttributes(annotation));
-    attributes.replaceAll(
-        (name, value) ->
-            value instanceof String[] texts
-                ? Stream.of(texts)
-                    .map(environment::resolveRequiredPlaceholders)
-                    .toArray(String[]::new)
-                : value);
-    return AnnotationUtils.synthesizeAnnotation(attributes, EmbeddedBroker.class, null);
   }
 
   private static boolean has(String className) {

@@ -4,12 +4,16 @@ import dev.embeddedbroker.Broker;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.MutablePropertySources;
-import org.springframework.test.context.support.TestPropertySourceUtils;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /** Tells one context's Environment how to reach its broker, under Spring Boot's names. */
 public final class BrokerProperties {
@@ -24,32 +28,57 @@ public final class BrokerProperties {
           COMMON + "producer.",
           COMMON + "streams.");
 
+  // Matches relaxed names. It covers Boot, Spring Cloud Stream, and most properties of
+  // applications.
+  private static final Pattern ADDRESS = Pattern.compile(".*(bootstrapservers?|kafka.*brokers)");
+  private static final String SOURCE = "embeddedBroker";
+  // Boot reads names in the style of environment variables only from a source that is called so.
+  private static final String VARIABLES = SOURCE + "-systemEnvironment";
+
   private BrokerProperties() {}
 
   static void addTo(ConfigurableApplicationContext context, Broker broker, String addressProperty) {
     ConfigurableEnvironment environment = context.getEnvironment();
     MutablePropertySources sources = environment.getPropertySources();
-
-    Map<String, Object> clients = security(broker);
-    if (addressProperty.equals(BOOTSTRAP_SERVERS)) {
-      clients.putAll(overrides(environment, broker));
+    sources.remove(SOURCE);
+    sources.remove(VARIABLES);
+    TestProperties test = new TestProperties(environment);
+    Map<String, Object> properties = security(broker);
+    properties.put(BOOTSTRAP_SERVERS, broker.bootstrapServers());
+    if (addressProperty.equals(BOOTSTRAP_SERVERS) || !test.sets(BOOTSTRAP_SERVERS)) {
+      properties.putAll(logins(environment, broker));
     }
-    // A test's own properties may log the application in as another user.
-    String inlined = TestPropertySourceUtils.INLINED_PROPERTIES_PROPERTY_SOURCE_NAME;
-    MapPropertySource clientSource = new MapPropertySource("embeddedBrokerClients", clients);
-    if (sources.contains(inlined)) {
-      sources.addAfter(inlined, clientSource);
-    } else {
-      sources.addFirst(clientSource);
+    Map<String, Object> variables = new HashMap<>();
+    for (PropertySource<?> source : sources) {
+      for (String name : addressesIn(source, test)) {
+        Map<String, Object> overrides =
+            source instanceof SystemEnvironmentPropertySource ? variables : properties;
+        overrides.put(name, broker.bootstrapServers());
+        overrides.put(name.replaceFirst("\\[\\d+]$", ""), broker.bootstrapServers());
+      }
     }
+    properties.keySet().removeIf(test::sets);
+    variables.keySet().removeIf(test::sets);
+    properties.put(addressProperty, broker.bootstrapServers());
+    properties.put("spring.embedded.kafka.brokers", broker.bootstrapServers());
+    sources.addFirst(new SystemEnvironmentPropertySource(VARIABLES, variables));
+    sources.addFirst(new MapPropertySource(SOURCE, properties));
+  }
 
-    Map<String, Object> address = new HashMap<>();
-    address.put(addressProperty, broker.bootstrapServers());
-    address.put("spring.embedded.kafka.brokers", broker.bootstrapServers());
-    sources.addFirst(new MapPropertySource("embeddedBroker", address));
+  /** Left alone, any of these could send a test to the application's real cluster. */
+  private static List<String> addressesIn(PropertySource<?> source, TestProperties test) {
+    if (TestProperties.holds(source) || !(source instanceof EnumerablePropertySource<?> listed)) {
+      return List.of();
+    }
+    return Stream.of(listed.getPropertyNames())
+        .filter(name -> ADDRESS.matcher(TestProperties.relaxed(name)).matches())
+        .filter(name -> !refersToTheTest(String.valueOf(source.getProperty(name)), test))
+        .toList();
+  }
 
-    // This late, so that it also ranks below what @PropertySource adds.
-    context.addBeanFactoryPostProcessor(beans -> addDefaults(environment));
+  private static boolean refersToTheTest(String value, TestProperties test) {
+    Matcher placeholder = Pattern.compile("\\$\\{([^:}]+)(:[^}]*)?}").matcher(value.strip());
+    return placeholder.matches() && test.sets(placeholder.group(1));
   }
 
   private static Map<String, Object> security(Broker broker) {
@@ -63,9 +92,9 @@ public final class BrokerProperties {
 
   /**
    * Boot lets a setting for one kind of client outrank the common one. Left alone, those of the
-   * application would send a test to the application's real cluster, or with the wrong protocol.
+   * application would connect with the wrong protocol or login.
    */
-  private static Map<String, Object> overrides(ConfigurableEnvironment environment, Broker broker) {
+  private static Map<String, Object> logins(ConfigurableEnvironment environment, Broker broker) {
     Map<String, Object> config = new HashMap<>(broker.clientConfig());
     Object protocol = config.computeIfAbsent("security.protocol", name -> "PLAINTEXT");
     Map<String, Object> properties = new HashMap<>();
@@ -78,7 +107,8 @@ public final class BrokerProperties {
     return properties;
   }
 
-  private static void addDefaults(ConfigurableEnvironment environment) {
+  /** Call it once {@code @PropertySource} has added its own, so that these rank below them. */
+  static void addDefaults(ConfigurableEnvironment environment) {
     if (!isSet(environment, COMMON + "properties.auto.offset.reset")) {
       environment
           .getPropertySources()

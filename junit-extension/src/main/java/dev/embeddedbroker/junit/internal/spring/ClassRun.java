@@ -1,89 +1,72 @@
 package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.junit.EmbeddedBroker;
+import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import dev.embeddedbroker.kit.internal.targets.ClusterTarget;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
-import dev.embeddedbroker.kit.internal.targets.DeclaredSecurity;
 import dev.embeddedbroker.kit.internal.targets.Target;
+import dev.embeddedbroker.kit.internal.targets.TargetSettings;
 import dev.embeddedbroker.kit.internal.targets.Tenant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
-import org.opentest4j.TestAbortedException;
-import org.springframework.core.annotation.AnnotationUtils;
 
-/** A Spring test class while JUnit runs it, and the target on which its context gets a broker. */
+/** A Spring test class while it runs, and the target on which its context gets a broker. */
 public final class ClassRun implements AutoCloseable {
   /**
-   * JUnit knows the target, Spring loads the context, and neither passes anything on to the other
-   * but the test class. An entry lives only as long as its class runs.
+   * The test framework knows the target, Spring loads the context, and neither passes anything on
+   * to the other but the test class. An entry lives only as long as its class runs.
    */
   private static final List<ClassRun> RUNNING = new CopyOnWriteArrayList<>();
 
   private final Class<?> testClass;
   private final Target target;
-  private final String targetName;
+  private final boolean real;
   private final Tenant tenant;
   private final List<Broker> realBrokers = new CopyOnWriteArrayList<>();
 
-  private ClassRun(Class<?> testClass, Target target, String targetName, Tenant tenant) {
+  private ClassRun(Class<?> testClass, Target target, TargetSettings settings, Tenant tenant) {
     this.testClass = testClass;
     this.target = target;
-    this.targetName = targetName;
+    this.real = !settings.isEmbedded();
     this.tenant = tenant;
   }
 
   public static ClassRun begin(
-      Class<?> testClass, Target target, String targetName, Tenant tenant) {
-    ClassRun run = new ClassRun(testClass, target, targetName, tenant);
+      Class<?> testClass, Target target, TargetSettings settings, Tenant tenant) {
+    ClassRun run = new ClassRun(testClass, target, settings, tenant);
     RUNNING.add(run);
     return run;
   }
 
-  public static boolean isReal(String targetName) {
-    return !targetName.equalsIgnoreCase("embedded");
+  public static boolean isRunning(Class<?> testClass) {
+    return RUNNING.stream().anyMatch(run -> run.testClass == testClass);
   }
 
-  static ContextBroker open(Class<?> testClass, EmbeddedBroker annotation) {
+  static SharedBroker open(Class<?> testClass, Declaration annotation) {
     return RUNNING.stream()
         .filter(run -> run.testClass == testClass)
         .findFirst()
         .orElseThrow(
             () ->
                 new IllegalArgumentException(
-                    "It needs JUnit Jupiter, and Spring's extension registered on the class,"
-                        + " as @SpringBootTest and @SpringJUnitConfig do"))
+                    "It needs Spring's test support on the class: @SpringBootTest or @SpringJUnitConfig under Jupiter,"
+                        + " and elsewhere Spring's default TestExecutionListeners"))
         .open(annotation);
   }
 
   /**
    * Asks a real target before Spring does, which would turn a skip into a context that failed.
    *
-   * @throws TestAbortedException if the target cannot give what the class declares
+   * @throws RuntimeException the framework's skip, if the target cannot give what the class
+   *     declares
    */
-  public void requireSupport() {
-    if (!isReal(targetName)) {
-      return;
-    }
-    Map<String, Object> attributes =
-        new HashMap<>(
-            AnnotationUtils.getAnnotationAttributes(
-                SpringContexts.annotationOf(testClass).orElseThrow()));
-    attributes.put("topics", new String[0]);
-    attributes.replaceAll(
-        (name, value) ->
-            value instanceof String[] texts
-                ? Stream.of(texts).filter(text -> !text.contains("${")).toArray(String[]::new)
-                : value);
-    Declaration needs =
-        declarationOf(AnnotationUtils.synthesizeAnnotation(attributes, EmbeddedBroker.class, null));
-    if (needs.nodes() > 1
-        || !needs.config().isEmpty()
-        || !needs.security().equals(DeclaredSecurity.NONE)) {
-      target.open(needs, tenant).close();
+  public void requireSupport(Declaration declaration) {
+    if (real) {
+      BrokerBuilder needs = builderOf(declaration.needs());
+      if (needs.nodes() > 1 || !needs.config().isEmpty() || needs.embeddedOnly().isPresent()) {
+        target.open(needs, tenant).close();
+      }
     }
   }
 
@@ -104,34 +87,24 @@ public final class ClassRun implements AutoCloseable {
     }
   }
 
-  private ContextBroker open(EmbeddedBroker annotation) {
-    Broker broker = target.open(declarationOf(annotation), tenant);
-    if (isReal(targetName)) {
+  private SharedBroker open(Declaration declaration) {
+    Broker broker = target.open(builderOf(declaration), tenant);
+    if (real) {
       realBrokers.add(broker);
     }
-    return new ContextBroker(broker, annotation.scope(), !isUsersCluster());
+    return new SharedBroker(broker, target);
   }
 
   /**
    * As under {@code @EmbeddedKafka}, a topic that a listener creates gets {@code partitions} too.
    */
-  private Declaration declarationOf(EmbeddedBroker annotation) {
-    Declaration declared = Declarations.of(annotation);
-    if (annotation.partitions() == 1 || isUsersCluster()) {
-      return declared;
-    }
-    Map<String, String> config = new HashMap<>(declared.config());
-    config.putIfAbsent("num.partitions", Integer.toString(annotation.partitions()));
-    return new Declaration(
-        declared.topics(),
-        config,
-        declared.nodes(),
-        declared.port(),
-        declared.kafkaDefaults(),
-        declared.security());
-  }
-
-  private boolean isUsersCluster() {
-    return target instanceof ClusterTarget;
+  private BrokerBuilder builderOf(Declaration declaration) {
+    BrokerBuilder builder = declaration.toBuilder();
+    int partitions = declaration.partitions().orElse(1);
+    return partitions == 1
+            || target instanceof ClusterTarget
+            || builder.config().containsKey("num.partitions")
+        ? builder
+        : builder.config("num.partitions", partitions);
   }
 }

@@ -2,10 +2,10 @@ package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.text.Words;
-import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.kit.internal.remote.Polling;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.kit.internal.remote.WatchedAdmin;
+import dev.embeddedbroker.kit.internal.targets.Declaration;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -41,15 +41,15 @@ public final class EmbeddedKafkaAdapter implements EmbeddedKafkaBroker {
   private final Set<String> topics = ConcurrentHashMap.newKeySet();
   private volatile int adminTimeoutSeconds = 60;
 
-  private EmbeddedKafkaAdapter(Broker broker, EmbeddedBroker annotation) {
+  private EmbeddedKafkaAdapter(Broker broker, Declaration declaration) {
     this.broker = broker;
-    partitions = annotation.partitions();
-    Declarations.of(annotation).topics().forEach(topic -> topics.add(topic.name()));
+    partitions = declaration.partitionsOfATopic();
+    declaration.toBuilder().topics().forEach(topic -> topics.add(topic.name()));
   }
 
   /** Typed as an object, so that a caller can be loaded where the interface is absent. */
-  public static Object of(Broker broker, EmbeddedBroker annotation) {
-    return new EmbeddedKafkaAdapter(broker, annotation);
+  public static Object of(Broker broker, Declaration declaration) {
+    return new EmbeddedKafkaAdapter(broker, declaration);
   }
 
   @Override

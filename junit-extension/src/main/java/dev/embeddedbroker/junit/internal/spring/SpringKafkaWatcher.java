@@ -1,22 +1,18 @@
 package dev.embeddedbroker.junit.internal.spring;
 
-import java.util.Collection;
-import java.util.List;
-import java.util.stream.Stream;
+import dev.embeddedbroker.kit.internal.shared.ApplicationProducers;
 import org.apache.kafka.clients.producer.Producer;
 import org.springframework.beans.factory.config.BeanPostProcessor;
-import org.springframework.kafka.config.KafkaListenerEndpointRegistry;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.kafka.core.RoutingKafkaTemplate;
-import org.springframework.kafka.listener.MessageListenerContainer;
 
-/** Notes the clients that spring-kafka makes. It changes no bean's behaviour. */
+/** Notes the producers that spring-kafka makes. It changes no bean's behaviour. */
 final class SpringKafkaWatcher implements BeanPostProcessor {
-  private final ApplicationClients clients;
+  private final ApplicationProducers clients;
 
-  SpringKafkaWatcher(ApplicationClients clients) {
+  SpringKafkaWatcher(ApplicationProducers clients) {
     this.clients = clients;
   }
 
@@ -28,10 +24,6 @@ final class SpringKafkaWatcher implements BeanPostProcessor {
         && !(bean instanceof RoutingKafkaTemplate)) {
       // Its factory need not be a bean.
       watch(template.getProducerFactory());
-    } else if (bean instanceof KafkaListenerEndpointRegistry registry) {
-      clients.addGroups(() -> groupsOf(registry.getListenerContainers()));
-    } else if (bean instanceof MessageListenerContainer container) {
-      clients.addGroups(() -> groupsOf(List.of(container)));
     }
     return bean;
   }
@@ -42,20 +34,14 @@ final class SpringKafkaWatcher implements BeanPostProcessor {
           new ProducerFactory.Listener<>() {
             @Override
             public void producerAdded(String id, Producer<K, V> producer) {
-              clients.addProducer(producer, producer::flush);
+              clients.add(producer, producer::flush);
             }
 
             @Override
             public void producerRemoved(String id, Producer<K, V> producer) {
-              clients.removeProducer(producer);
+              clients.remove(producer);
             }
           });
     }
-  }
-
-  private static Stream<String> groupsOf(Collection<MessageListenerContainer> containers) {
-    return containers.stream()
-        .filter(container -> container.isRunning() && !container.isPauseRequested())
-        .flatMap(container -> Stream.ofNullable(container.getGroupId()));
   }
 }

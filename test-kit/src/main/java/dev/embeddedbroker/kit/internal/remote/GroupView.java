@@ -6,15 +6,21 @@ import dev.embeddedbroker.internal.group.MemberValue;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
-/** A group on real Kafka at one moment. Its state has Kafka's name. */
-record GroupView(String state, List<Member> members, boolean isShareGroup) {
-  private static final GroupView ABSENT = new GroupView("Dead", List.of(), false);
+/**
+ * A group on real Kafka at one moment. Its state has Kafka's name.
+ *
+ * @param onlyCommits whether it has never had a member, as a group of consumers that assign does
+ *     not
+ */
+record GroupView(String state, List<Member> members, boolean isShareGroup, boolean onlyCommits) {
+  static final GroupView ABSENT = new GroupView("Dead", List.of(), false, false);
 
   static GroupView of(RemoteCluster cluster, String id) {
     try {
@@ -24,7 +30,8 @@ record GroupView(String state, List<Member> members, boolean isShareGroup) {
       return new GroupView(
           Renamed.call(group, "groupState", "state").toString(),
           group.members().stream().map(GroupView::member).toList(),
-          false);
+          false,
+          group.isSimpleConsumerGroup());
     } catch (GroupIdNotFoundException e) {
       Optional<GroupView> share =
           adminHas("SharePartitionOffsetInfo")
@@ -52,6 +59,14 @@ record GroupView(String state, List<Member> members, boolean isShareGroup) {
 
   boolean exists() {
     return !state.equals(ABSENT.state);
+  }
+
+  /** Kafka tells nobody what a member subscribes to, only what it is assigned. */
+  Set<String> topics() {
+    return members.stream()
+        .flatMap(member -> member.assignment().stream())
+        .map(PartitionId::topic)
+        .collect(Collectors.toSet());
   }
 
   boolean isSettled() {

@@ -1,7 +1,7 @@
 package dev.embeddedbroker.kit.internal.remote;
 
 import dev.embeddedbroker.internal.text.Words;
-import dev.embeddedbroker.internal.wait.Deadlines;
+import dev.embeddedbroker.internal.wait.Deadline;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -17,10 +17,9 @@ public final class Polling {
 
   /** Tries at least once, and once more when the time is up. */
   static <T> T await(Duration timeout, Supplier<Optional<T>> attempt, Supplier<String> failure) {
-    Deadlines.check(timeout);
-    long start = System.nanoTime();
+    Deadline deadline = new Deadline(timeout);
     for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
-      boolean last = Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) >= 0;
+      boolean last = deadline.hasPassed();
       Optional<T> result;
       try {
         result = attempt.get();
@@ -32,13 +31,17 @@ public final class Polling {
         return result.get();
       }
       if (last) {
-        throw new AssertionError(failure.get());
+        throw new AssertionError(Words.message(failure.get()));
       }
-      try {
-        Thread.sleep(pause);
-      } catch (InterruptedException e) {
-        throw interrupted(e);
-      }
+      pause(pause);
+    }
+  }
+
+  static void pause(long millis) {
+    try {
+      Thread.sleep(millis);
+    } catch (InterruptedException e) {
+      throw interrupted(e);
     }
   }
 

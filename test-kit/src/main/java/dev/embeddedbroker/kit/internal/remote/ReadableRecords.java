@@ -1,7 +1,13 @@
 package dev.embeddedbroker.kit.internal.remote;
 
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.StoredRecord;
+import dev.embeddedbroker.internal.log.HeaderValue;
+import dev.embeddedbroker.internal.log.RecordValue;
 import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.Deadline;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,7 +44,7 @@ final class ReadableRecords {
     this.isolation = isolation;
     this.cluster = cluster;
     ends = cluster.offsets(partitions, OffsetSpec.latest(), isolation);
-    starts = cluster.offsets(partitions, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
+    starts = cluster.startOffsets(partitions);
     starts.replaceAll((partition, start) -> Math.max(start, from.getOrDefault(partition, 0L)));
     starts.entrySet().removeIf(start -> start.getValue() >= end(start.getKey()));
   }
@@ -54,6 +60,20 @@ final class ReadableRecords {
         .sum();
   }
 
+  static StoredRecord stored(ConsumerRecord<byte[], byte[]> record) {
+    List<HeaderValue> headers =
+        Arrays.stream(record.headers().toArray())
+            .map(header -> new HeaderValue(header.key(), header.value()))
+            .toList();
+    return new RecordValue(
+        new PartitionId(record.topic(), record.partition()),
+        record.offset(),
+        record.timestamp(),
+        record.key(),
+        record.value(),
+        headers);
+  }
+
   void forEach(java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> action) {
     if (starts.isEmpty()) {
       return;
@@ -64,13 +84,13 @@ final class ReadableRecords {
       Set<TopicPartition> unread = new HashSet<>(starts.keySet());
       consumer.assign(unread);
       starts.forEach(consumer::seek);
-      long lastProgress = System.nanoTime();
+      Deadline progress = new Deadline(RemoteCluster.PATIENCE);
       while (!unread.isEmpty()) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
           if (record.offset() < end(new TopicPartition(record.topic(), record.partition()))) {
             action.accept(record);
           }
-          lastProgress = System.nanoTime();
+          progress = new Deadline(RemoteCluster.PATIENCE);
         }
         List<TopicPartition> done =
             unread.stream()
@@ -78,7 +98,7 @@ final class ReadableRecords {
                 .toList();
         consumer.pause(done);
         done.forEach(unread::remove);
-        if (System.nanoTime() - lastProgress > RemoteCluster.PATIENCE.toNanos()) {
+        if (progress.hasPassed()) {
           throw new IllegalStateException(
               "Kafka sent nothing of " + unread + " for " + Words.duration(RemoteCluster.PATIENCE));
         }

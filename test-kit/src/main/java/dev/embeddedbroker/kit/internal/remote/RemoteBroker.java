@@ -2,32 +2,53 @@ package dev.embeddedbroker.kit.internal.remote;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.BrokerClock;
+import dev.embeddedbroker.BrokerClosedException;
 import dev.embeddedbroker.Faults;
-import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Report;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.cluster.TopicText;
+import dev.embeddedbroker.internal.config.StreamsConfigs;
+import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.EndChecks;
+import dev.embeddedbroker.internal.wait.Idle;
+import dev.embeddedbroker.internal.wait.Uninterrupted;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * A test's view of real Kafka. A control that only the embedded broker has is one line, here and in
  * the handles: {@code throw embeddedOnly("Broker.faults()");}
  */
-public final class RemoteBroker implements Broker {
+public final class RemoteBroker implements Broker, Idle.Owner {
   private final RemoteCluster cluster;
   private final Creations creations;
   private final Runnable cleanUp;
-  private final EndChecks endChecks = new EndChecks();
+  private final Duration timeout;
+  private final Idle idle;
+  private final EndChecks endChecks;
+  private final StreamsConfigs streams = new StreamsConfigs();
+  private final Map<String, RemoteGroup> groups = new ConcurrentHashMap<>();
+  private final Set<String> askedForTopics = ConcurrentHashMap.newKeySet();
+  private final Map<TopicPartition, Long> startsOfTest = new ConcurrentHashMap<>();
+  private final Set<String> earlierGroups = ConcurrentHashMap.newKeySet();
+  private final Set<String> earlierTopics = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private RemoteBroker(RemoteCluster cluster, Creations creations, Runnable cleanUp) {
+  private RemoteBroker(
+      RemoteCluster cluster, Creations creations, Duration timeout, Runnable cleanUp) {
+    this.timeout = timeout;
+    this.idle = new Idle(new RemoteWork(this, earlierGroups), timeout);
+    this.endChecks = new EndChecks(idle);
     this.cluster = cluster;
     this.creations = creations;
     this.cleanUp = cleanUp;
@@ -35,9 +56,15 @@ public final class RemoteBroker implements Broker {
 
   /** Creates the topics. {@code cleanUp} runs once: if that fails, or else at the close. */
   public static RemoteBroker open(
-      RemoteCluster cluster, List<NewTopic> topics, Creations creations, Runnable cleanUp) {
-    RemoteBroker broker = new RemoteBroker(cluster, creations, cleanUp);
+      RemoteCluster cluster,
+      List<NewTopic> topics,
+      Creations creations,
+      Duration timeout,
+      Runnable cleanUp) {
+    RemoteBroker broker = new RemoteBroker(cluster, creations, timeout, cleanUp);
     try {
+      broker.earlierGroups.addAll(cluster.groupIds());
+      broker.earlierTopics.addAll(cluster.topicNames());
       creations.create(topics);
       return broker;
     } catch (RuntimeException | AssertionError failure) {
@@ -67,13 +94,36 @@ public final class RemoteBroker implements Broker {
   }
 
   @Override
-  public Topic topic(String name) {
-    return new RemoteTopic(this, TopicText.checkedName(name));
+  public Map<String, Object> streamsConfig(String applicationId) {
+    return streams.make(cluster().clientConfig(), applicationId);
   }
 
   @Override
-  public Group group(String id) {
-    return new RemoteGroup(this, Objects.requireNonNull(id, "The id of a group"));
+  public void awaitIdle() {
+    awaitIdle(timeout);
+  }
+
+  @Override
+  public void awaitIdle(Duration limit) {
+    idle.await(limit);
+  }
+
+  @Override
+  public Idle idle() {
+    return idle;
+  }
+
+  @Override
+  public Topic topic(String name) {
+    askedForTopics.add(TopicText.checkedName(name));
+    return new RemoteTopic(this, name);
+  }
+
+  /** One for each id, because it remembers what the group was assigned. */
+  @Override
+  public RemoteGroup group(String id) {
+    return groups.computeIfAbsent(
+        Objects.requireNonNull(id, "The id of a group"), same -> new RemoteGroup(this, id));
   }
 
   @Override
@@ -108,21 +158,16 @@ public final class RemoteBroker implements Broker {
 
   @Override
   public void verify() {
-    endChecks.verify(List.of());
+    List<String> failures = endChecks.verify();
+    if (!failures.isEmpty()) {
+      throw new AssertionError(Words.message(String.join("\n", failures)));
+    }
   }
 
   @Override
   public synchronized void close() {
     if (!closed.get()) {
-      // A test that timed out leaves its thread interrupted, and must still be cleaned up after.
-      boolean interrupted = Thread.interrupted();
-      try {
-        verifyAndCleanUp();
-      } finally {
-        if (interrupted) {
-          Thread.currentThread().interrupt();
-        }
-      }
+      Uninterrupted.run(this::verifyAndCleanUp);
     }
   }
 
@@ -134,9 +179,33 @@ public final class RemoteBroker implements Broker {
   /** The cluster, for as long as it is this test's. */
   RemoteCluster cluster() {
     if (closed.get()) {
-      throw new IllegalStateException("The broker is closed");
+      throw new BrokerClosedException(null);
     }
     return cluster;
+  }
+
+  Duration defaultTimeout() {
+    return timeout;
+  }
+
+  Set<String> topicsInUse() {
+    Set<String> topics = new HashSet<>(creations.topics());
+    topics.addAll(askedForTopics);
+    return topics;
+  }
+
+  /**
+   * Where a partition began when the test did. For a topic that was there before, the first look
+   * decides.
+   */
+  long startOfTest(TopicPartition partition, long startNow) {
+    return startsOfTest.computeIfAbsent(
+        partition, same -> earlierTopics.contains(partition.topic()) ? startNow : 0);
+  }
+
+  void testStartsAt(Map<TopicPartition, Long> starts) {
+    startsOfTest.clear();
+    startsOfTest.putAll(starts);
   }
 
   EndChecks endChecks() {
@@ -152,6 +221,7 @@ public final class RemoteBroker implements Broker {
       verify();
     } finally {
       closed.set(true);
+      streams.deleteState();
       cleanUp.run();
     }
   }

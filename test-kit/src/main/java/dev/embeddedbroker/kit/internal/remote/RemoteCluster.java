@@ -5,7 +5,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
@@ -95,18 +95,24 @@ public final class RemoteCluster implements AutoCloseable {
 
   /** A topic's partitions in order; none if it does not exist. */
   List<TopicPartition> partitions(String topic) {
+    return describe(topic).map(RemoteCluster::partitionsOf).orElse(List.of());
+  }
+
+  Optional<TopicDescription> describe(String topic) {
     try {
       var answer =
           (KafkaFuture<?>)
               Renamed.call(admin.describeTopics(List.of(topic)), "allTopicNames", "all");
-      var description =
-          (TopicDescription) Objects.requireNonNull(((Map<?, ?>) get(answer)).get(topic));
-      return IntStream.range(0, description.partitions().size())
-          .mapToObj(index -> new TopicPartition(topic, index))
-          .toList();
+      return Optional.ofNullable((TopicDescription) ((Map<?, ?>) get(answer)).get(topic));
     } catch (UnknownTopicOrPartitionException | InvalidTopicException absent) {
-      return List.of();
+      return Optional.empty();
     }
+  }
+
+  static List<TopicPartition> partitionsOf(TopicDescription topic) {
+    return IntStream.range(0, topic.partitions().size())
+        .mapToObj(index -> new TopicPartition(topic.name(), index))
+        .toList();
   }
 
   Map<TopicPartition, Long> offsets(
@@ -123,6 +129,10 @@ public final class RemoteCluster implements AutoCloseable {
 
   Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions) {
     return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+  }
+
+  Map<TopicPartition, Long> startOffsets(Collection<TopicPartition> partitions) {
+    return offsets(partitions, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
   }
 
   /** Waits until that many partitions have leaders that answer. */

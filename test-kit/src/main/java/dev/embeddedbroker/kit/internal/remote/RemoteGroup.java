@@ -7,6 +7,10 @@ import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.internal.text.Names;
 import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.Backlog;
+import dev.embeddedbroker.internal.wait.CaughtUp;
+import dev.embeddedbroker.internal.wait.Deadline;
+import dev.embeddedbroker.internal.wait.PositionWait;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -17,6 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
@@ -25,6 +31,8 @@ import org.apache.kafka.common.TopicPartition;
 final class RemoteGroup implements Group {
   private final RemoteBroker broker;
   private final String id;
+  private volatile Set<String> lastTopics = Set.of();
+  private volatile List<Member> placed = List.of();
 
   RemoteGroup(RemoteBroker broker, String id) {
     this.broker = broker;
@@ -62,17 +70,25 @@ final class RemoteGroup implements Group {
   }
 
   @Override
+  public List<Member> awaitStable(int members) {
+    return awaitStable(members, broker.defaultTimeout());
+  }
+
+  @Override
   public List<Member> awaitStable(int members, Duration timeout) {
     if (members < 0) {
       throw new IllegalArgumentException("Cannot wait for " + members + " members");
     }
+    Deadline deadline = new Deadline(timeout);
+    Settling settling = new Settling();
     return Polling.await(
         timeout,
         () ->
             Optional.of(view())
                 .filter(GroupView::isSettled)
-                .map(GroupView::members)
-                .filter(now -> now.size() == members),
+                .filter(now -> now.members().size() == members)
+                .filter(now -> deadline.hasPassed() || settling.isOver(now))
+                .map(GroupView::members),
         () ->
             "Group \""
                 + id
@@ -85,23 +101,24 @@ final class RemoteGroup implements Group {
   }
 
   @Override
+  public void awaitCaughtUp() {
+    awaitCaughtUp(broker.defaultTimeout());
+  }
+
+  @Override
   public void awaitCaughtUp(Duration timeout) {
     Polling.await(
         timeout,
         () ->
             Optional.of(view())
-                .filter(GroupView::isSettled)
-                .map(this::lagByPartition)
-                .filter(
-                    lag -> !lag.isEmpty() && lag.values().stream().allMatch(count -> count == 0)),
+                .filter(now -> CaughtUp.holds(!now.isSettled(), lagByPartition(now))),
         () ->
             "Group \""
                 + id
                 + "\" did not catch up within "
                 + Words.duration(timeout)
                 + ": "
-                + describeLag()
-                + describe());
+                + whyBehind());
   }
 
   @Override
@@ -144,8 +161,29 @@ final class RemoteGroup implements Group {
     return "Group " + id;
   }
 
-  private GroupView view() {
-    return GroupView.of(broker.cluster(), id);
+  GroupView view() {
+    GroupView view = GroupView.of(broker.cluster(), id);
+    if (!view.topics().isEmpty()) {
+      lastTopics = view.topics();
+    }
+    return view;
+  }
+
+  /** A group that has yet to be assigned anything may be behind on anything. */
+  boolean isBehind(GroupView view) {
+    Set<String> subscribed = lastTopics;
+    return subscribed.isEmpty()
+        ? !view.isSettled()
+        : lagByPartition(view).entrySet().stream()
+            .anyMatch(lag -> lag.getValue() > 0 && subscribed.contains(lag.getKey().topic()));
+  }
+
+  String whyBehind() {
+    return describeLag()
+        + describe()
+        + (Backlog.isStreams(view().members())
+            ? "\nHint: Kafka Streams commits every commit.interval.ms; the default is 30 s. broker.streamsConfig(id) shortens it."
+            : "");
   }
 
   private Map<TopicPartition, Long> commits(GroupView view) {
@@ -168,24 +206,28 @@ final class RemoteGroup implements Group {
   private Map<TopicPartition, Long> lagByPartition(GroupView view) {
     RemoteCluster cluster = broker.cluster();
     Map<TopicPartition, Long> commits = commits(view);
-    Set<TopicPartition> read = new HashSet<>(commits.keySet());
-    view.members()
-        .forEach(
-            member ->
-                member
-                    .assignment()
-                    .forEach(each -> read.add(new TopicPartition(each.topic(), each.partition()))));
+    Set<String> subscribed = new HashSet<>(lastTopics);
+    if (view.members().isEmpty() && !view.onlyCommits()) {
+      commits.keySet().forEach(partition -> subscribed.add(partition.topic()));
+    }
+    Map<String, Integer> counts = new HashMap<>();
+    ToIntFunction<String> partitionCount =
+        topic -> counts.computeIfAbsent(topic, name -> cluster.partitions(name).size());
     Map<TopicPartition, Long> lag =
         new TreeMap<>(
             Comparator.comparing(TopicPartition::topic)
                 .thenComparingInt(TopicPartition::partition));
     // An assignment can outlive its topic.
-    read.stream()
-        .map(TopicPartition::topic)
-        .distinct()
-        .flatMap(topic -> cluster.partitions(topic).stream())
-        .filter(read::contains)
-        .forEach(partition -> lag.put(partition, 0L));
+    CaughtUp.partitions(
+            commits.keySet().stream()
+                .map(each -> new PartitionId(each.topic(), each.partition()))
+                .toList(),
+            view.members(),
+            subscribed,
+            partitionCount)
+        .stream()
+        .filter(each -> each.partition() < partitionCount.applyAsInt(each.topic()))
+        .forEach(each -> lag.put(new TopicPartition(each.topic(), each.partition()), 0L));
     new ReadableRecords(cluster, lag.keySet(), commits, IsolationLevel.READ_COMMITTED)
         .forEach(
             record ->
@@ -207,6 +249,7 @@ final class RemoteGroup implements Group {
     Map<TopicPartition, Long> ends = broker.cluster().endOffsets(lag.keySet());
     return lag.keySet().stream()
         .filter(partition -> lag.getOrDefault(partition, 0L) > 0)
+        .limit(5)
         .map(
             partition ->
                 "lag "
@@ -226,9 +269,37 @@ final class RemoteGroup implements Group {
   private String describe() {
     GroupView view = view();
     return view.exists()
-        ? "it is " + view.state() + " with the members " + view.members() + "."
+        ? "it is " + view.state() + " with the members [" + Words.some(view.members(), 10) + "]."
         : "it does not exist. The groups are "
             + Names.mostLike(id, broker.cluster().groupIds())
             + ".";
+  }
+
+  /** Kafka does not tell whether a member knows where it starts, so a new one is given a moment. */
+  private final class Settling {
+    private final PositionWait positions = new PositionWait();
+    private List<Member> seen = List.of();
+    private long seenAt;
+
+    boolean isOver(GroupView view) {
+      if (view.members().equals(placed) || hasCommitted(view)) {
+        return true;
+      }
+      if (!view.members().equals(seen)) {
+        seen = view.members();
+        seenAt = System.nanoTime();
+      }
+      if (positions.givesUpAfter(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - seenAt))) {
+        placed = seen;
+      }
+      return seen.equals(placed);
+    }
+
+    private boolean hasCommitted(GroupView view) {
+      Set<TopicPartition> committed = commits(view).keySet();
+      return view.members().stream()
+          .flatMap(member -> member.assignment().stream())
+          .allMatch(each -> committed.contains(new TopicPartition(each.topic(), each.partition())));
+    }
   }
 }

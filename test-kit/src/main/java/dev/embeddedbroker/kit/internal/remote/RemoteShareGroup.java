@@ -39,7 +39,8 @@ final class RemoteShareGroup {
           new GroupView(
               assigned ? group.groupState().toString() : "Assigning",
               group.members().stream().map(RemoteShareGroup::member).toList(),
-              true));
+              true,
+              false));
     } catch (GroupIdNotFoundException | UnsupportedVersionException e) {
       return Optional.empty();
     }

@@ -48,6 +48,7 @@ final class RemoteStreamsGroup {
         new GroupView(
             group.groupState().toString(),
             group.members().stream().map(member -> member(member, inputs)).toList(),
+            false,
             false));
   }
 

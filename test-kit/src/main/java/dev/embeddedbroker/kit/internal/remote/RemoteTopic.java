@@ -1,16 +1,13 @@
 package dev.embeddedbroker.kit.internal.remote;
 
-import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;
-import dev.embeddedbroker.internal.log.HeaderValue;
-import dev.embeddedbroker.internal.log.RecordValue;
 import dev.embeddedbroker.internal.text.Names;
 import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.AbstractTopic;
 import dev.embeddedbroker.internal.wait.RecordMatches;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,12 +17,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.NewPartitions;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 
 /** A {@link Topic} on real Kafka. */
-final class RemoteTopic implements Topic {
+final class RemoteTopic extends AbstractTopic {
   private final RemoteBroker broker;
   private final String name;
   private final IsolationLevel isolation;
@@ -35,6 +32,7 @@ final class RemoteTopic implements Topic {
   }
 
   private RemoteTopic(RemoteBroker broker, String name, IsolationLevel isolation) {
+    super(broker.defaultTimeout());
     this.isolation = isolation;
     this.broker = broker;
     this.name = name;
@@ -67,7 +65,7 @@ final class RemoteTopic implements Topic {
 
   @Override
   public List<StoredRecord> records() {
-    return read(readable(Map.of()));
+    return read(readable());
   }
 
   @Override
@@ -78,7 +76,7 @@ final class RemoteTopic implements Topic {
     return Polling.await(
         timeout,
         () ->
-            Optional.of(readable(Map.of()))
+            Optional.of(readable())
                 .filter(now -> now.offsetCount() >= count)
                 .map(this::read)
                 .filter(records -> records.size() >= count),
@@ -99,16 +97,26 @@ final class RemoteTopic implements Topic {
   }
 
   @Override
-  public List<StoredRecord> awaitRecords(
-      int count, Predicate<? super StoredRecord> matching, Duration timeout) {
-    RecordMatches matches = new RecordMatches(count, matching);
-    Map<TopicPartition, Long> readUpTo = new HashMap<>();
+  protected List<StoredRecord> await(RecordMatches matches, Duration timeout) {
+    RemoteCluster cluster = broker.cluster();
+    // By id, because a topic that is created again starts again at offset 0.
+    Map<Uuid, Map<TopicPartition, Long>> readUpTo = new HashMap<>();
     return Polling.await(
         timeout,
         () -> {
-          ReadableRecords fresh = readable(readUpTo);
-          readUpTo.putAll(fresh.ends());
-          return matches.offer(read(fresh));
+          cluster
+              .describe(name)
+              .ifPresent(
+                  topic -> {
+                    Map<TopicPartition, Long> from =
+                        readUpTo.computeIfAbsent(topic.topicId(), id -> new HashMap<>());
+                    ReadableRecords fresh =
+                        new ReadableRecords(
+                            cluster, RemoteCluster.partitionsOf(topic), from, isolation);
+                    fresh.forEach(record -> matches.offer(ReadableRecords.stored(record)));
+                    from.putAll(fresh.ends());
+                  });
+          return matches.result().map(RemoteTopic::byTime);
         },
         () ->
             exists() ? matches.failure(name, timeout) : matches.failure(name, timeout, describe()));
@@ -116,7 +124,7 @@ final class RemoteTopic implements Topic {
 
   @Override
   public void assertNeverReceives(Predicate<? super StoredRecord> unwanted) {
-    broker.endChecks().neverReceives(this, unwanted);
+    broker.endChecks().neverReceives(name, new RemoteArrivals(broker, name, isolation), unwanted);
   }
 
   @Override
@@ -142,27 +150,26 @@ final class RemoteTopic implements Topic {
     cluster.awaitPartitions(name, before + count);
   }
 
-  @Override
-  public String toString() {
-    return "Topic " + name;
+  private ReadableRecords readable() {
+    RemoteCluster cluster = broker.cluster();
+    return new ReadableRecords(cluster, cluster.partitions(name), Map.of(), isolation);
   }
 
-  private ReadableRecords readable(Map<TopicPartition, Long> from) {
-    RemoteCluster cluster = broker.cluster();
-    return new ReadableRecords(cluster, cluster.partitions(name), from, isolation);
+  private List<StoredRecord> read(ReadableRecords readable) {
+    List<StoredRecord> records = new ArrayList<>();
+    readable.forEach(record -> records.add(ReadableRecords.stored(record)));
+    return byTime(records);
   }
 
   /** Kafka keeps no order across partitions; timestamps come nearest to that of arrival. */
-  private List<StoredRecord> read(ReadableRecords readable) {
+  private static List<StoredRecord> byTime(List<StoredRecord> read) {
     record Timed(long time, StoredRecord record) {}
     List<Timed> records = new ArrayList<>();
     Map<Integer, Long> latest = new HashMap<>();
-    readable.forEach(
-        record ->
-            records.add(
-                new Timed(
-                    latest.merge(record.partition(), record.timestamp(), Math::max),
-                    stored(record))));
+    for (StoredRecord record : read) {
+      records.add(
+          new Timed(latest.merge(record.partition(), record.timestamp(), Math::max), record));
+    }
     return records.stream()
         .sorted(
             Comparator.comparingLong(Timed::time)
@@ -171,23 +178,13 @@ final class RemoteTopic implements Topic {
         .toList();
   }
 
-  private StoredRecord stored(ConsumerRecord<byte[], byte[]> record) {
-    List<HeaderValue> headers =
-        Arrays.stream(record.headers().toArray())
-            .map(header -> new HeaderValue(header.key(), header.value()))
-            .toList();
-    return new RecordValue(
-        new PartitionId(name, record.partition()),
-        record.offset(),
-        record.timestamp(),
-        record.key(),
-        record.value(),
-        headers);
-  }
-
   private String describe() {
     return exists()
-        ? "it has " + records().size() + ", and its partitions end at " + endOffsets() + "."
+        ? "it has "
+            + records().size()
+            + ", and its partitions end at {"
+            + Words.some(endOffsets().entrySet(), 20)
+            + "}."
         : "it does not exist. The topics are "
             + Names.mostLike(name, broker.cluster().topicNames())
             + ".";

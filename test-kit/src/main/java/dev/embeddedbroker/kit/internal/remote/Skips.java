@@ -1,6 +1,9 @@
 package dev.embeddedbroker.kit.internal.remote;
 
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Ends a test that its target cannot run: as skipped, or in strict mode as failed.
@@ -8,6 +11,18 @@ import java.util.function.Function;
  * @param skipped makes, from a reason, what the test framework takes for a skip
  */
 public record Skips(String target, boolean strict, Function<String, RuntimeException> skipped) {
+  public static final String PLATFORM = "org.opentest4j.TestAbortedException";
+  public static final String JUNIT_4 = "org.junit.AssumptionViolatedException";
+  public static final String TESTNG = "org.testng.SkipException";
+  public static final String SCALATEST = "org.scalatest.exceptions.TestCanceledException";
+
+  public static boolean isSkip(Throwable thrown) {
+    Set<String> skips =
+        Set.of(PLATFORM, "org.junit.internal.AssumptionViolatedException", TESTNG, SCALATEST);
+    return Stream.<Class<?>>iterate(thrown.getClass(), Objects::nonNull, Class::getSuperclass)
+        .anyMatch(type -> skips.contains(type.getName()));
+  }
+
   /** For {@code throw skips.embeddedOnly("Broker.faults()")}. */
   public RuntimeException embeddedOnly(String control) {
     return skip(control + " needs the embedded broker, but the target is " + target);

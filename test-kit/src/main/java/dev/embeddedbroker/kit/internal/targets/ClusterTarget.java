@@ -1,11 +1,14 @@
 package dev.embeddedbroker.kit.internal.targets;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.internal.runtime.BrokerSpec;
 import dev.embeddedbroker.kit.internal.remote.Creations;
 import dev.embeddedbroker.kit.internal.remote.Polling;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.kit.internal.remote.RemoteCluster;
 import dev.embeddedbroker.kit.internal.remote.Skips;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,16 +18,19 @@ import java.util.Map;
 /** A cluster of the user's own. It may hold anything, so only what a test made is ever deleted. */
 public final class ClusterTarget implements Target {
   private final RemoteCluster cluster;
+  private final Duration timeout;
   private final List<Claim> claims = new ArrayList<>();
 
-  public ClusterTarget(String bootstrapServers, Map<String, String> clientConfig, Skips skips) {
+  public ClusterTarget(
+      String bootstrapServers, Map<String, String> clientConfig, Duration timeout, Skips skips) {
+    this.timeout = timeout;
     Map<String, Object> config = new HashMap<>(clientConfig);
     config.put("bootstrap.servers", bootstrapServers);
     cluster = new RemoteCluster(config, skips);
   }
 
   @Override
-  public Broker open(Declaration declaration, Tenant tenant) {
+  public Broker open(BrokerBuilder declaration, Tenant tenant) {
     RealClusters.check(declaration, cluster.skips());
     cluster.requireReachable();
     RealClusters.require(cluster, declaration);
@@ -34,6 +40,7 @@ public final class ClusterTarget implements Target {
         cluster,
         RealClusters.newTopics(declaration),
         creations,
+        timeout,
         () -> {
           try {
             creations.delete();
@@ -49,10 +56,10 @@ public final class ClusterTarget implements Target {
   }
 
   /** Parallel tests that declare the same topic take turns. */
-  private synchronized Claim claim(Declaration declaration, Tenant tenant) {
+  private synchronized Claim claim(BrokerBuilder declaration, Tenant tenant) {
     Claim claim =
         new Claim(
-            tenant, declaration.topics().stream().map(Declaration.DeclaredTopic::name).toList());
+            tenant, declaration.topics().stream().map(BrokerSpec.DeclaredTopic::name).toList());
     while (claims.stream().anyMatch(claim::overlaps)
         && claims.stream()
             .noneMatch(held -> !held.topics().isEmpty() && held.tenant().outlasts(tenant))) {

@@ -1,39 +1,137 @@
 package dev.embeddedbroker.kit.internal.targets;
 
-import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.SaslMechanism;
+import dev.embeddedbroker.internal.cluster.TopicText;
+import dev.embeddedbroker.internal.config.ConfigText;
+import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
- * The broker that a test asks for, on whichever target. Equal declarations ask for the same.
- *
- * @param port the port of node 0, or 0 for any
+ * The attributes of an annotation that declares a broker. Each framework has an annotation of its
+ * own, and all of them use the same names.
  */
-public record Declaration(
-    List<DeclaredTopic> topics,
-    Map<String, String> config,
-    int nodes,
-    int port,
-    boolean kafkaDefaults,
-    DeclaredSecurity security) {
-  public Declaration {
-    topics = List.copyOf(topics);
-    config = Map.copyOf(config);
-  }
+public record Declaration(Map<String, Object> attributes) {
+  /** The value of {@code partitions} that leaves the count to {@code num.partitions}. */
+  public static final int NUM_PARTITIONS = -1;
 
-  /** A builder of the embedded broker, which checks topics, nodes and port as it takes them. */
-  public Broker.Builder toBuilder() {
-    Broker.Builder builder = Broker.builder().nodes(nodes).port(port);
-    topics.forEach(topic -> builder.topic(topic.name(), topic.partitions(), topic.config()));
-    config.forEach(builder::config);
-    security.applyTo(builder);
-    return kafkaDefaults ? builder.kafkaDefaults() : builder;
-  }
-
-  /** A topic that exists from the start. */
-  public record DeclaredTopic(String name, int partitions, Map<String, String> config) {
-    public DeclaredTopic {
-      config = Map.copyOf(config);
+  public static Declaration of(Annotation annotation) {
+    Map<String, Object> attributes = new HashMap<>();
+    for (Method attribute : annotation.annotationType().getDeclaredMethods()) {
+      try {
+        // A coverage agent may add methods of its own.
+        if (Modifier.isAbstract(attribute.getModifiers())) {
+          attributes.put(attribute.getName(), attribute.invoke(annotation));
+        }
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException(e);
+      }
     }
+    return new Declaration(attributes);
+  }
+
+  public boolean hasPlaceholders() {
+    return attributes.values().stream()
+        .anyMatch(
+            value ->
+                value instanceof String[] texts
+                    && Stream.of(texts).anyMatch(Declaration::isPlaceholder));
+  }
+
+  /** Two placeholders may stand for one topic, as an application's input and output can. */
+  public Declaration resolvedBy(UnaryOperator<String> resolver) {
+    return withTexts(
+        texts -> texts.anyMatch(Declaration::isPlaceholder),
+        texts -> texts.map(resolver).distinct());
+  }
+
+  /** What is known before an application has started, less the topics. */
+  public Declaration needs() {
+    Declaration known =
+        withTexts(texts -> true, texts -> texts.filter(text -> !isPlaceholder(text)));
+    known.attributes.remove("topics");
+    return known;
+  }
+
+  public String text(String name) {
+    return String.valueOf(attributes.get(name));
+  }
+
+  /** The count that the annotation gives, if it gives one. */
+  public OptionalInt partitions() {
+    int count = (int) attributes.getOrDefault("partitions", NUM_PARTITIONS);
+    if (count < 1 && count != NUM_PARTITIONS) {
+      throw new IllegalArgumentException("A topic needs at least 1 partition, not " + count);
+    }
+    return count == NUM_PARTITIONS ? OptionalInt.empty() : OptionalInt.of(count);
+  }
+
+  public int partitionsOfATopic() {
+    return partitions()
+        .orElseGet(() -> TopicText.defaultPartitions(ConfigText.parse(texts("config"))));
+  }
+
+  public BrokerBuilder toBuilder() {
+    BrokerBuilder builder = new BrokerBuilder().nodes((int) attributes.getOrDefault("nodes", 1));
+    int partitions = partitionsOfATopic();
+    for (String text : texts("topics")) {
+      TopicText topic = TopicText.parse(text, partitions);
+      builder.topic(topic.name(), topic.partitions());
+    }
+    ConfigText.parse(texts("config")).forEach(builder::config);
+    ifSet("kafkaDefaults", builder::kafkaDefaults);
+    ifSet("tls", builder::tls);
+    ifSet("mutualTls", builder::mutualTls);
+    ifSet("enforceAcls", builder::enforceAcls);
+    Stream.of((SaslMechanism[]) attributes.getOrDefault("sasl", new SaslMechanism[0]))
+        .forEach(builder::sasl);
+    for (String user : texts("users")) {
+      int sign = user.indexOf('=');
+      if (sign < 0) {
+        throw new IllegalArgumentException("Each of the users must be of the form name=password");
+      }
+      builder.user(user.substring(0, sign).strip(), user.substring(sign + 1));
+    }
+    Stream.of(texts("superUsers")).forEach(builder::superUser);
+    return builder;
+  }
+
+  /** It leaves out the other attributes, which can hold passwords. */
+  @Override
+  public String toString() {
+    return "@EmbeddedBroker with the topics " + List.of(texts("topics"));
+  }
+
+  private Declaration withTexts(
+      Predicate<Stream<String>> chosen, UnaryOperator<Stream<String>> change) {
+    Map<String, Object> changed = new HashMap<>(attributes);
+    changed.replaceAll(
+        (name, value) ->
+            value instanceof String[] texts && chosen.test(Stream.of(texts))
+                ? change.apply(Stream.of(texts)).toArray(String[]::new)
+                : value);
+    return new Declaration(changed);
+  }
+
+  private String[] texts(String name) {
+    return (String[]) attributes.getOrDefault(name, new String[0]);
+  }
+
+  private void ifSet(String name, Runnable action) {
+    if (Boolean.TRUE.equals(attributes.get(name))) {
+      action.run();
+    }
+  }
+
+  private static boolean isPlaceholder(String text) {
+    return text.contains("${");
   }
 }

@@ -1,6 +1,6 @@
 package dev.embeddedbroker.kit.internal.targets;
 
-import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.runtime.BrokerBuilder;
 import dev.embeddedbroker.kit.internal.remote.RemoteCluster;
 import dev.embeddedbroker.kit.internal.remote.Skips;
 import java.util.Collection;
@@ -18,21 +18,16 @@ public final class RealClusters {
   private RealClusters() {}
 
   /** Fails a mistaken declaration as the embedded target would, so it is not taken for a skip. */
-  public static void check(Declaration declaration, Skips skips) {
-    Broker.Builder builder = declaration.toBuilder();
-    if (!declaration.config().isEmpty()) {
-      builder.port(0).start().close();
-    }
-    if (!declaration.security().equals(DeclaredSecurity.NONE)) {
-      throw skips.embeddedOnly("Declared security");
-    }
-    if (declaration.port() != 0) {
-      throw skips.embeddedOnly("A fixed port");
+  public static void check(BrokerBuilder declaration, Skips skips) {
+    declaration.checked();
+    Optional<String> need = declaration.embeddedOnly();
+    if (need.isPresent()) {
+      throw skips.embeddedOnly(need.get());
     }
   }
 
   /** Skips the test unless the cluster has enough nodes, and each of them the declared configs. */
-  public static void require(RemoteCluster cluster, Declaration declaration) {
+  public static void require(RemoteCluster cluster, BrokerBuilder declaration) {
     if (declaration.nodes() == 1 && declaration.config().isEmpty()) {
       return;
     }
@@ -73,7 +68,7 @@ public final class RealClusters {
     }
   }
 
-  public static List<NewTopic> newTopics(Declaration declaration) {
+  public static List<NewTopic> newTopics(BrokerBuilder declaration) {
     return declaration.topics().stream()
         .map(
             topic ->

@@ -1,11 +1,13 @@
 package dev.embeddedbroker.kit.internal.targets;
 
 import dev.embeddedbroker.internal.config.ConfigText;
+import dev.embeddedbroker.internal.wait.DefaultTimeout;
 import dev.embeddedbroker.kit.SetupException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +32,16 @@ public final class TargetSettings {
       Function<String, @Nullable String> environment) {
     this.parameters = parameters;
     this.environment = environment;
+  }
+
+  /** From the system properties, or else the environment. */
+  public static TargetSettings ofThisJvm() {
+    return new TargetSettings(
+        name -> Optional.ofNullable(System.getProperty(name)), System::getenv);
+  }
+
+  public boolean isEmbedded() {
+    return target().equalsIgnoreCase("embedded");
   }
 
   public String target() {
@@ -58,6 +70,14 @@ public final class TargetSettings {
       throw new SetupException(PREFIX + "strict is \"" + value + "\", but must be true or false");
     }
     return Boolean.parseBoolean(value);
+  }
+
+  public Duration timeout() {
+    try {
+      return DefaultTimeout.parse(get("timeout").orElse(null));
+    } catch (IllegalArgumentException e) {
+      throw new SetupException(String.valueOf(e.getMessage()), e);
+    }
   }
 
   /** The folder for the pages of failed tests, or {@code off}. */

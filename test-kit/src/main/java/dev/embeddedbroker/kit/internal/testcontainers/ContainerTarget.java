@@ -2,15 +2,16 @@ package dev.embeddedbroker.kit.internal.testcontainers;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.config.Presets;
+import dev.embeddedbroker.internal.runtime.BrokerBuilder;
 import dev.embeddedbroker.kit.SetupException;
 import dev.embeddedbroker.kit.internal.remote.Creations;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.kit.internal.remote.RemoteCluster;
 import dev.embeddedbroker.kit.internal.remote.Skips;
-import dev.embeddedbroker.kit.internal.targets.Declaration;
 import dev.embeddedbroker.kit.internal.targets.RealClusters;
 import dev.embeddedbroker.kit.internal.targets.Target;
 import dev.embeddedbroker.kit.internal.targets.Tenant;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -32,21 +33,30 @@ public final class ContainerTarget implements Target {
 
   private final String image;
   private final Map<String, String> baseConfig;
+  private final Duration timeout;
   private final Skips skips;
   private final BooleanSupplier hasDocker;
   private final Map<Map<String, String>, IllegalStateException> failedStarts =
       new ConcurrentHashMap<>();
   private final Pool<Map<String, String>, RunningContainer> pool = new Pool<>(this::start);
 
-  public ContainerTarget(Optional<String> image, Map<String, String> baseConfig, Skips skips) {
-    this(image, baseConfig, skips, () -> DockerClientFactory.instance().isDockerAvailable());
+  public ContainerTarget(
+      Optional<String> image, Map<String, String> baseConfig, Duration timeout, Skips skips) {
+    this(
+        image,
+        baseConfig,
+        timeout,
+        skips,
+        () -> DockerClientFactory.instance().isDockerAvailable());
   }
 
   ContainerTarget(
       Optional<String> image,
       Map<String, String> baseConfig,
+      Duration timeout,
       Skips skips,
       BooleanSupplier hasDocker) {
+    this.timeout = timeout;
     this.hasDocker = hasDocker;
     this.image = image.orElse(DEFAULT_IMAGE);
     this.baseConfig = baseConfig;
@@ -54,7 +64,7 @@ public final class ContainerTarget implements Target {
   }
 
   @Override
-  public Broker open(Declaration declaration, Tenant tenant) {
+  public Broker open(BrokerBuilder declaration, Tenant tenant) {
     RealClusters.check(declaration, skips);
     if (declaration.nodes() > 1) {
       throw skips.cannotGive(declaration.nodes() + " nodes", "a container has one");
@@ -72,6 +82,7 @@ public final class ContainerTarget implements Target {
         cluster,
         RealClusters.newTopics(declaration),
         new Creations(cluster),
+        timeout,
         () -> {
           if (container.clean()) {
             pool.giveBack(container);
@@ -86,7 +97,7 @@ public final class ContainerTarget implements Target {
     pool.close();
   }
 
-  private Map<String, String> configFor(Declaration declaration) {
+  private Map<String, String> configFor(BrokerBuilder declaration) {
     for (String name : new TreeSet<>(declaration.config().keySet())) {
       if (RESERVED.matcher(name).matches()) {
         throw skips.cannotGive(name, "a container's listeners, security and identity are fixed");
@@ -94,7 +105,7 @@ public final class ContainerTarget implements Target {
     }
     Map<String, String> config = new HashMap<>(baseConfig);
     config.putAll(declaration.config());
-    return Presets.applyTo(config, 1, declaration.kafkaDefaults());
+    return Presets.applyTo(config, 1, declaration.hasKafkaDefaults());
   }
 
   private RunningContainer start(Map<String, String> config) {

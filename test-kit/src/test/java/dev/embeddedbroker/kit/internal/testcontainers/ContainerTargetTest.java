@@ -3,12 +3,11 @@ package dev.embeddedbroker.kit.internal.testcontainers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.embeddedbroker.internal.runtime.BrokerBuilder;
 import dev.embeddedbroker.kit.SetupException;
 import dev.embeddedbroker.kit.internal.remote.Skips;
-import dev.embeddedbroker.kit.internal.targets.Declaration;
-import dev.embeddedbroker.kit.internal.targets.DeclaredSecurity;
 import dev.embeddedbroker.kit.internal.targets.Tenant;
-import java.util.List;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -20,15 +19,14 @@ class ContainerTargetTest {
       new ContainerTarget(
           Optional.empty(),
           Map.of(),
+          Duration.ZERO,
           new Skips("testcontainers", false, TestAbortedException::new),
           () -> false);
 
   private Throwable opening(int nodes, Map<String, String> config) {
-    return catchThrowable(
-        () ->
-            target.open(
-                new Declaration(List.of(), config, nodes, 0, false, DeclaredSecurity.NONE),
-                new Tenant("test")));
+    BrokerBuilder declaration = new BrokerBuilder().nodes(nodes);
+    config.forEach(declaration::config);
+    return catchThrowable(() -> target.open(declaration, new Tenant("test")));
   }
 
   @Test

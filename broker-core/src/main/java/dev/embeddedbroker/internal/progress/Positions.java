@@ -1,0 +1,237 @@
+package dev.embeddedbroker.internal.progress;
+
+import dev.embeddedbroker.Api;
+import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.api.Call;
+import dev.embeddedbroker.internal.api.CallListener;
+import dev.embeddedbroker.internal.api.Outcome;
+import dev.embeddedbroker.internal.cluster.Cluster;
+import dev.embeddedbroker.internal.cluster.ClusterListener;
+import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.group.CommittedOffset;
+import dev.embeddedbroker.internal.group.GroupListener;
+import dev.embeddedbroker.internal.group.GroupState;
+import dev.embeddedbroker.internal.group.Groups;
+import dev.embeddedbroker.internal.group.MemberValue;
+import dev.embeddedbroker.internal.group.OwnOffsets;
+import dev.embeddedbroker.internal.protocol.Caller;
+import dev.embeddedbroker.internal.protocol.ErrorScanner;
+import dev.embeddedbroker.internal.protocol.Peer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.message.FetchRequestData;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows the members of groups from their assignment to their fetches. A fetch names no group, so
+ * it is matched to a member by its client id.
+ */
+public final class Positions implements CallListener, GroupListener, ClusterListener {
+  // A paused member never fetches. One that is not paused does so at once, or seeks elsewhere
+  // first.
+  private static final long GRACE_MILLIS = 50;
+
+  private final Map<PartitionId, List<Position>> byPartition = new HashMap<>();
+  private final Map<String, Map<String, Set<PartitionId>>> ownedByGroupAndMember = new HashMap<>();
+  private final Groups groups;
+
+  public Positions(Groups groups) {
+    this.groups = groups;
+  }
+
+  /** How long the members that do not know where to start have been silent; nothing if all know. */
+  public OptionalLong silenceOfUnplaced(GroupState group) {
+    Set<PartitionId> started =
+        group instanceof OwnOffsets own ? own.startOffsets().keySet() : Set.of();
+    long now = now();
+    return group.members().stream()
+        .flatMap(member -> member.assignment().stream())
+        .filter(id -> !started.contains(id) && groups.cluster().partition(id) != null)
+        .map(id -> find(group.id(), id))
+        .filter(Objects::nonNull)
+        .filter(position -> !isPlaced(position, now))
+        .mapToLong(position -> now - position.steppedAt)
+        .min();
+  }
+
+  /** The group's commit, or else where it began to read, or else 0. */
+  public long resumesAt(String groupId, PartitionId partition) {
+    CommittedOffset commit = groups.offsets().find(groupId, partition);
+    return commit != null ? commit.offset() : startOf(groupId, partition).orElse(0);
+  }
+
+  /** Where the group first read the partition. */
+  public OptionalLong startOf(String groupId, PartitionId partition) {
+    Position position = find(groupId, partition);
+    return position == null || position.start == Position.UNKNOWN
+        ? OptionalLong.empty()
+        : OptionalLong.of(position.start);
+  }
+
+  /** Notes a commit, and returns whether it differs from the one before. */
+  boolean commitMoves(String groupId, PartitionId partition, long offset) {
+    Position position = find(groupId, partition);
+    if (position == null || position.committed == offset) {
+      return false;
+    }
+    position.committed = offset;
+    return true;
+  }
+
+  /** For how long the owner has kept fetching from where there is no record left; else 0. */
+  long polledOnMillis(String groupId, Partition partition) {
+    Position position = find(groupId, partition.id());
+    return position == null
+            || position.step != Position.Step.FETCHING
+            || position.offset == Position.UNKNOWN
+            || partition.log().countCommittedFrom(position.offset) > 0
+        ? 0
+        : position.fetchedAt - position.movedAt;
+  }
+
+  @Override
+  public void ownershipChanged(GroupState group, MemberValue member) {
+    Map<String, Set<PartitionId>> owned =
+        ownedByGroupAndMember.computeIfAbsent(group.id(), id -> new HashMap<>());
+    Set<PartitionId> before = owned.put(member.memberId(), member.assignment());
+    for (PartitionId id : member.assignment()) {
+      // A classic leader may assign any names that it likes.
+      if ((before == null || !before.contains(id)) && groups.cluster().partition(id) != null) {
+        Position position = find(group.id(), id);
+        if (position == null) {
+          position = new Position(group.id());
+          byPartition.computeIfAbsent(id, key -> new ArrayList<>(1)).add(position);
+        }
+        position.assignTo(member.clientId(), now());
+      }
+    }
+  }
+
+  @Override
+  public void rebalanceFinished(GroupState group, int generation) {
+    Map<String, Set<PartitionId>> owned = ownedByGroupAndMember.get(group.id());
+    if (owned != null) {
+      owned
+          .keySet()
+          .retainAll(
+              group.members().stream().map(MemberValue::memberId).collect(Collectors.toSet()));
+    }
+  }
+
+  @Override
+  public void groupDeleted(String groupId) {
+    if (ownedByGroupAndMember.remove(groupId) != null) {
+      byPartition.values().forEach(all -> all.removeIf(each -> each.groupId.equals(groupId)));
+      byPartition.values().removeIf(List::isEmpty);
+    }
+  }
+
+  @Override
+  public void topicDeleted(ClusterTopic topic) {
+    topic.partitions().forEach(partition -> byPartition.remove(partition.id()));
+  }
+
+  @Override
+  public void arrived(Call<?, ?> call) {
+    if (call.api() != Api.FETCH || byPartition.isEmpty()) {
+      return;
+    }
+    long now = now();
+    for (PartitionId id : call.subject().partitions()) {
+      Position position = readBy(call.caller(), id);
+      if (position != null) {
+        position.step = Position.Step.FETCHING;
+        position.connection = call.caller().peer();
+        position.fetchedAt = now;
+      }
+    }
+    Cluster cluster = groups.cluster();
+    for (FetchRequestData.FetchTopic asked : ((FetchRequestData) call.request()).topics()) {
+      ClusterTopic topic =
+          asked.topic().isEmpty() ? cluster.topic(asked.topicId()) : cluster.topic(asked.topic());
+      for (FetchRequestData.FetchPartition wanted : asked.partitions()) {
+        Position position =
+            topic == null
+                ? null
+                : readBy(call.caller(), new PartitionId(topic.name(), wanted.partition()));
+        if (position != null) {
+          position.moveTo(wanted.fetchOffset(), now);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void served(Call<?, ?> call, Outcome outcome) {
+    boolean asksForCommits = call.api() == Api.OFFSET_FETCH;
+    if (!asksForCommits && call.api() != Api.LIST_OFFSETS) {
+      return;
+    }
+    boolean answered =
+        outcome.response() != null && new ErrorScanner().errorsIn(outcome.response()).isEmpty();
+    for (PartitionId id : call.subject().partitions()) {
+      for (Position position : byPartition.getOrDefault(id, List.of())) {
+        if (position.step != Position.Step.FETCHING
+            && position.clientId.equals(call.caller().clientId())) {
+          position.stepTo(
+              answered ? stepAfter(asksForCommits, position, id) : position.step, now());
+        }
+      }
+    }
+  }
+
+  // Asking for the end proves nothing by itself, as endOffsets() does so too.
+  private Position.Step stepAfter(boolean askedForCommits, Position position, PartitionId id) {
+    if (askedForCommits) {
+      return groups.offsets().find(position.groupId, id) == null
+          ? Position.Step.FOUND_NO_COMMIT
+          : Position.Step.TOLD_WHERE;
+    }
+    return position.step == Position.Step.FOUND_NO_COMMIT
+        ? Position.Step.TOLD_WHERE
+        : position.step;
+  }
+
+  private static boolean isPlaced(Position position, long now) {
+    return position.step == Position.Step.FETCHING
+        || (position.step == Position.Step.TOLD_WHERE && now - position.steppedAt >= GRACE_MILLIS);
+  }
+
+  /** Owners in several groups can share a client id, but each fetches on its own connection. */
+  private @Nullable Position readBy(Caller caller, PartitionId id) {
+    Position unclaimed = null;
+    for (Position position : byPartition.getOrDefault(id, List.of())) {
+      if (position.clientId.equals(caller.clientId())) {
+        Peer known = position.connection;
+        if (known == caller.peer()) {
+          return position;
+        }
+        if (unclaimed == null
+            && (known == null || !known.isOpen() || known.nodeId() != caller.nodeId())) {
+          unclaimed = position;
+        }
+      }
+    }
+    return unclaimed;
+  }
+
+  private @Nullable Position find(String groupId, PartitionId id) {
+    for (Position position : byPartition.getOrDefault(id, List.of())) {
+      if (position.groupId.equals(groupId)) {
+        return position;
+      }
+    }
+    return null;
+  }
+
+  private long now() {
+    return groups.time().real().elapsedMillis();
+  }
+}

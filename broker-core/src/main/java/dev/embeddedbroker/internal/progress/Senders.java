@@ -1,0 +1,124 @@
+package dev.embeddedbroker.internal.progress;
+
+import dev.embeddedbroker.Api;
+import dev.embeddedbroker.internal.api.Call;
+import dev.embeddedbroker.internal.api.Outcome;
+import dev.embeddedbroker.internal.protocol.ErrorScanner;
+import dev.embeddedbroker.internal.protocol.Peer;
+import dev.embeddedbroker.internal.time.RealTime;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.protocol.ApiMessage;
+
+/** The clients that may hold records for this broker, and those that are likely to. */
+final class Senders {
+  private static final long RETRY_MILLIS = 2000;
+  private static final int MOST_REMEMBERED = 2000;
+
+  private final Map<Peer, Connection> open = new HashMap<>();
+  // Kept until the next reset: a client that the broker dropped may take long to come back.
+  private final Set<String> dropped = new LinkedHashSet<>();
+  private final Map<String, Long> failedAt = new LinkedHashMap<>();
+  private final ErrorScanner scanner = new ErrorScanner();
+  private final RealTime time;
+  private long leadersChangedAt = Long.MIN_VALUE;
+
+  private static final class Connection {
+    final String clientId;
+    boolean hasProduced;
+
+    Connection(String clientId) {
+      this.clientId = clientId;
+    }
+  }
+
+  Senders(RealTime time) {
+    this.time = time;
+  }
+
+  Set<String> clientIds() {
+    Set<String> ids = new HashSet<>(dropped);
+    open.values().forEach(connection -> ids.add(connection.clientId));
+    return ids;
+  }
+
+  Set<String> retrying() {
+    long now = time.elapsedMillis();
+    return failedAt.entrySet().stream()
+        .filter(entry -> now < Math.max(entry.getValue(), leadersChangedAt) + RETRY_MILLIS)
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
+  }
+
+  /** Returns whether the call is the first on its connection. */
+  boolean arrived(Call<?, ?> call) {
+    Peer peer = call.caller().peer();
+    Connection connection = open.get(peer);
+    boolean isNew = connection == null;
+    if (connection == null) {
+      connection = new Connection(call.caller().clientId());
+      open.put(peer, connection);
+      peer.whenClosed(() -> open.remove(peer));
+    }
+    connection.hasProduced |= call.api() == Api.PRODUCE;
+    return isNew;
+  }
+
+  void served(Call<?, ?> call, Outcome outcome) {
+    String clientId = call.caller().clientId();
+    if (outcome.hangUp()) {
+      remember(dropped, clientId);
+    }
+    if (call.api() == Api.PRODUCE) {
+      ApiMessage response = outcome.response();
+      if (outcome.hangUp() || (response != null && !scanner.errorsIn(response).isEmpty())) {
+        failed(clientId);
+      } else {
+        failedAt.remove(clientId);
+      }
+    }
+  }
+
+  void nodeStopped(int nodeId) {
+    open.forEach(
+        (peer, connection) -> {
+          if (peer.nodeId() == nodeId) {
+            remember(dropped, connection.clientId);
+            if (connection.hasProduced) {
+              failed(connection.clientId);
+            }
+          }
+        });
+  }
+
+  void leaderChanged() {
+    leadersChangedAt = time.elapsedMillis();
+  }
+
+  void reset() {
+    failedAt.clear();
+    // A producer that is idle does not connect again until it has something to send.
+    open.values().forEach(connection -> dropped.remove(connection.clientId));
+  }
+
+  private void failed(String clientId) {
+    failedAt.put(clientId, time.elapsedMillis());
+    trim(failedAt.keySet());
+  }
+
+  private static void remember(Set<String> ids, String clientId) {
+    ids.add(clientId);
+    trim(ids);
+  }
+
+  private static void trim(Set<String> ids) {
+    if (ids.size() > MOST_REMEMBERED) {
+      ids.remove(ids.iterator().next());
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.embeddedbroker.internal.runtime;
+
+import dev.embeddedbroker.Fault;
+import dev.embeddedbroker.FaultRule;
+import dev.embeddedbroker.internal.fault.ArmedFault;
+import dev.embeddedbroker.internal.fault.FaultBoard;
+import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.Backlog;
+import dev.embeddedbroker.internal.wait.EndChecks;
+import dev.embeddedbroker.internal.wait.Idle;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * What a test owes by its end: that its rules are in force and hit, and that some records never
+ * come.
+ */
+final class Verification {
+  final Idle idle;
+  final EndChecks checks;
+  private final Loop loop;
+  // By identity: two equal rules are two rules.
+  private final Set<FaultRule> unfinishedRules =
+      Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+  private volatile boolean anyFault;
+
+  Verification(Loop loop) {
+    this.loop = loop;
+    this.idle = new Idle(new Clients(), loop.defaultTimeout());
+    this.checks = new EndChecks(idle);
+  }
+
+  Fault arm(Function<FaultBoard, ArmedFault> make) {
+    anyFault = true;
+    return loop.call(
+        parts -> {
+          ArmedFault fault = make.apply(parts.faults);
+          loop.changed();
+          return new FaultHandle(loop, fault);
+        });
+  }
+
+  FaultRule begun(FaultRule rule) {
+    unfinishedRules.add(rule);
+    return rule;
+  }
+
+  void continued(FaultRule rule) {
+    unfinishedRules.remove(rule);
+  }
+
+  /** A bug comes first: it may be why a check failed. */
+  void verify(List<String> otherFailures) {
+    try {
+      List<String> failures = new ArrayList<>(otherFailures);
+      failures.addAll(takeFailures());
+      if (!failures.isEmpty()) {
+        throw new AssertionError(Words.message(String.join("\n", failures)));
+      }
+    } finally {
+      loop.throwKeptBug();
+    }
+  }
+
+  private List<String> takeFailures() {
+    List<String> failures = new ArrayList<>();
+    for (FaultRule rule : unfinishedRules.toArray(new FaultRule[0])) {
+      unfinishedRules.remove(rule);
+      failures.add(
+          "<"
+              + rule
+              + "> was never put in force. End it with failWith, delay, hold, disconnect, neverAnswer or corruptBatch.");
+    }
+    if (anyFault || !checks.isEmpty()) {
+      // A producer with acks=0 may have closed with its records still in the socket.
+      loop.readPendingInput();
+      List<String> broken = checks.verify();
+      failures.addAll(loop.call(this::takeMissed));
+      failures.addAll(broken);
+    }
+    return failures;
+  }
+
+  private List<String> takeMissed(Assembly parts) {
+    List<String> failures = new ArrayList<>();
+    for (ArmedFault fault : parts.faults.takeMissed()) {
+      failures.add(
+          "The fault <"
+              + fault
+              + "> never hit, so the test did not go through it. "
+              + fault.seenInstead(parts.journal.requests())
+              + " If it need not hit, call optional() on it.");
+    }
+    loop.changed();
+    return failures;
+  }
+
+  private final class Clients implements Idle.Source {
+    @Override
+    public Backlog look() {
+      return loop.call(Assembly::backlog);
+    }
+
+    @Override
+    public void pause() {
+      loop.pause();
+    }
+
+    @Override
+    public String whyBehind(String groupId) {
+      return loop.call(parts -> parts.reporter().whyBehind(groupId));
+    }
+  }
+}

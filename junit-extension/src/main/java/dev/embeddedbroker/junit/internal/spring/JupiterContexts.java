@@ -1,0 +1,26 @@
+package dev.embeddedbroker.junit.internal.spring;
+
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.springframework.test.context.junit.jupiter.SpringExtension;
+
+/** What the Jupiter side asks of Spring, in the calls that Spring 6.2 and 7 share. */
+public final class JupiterContexts {
+  private JupiterContexts() {}
+
+  /** Loads the test's application context if need be, and restarts it if it was paused. */
+  public static <T> T bean(ExtensionContext context, Class<T> type) {
+    return SpringExtension.getApplicationContext(context).getBean(type);
+  }
+
+  public static String resolvePlaceholders(ExtensionContext context, String text) {
+    return SpringExtension.getApplicationContext(context)
+        .getEnvironment()
+        .resolveRequiredPlaceholders(text);
+  }
+
+  /** Spring takes every parameter of a constructor that it autowires. */
+  public static boolean resolves(ParameterContext parameter, ExtensionContext context) {
+    return new SpringExtension().supportsParameter(parameter, context);
+  }
+}

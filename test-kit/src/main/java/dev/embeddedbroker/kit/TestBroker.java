@@ -1,0 +1,47 @@
+package dev.embeddedbroker.kit;
+
+import dev.embeddedbroker.Broker;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.producer.Producer;
+
+/**
+ * A test's broker, and clients of it that are closed when the test ends. The adapters for JUnit 4,
+ * TestNG and Spock give one to each test. In any other framework, use {@link #run}.
+ *
+ * <p>Each client takes configs of the form {@code name=value}. A producer does not linger, and a
+ * consumer has a group of its own and starts at the earliest record. This interface is not for
+ * users to implement.
+ */
+public interface TestBroker {
+  /**
+   * Runs a test with a broker of its own, on the target that {@code embeddedbroker.target} names.
+   * It then closes the clients and verifies the broker. A failure carries the broker's report.
+   */
+  static <E extends Throwable> void run(Broker.Builder declaration, Body<E> test) throws E {
+    ManagedBroker.runForCaller(declaration, test);
+  }
+
+  /** Returns the broker. */
+  Broker broker();
+
+  /** Returns a new admin client. */
+  Admin admin(String... config);
+
+  /**
+   * Returns a new producer, with Kafka's serializers for the types unless the config names others.
+   */
+  <K, V> Producer<K, V> producer(Class<K> keyType, Class<V> valueType, String... config);
+
+  /**
+   * Returns a new consumer, with Kafka's deserializers for the types unless the config names
+   * others.
+   */
+  <K, V> Consumer<K, V> consumer(Class<K> keyType, Class<V> valueType, String... config);
+
+  /** The code of a test. */
+  interface Body<E extends Throwable> {
+    /** Runs the test. */
+    void run(TestBroker kafka) throws E;
+  }
+}

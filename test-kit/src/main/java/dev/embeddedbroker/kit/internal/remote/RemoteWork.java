@@ -1,0 +1,102 @@
+package dev.embeddedbroker.kit.internal.remote;
+
+import dev.embeddedbroker.internal.wait.Backlog;
+import dev.embeddedbroker.internal.wait.Idle;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * What the clients of real Kafka have yet to do. A cluster may be shared, so a group that was there
+ * before the test counts only if it reads one of the test's topics.
+ */
+final class RemoteWork implements Idle.Source {
+  private static final long PAUSE_MILLIS = 20;
+
+  private final RemoteBroker broker;
+  private final Set<String> earlierGroups;
+  private List<Object> lastSeen = List.of();
+  private long activeAt;
+
+  private boolean anyHasRun;
+
+  RemoteWork(RemoteBroker broker, Set<String> earlierGroups) {
+    this.broker = broker;
+    this.earlierGroups = earlierGroups;
+  }
+
+  @Override
+  public synchronized Backlog look() {
+    RemoteCluster cluster = broker.cluster();
+    Set<String> topics = new HashSet<>(broker.topicsInUse());
+    List<Backlog.Unfinished> unfinished = new ArrayList<>();
+    Map<String, Object> commits = new HashMap<>();
+    Set<String> joining = new HashSet<>();
+    for (String id : cluster.groupIds()) {
+      RemoteGroup group = broker.group(id);
+      GroupView view = Backlog.isTestGroup(id) ? GroupView.ABSENT : group.view();
+      boolean ours =
+          !earlierGroups.contains(id) || !Collections.disjoint(view.topics(), broker.topicsInUse());
+      anyHasRun |= ours && view.exists();
+      if (ours && !view.members().isEmpty()) {
+        topics.addAll(view.topics());
+        commits.put(id, group.committedOffsets());
+        if (!view.isSettled()) {
+          joining.add(id);
+        }
+        if (group.isBehind(view)) {
+          unfinished.add(new Backlog.Unfinished(id, Backlog.isStreams(view.members()), 0));
+        }
+      }
+    }
+    List<TopicPartition> partitions =
+        topics.stream().flatMap(topic -> cluster.partitions(topic).stream()).toList();
+    Map<TopicPartition, Long> ends = cluster.endOffsets(partitions);
+    List<String> transactions = new ArrayList<>();
+    cluster
+        .offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED)
+        .forEach(
+            (partition, stable) -> {
+              if (stable < ends.getOrDefault(partition, 0L)) {
+                transactions.add("on " + partition);
+              }
+            });
+    return new Backlog(
+        unfinished,
+        transactions,
+        joining,
+        clientId -> true,
+        Set.of(),
+        commits,
+        quietMillis(List.of(commits, ends)),
+        !anyHasRun && ends.values().stream().anyMatch(end -> end > 0),
+        false);
+  }
+
+  @Override
+  public void pause() {
+    Polling.pause(PAUSE_MILLIS);
+  }
+
+  @Override
+  public String whyBehind(String groupId) {
+    return broker.group(groupId).whyBehind();
+  }
+
+  private long quietMillis(List<Object> seen) {
+    long now = System.nanoTime();
+    if (!seen.equals(lastSeen)) {
+      lastSeen = seen;
+      activeAt = now;
+    }
+    return TimeUnit.NANOSECONDS.toMillis(now - activeAt);
+  }
+}

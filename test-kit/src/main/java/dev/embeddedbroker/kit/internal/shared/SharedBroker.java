@@ -1,0 +1,129 @@
+package dev.embeddedbroker.kit.internal.shared;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.wait.Idle;
+import dev.embeddedbroker.internal.wait.Uninterrupted;
+import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
+import dev.embeddedbroker.kit.internal.remote.RemoteRecords;
+import dev.embeddedbroker.kit.internal.report.FailureReports;
+import dev.embeddedbroker.kit.internal.targets.ClusterTarget;
+import dev.embeddedbroker.kit.internal.targets.Target;
+import dev.embeddedbroker.kit.internal.targets.Tenant;
+import java.time.Duration;
+
+/** The broker of one running application, which the tests of that application use in turn. */
+public final class SharedBroker {
+  /** A healthy flush takes milliseconds. One that a fault holds is let go by the reset. */
+  private static final Duration FLUSH = Duration.ofSeconds(2);
+
+  private final Broker broker;
+  private final boolean ownsEveryTopic;
+  private final ApplicationProducers producers = new ApplicationProducers();
+  private final Turns tests = new Turns();
+  private int runningTests;
+  private boolean applicationClosed;
+
+  public SharedBroker(Broker broker, Target target) {
+    this.broker = broker;
+    this.ownsEveryTopic = !(target instanceof ClusterTarget);
+    ((Idle.Owner) broker).idle().flushWith(producers::startFlush);
+  }
+
+  public Broker broker() {
+    return broker;
+  }
+
+  public ApplicationProducers producers() {
+    return producers;
+  }
+
+  /** Waits until a test may use the broker. */
+  public Turn beginTest(Tenant tenant, FailureReports reports) {
+    Runnable release = tests.take(tenant).orElse(() -> {});
+    synchronized (this) {
+      runningTests++;
+    }
+    return new Turn(release, reports);
+  }
+
+  /** For tests that keep their records until their class ends. */
+  public synchronized void endClass() {
+    if (!applicationClosed) {
+      Uninterrupted.run(
+          () -> {
+            producers.flush(FLUSH);
+            reset();
+          });
+    }
+  }
+
+  /**
+   * A framework may only log what a closing application throws. So if it closes while a test runs,
+   * the end of that test closes the broker, and can fail.
+   */
+  public synchronized void close() {
+    applicationClosed = true;
+    if (runningTests == 0) {
+      broker.close();
+    }
+  }
+
+  private synchronized void endTest(FailureReports reports, boolean resets) {
+    runningTests--;
+    try {
+      if (!applicationClosed) {
+        producers.flush(FLUSH);
+      }
+      reports.verify(broker);
+    } finally {
+      if (applicationClosed) {
+        close();
+      } else if (resets) {
+        reset();
+      }
+    }
+  }
+
+  private void reset() {
+    if (broker instanceof RemoteBroker remote) {
+      try {
+        broker.verify();
+      } finally {
+        RemoteRecords.deleteOnceRead(remote, ownsEveryTopic);
+      }
+    } else {
+      broker.reset();
+    }
+  }
+
+  /** One test's use of the broker. Ending it throws what the broker holds against the test. */
+  public final class Turn {
+    private final Runnable release;
+    private final FailureReports reports;
+
+    private Turn(Runnable release, FailureReports reports) {
+      this.release = release;
+      this.reports = reports;
+    }
+
+    public void report(Throwable failure) {
+      reports.attach(failure, broker);
+    }
+
+    public void endAndReset() {
+      end(true);
+    }
+
+    public void endAndKeepRecords() {
+      end(false);
+    }
+
+    private void end(boolean resets) {
+      try {
+        Uninterrupted.run(() -> endTest(reports, resets));
+      } finally {
+        release.run();
+      }
+    }
+  }
+}
