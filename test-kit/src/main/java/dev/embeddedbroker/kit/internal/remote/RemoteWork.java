@@ -42,7 +42,7 @@ final class RemoteWork implements Idle.Source {
     Set<String> joining = new HashSet<>();
     for (String id : cluster.groupIds()) {
       RemoteGroup group = broker.group(id);
-      GroupView view = Backlog.isTestGroup(id) ? GroupView.ABSENT : group.view();
+      GroupView view = viewOf(group);
       boolean ours =
           !earlierGroups.contains(id) || !Collections.disjoint(view.topics(), broker.topicsInUse());
       anyHasRun |= ours && view.exists();
@@ -91,7 +91,15 @@ final class RemoteWork implements Idle.Source {
     return broker.group(groupId).whyBehind();
   }
 
-  private long quietMillis(List<Object> seen) {
+  private static GroupView viewOf(RemoteGroup group) {
+  try {
+    return Backlog.isTestGroup(group.id()) ? GroupView.ABSENT : group.view();
+  } catch (IllegalArgumentException | GroupAuthorizationException notOfConsumersOrNotOurs) {
+    return GroupView.ABSENT;
+  }
+}
+
+private long quietMillis(List<Object> seen) {
     long now = System.nanoTime();
     if (!seen.equals(lastSeen)) {
       lastSeen = seen;
