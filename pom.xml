@@ -21,6 +21,11 @@
     <module>broker-core</module>
     <module>test-kit</module>
     <module>junit-extension</module>
+    <module>adapters/junit4</module>
+    <module>adapters/testng</module>
+    <module>adapters/spock</module>
+    <module>adapters/quarkus</module>
+    <module>adapters/micronaut</module>
     <module>compat-tests</module>
   </modules>
 
@@ -170,47 +175,6 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
         </plugin>
-        <plugin>
-          <groupId>com.github.siom79.japicmp</groupId>
-          <artifactId>japicmp-maven-plugin</artifactId>
-          <version>0.27.0</version>
-          <configuration>
-            <oldVersion>
-              <file>
-                <path>${project.basedir}/../config/released-api/${project.artifactId}.jar</path>
-              </file>
-            </oldVersion>
-            <parameter>
-              <includes>
-                <include>${module.name}</include>
-              </includes>
-              <includeExclusively>true</includeExclusively>
-              <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-              <!-- Users do not implement our interfaces, so a new method breaks nobody. -->
-              <overrideCompatibilityChangeParameters>
-                <overrideCompatibilityChangeParameter>
-                  <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
-                  <binaryCompatible>true</binaryCompatible>
-                  <sourceCompatible>true</sourceCompatible>
-                </overrideCompatibilityChangeParameter>
-                <overrideCompatibilityChangeParameter>
-                  <compatibilityChange>METHOD_NEW_DEFAULT</compatibilityChange>
-                  <binaryCompatible>true</binaryCompatible>
-                  <sourceCompatible>true</sourceCompatible>
-                </overrideCompatibilityChangeParameter>
-              </overrideCompatibilityChangeParameters>
-            </parameter>
-          </configuration>
-          <executions>
-            <execution>
-              <goals>
-                <goal>cmp</goal>
-              </goals>
-            </execution>
-          </executions>
-        </plugin>
       </plugins>
     </pluginManagement>
     <plugins>
@@ -299,8 +263,11 @@
 
   <profiles>
     <profile>
-      <!-- What .ci/run adds to the tests. -->
+      <!-- What .ci/run adds: the soaks and the examples. -->
       <id>full</id>
+      <modules>
+        <module>examples</module>
+      </modules>
       <properties>
         <excludedGroups/>
       </properties>

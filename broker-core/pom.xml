@@ -31,6 +31,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-group-coordinator</artifactId>
       <version>${kafka.version}</version>
@@ -138,10 +144,6 @@
         <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
       <plugin>
-        <groupId>com.github.siom79.japicmp</groupId>
-        <artifactId>japicmp-maven-plugin</artifactId>
-      </plugin>
-      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
           <createDependencyReducedPom>false</createDependencyReducedPom>
@@ -150,6 +152,7 @@
             <includes>
               <include>org.apache.kafka:*</include>
               <include>com.google.re2j:re2j</include>
+              <include>commons-io:commons-io</include>
               <include>io.netty:netty-buffer</include>
               <include>io.netty:netty-codec-base</include>
               <include>io.netty:netty-common</include>
@@ -184,6 +187,12 @@
               </excludes>
             </filter>
             <filter>
+              <artifact>commons-io:*</artifact>
+              <excludes>
+                <exclude>META-INF/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
               <artifact>com.google.re2j:*</artifact>
               <excludes>
                 <exclude>META-INF/**</exclude>
@@ -194,6 +203,10 @@
             <relocation>
               <pattern>org.apache.kafka</pattern>
               <shadedPattern>dev.embeddedbroker.internal.shaded.kafka</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.commons.io</pattern>
+              <shadedPattern>dev.embeddedbroker.internal.shaded.commonsio</shadedPattern>
             </relocation>
             <relocation>
               <pattern>io.netty</pattern>

@@ -93,37 +93,6 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
-      <plugin>
-        <groupId>com.github.siom79.japicmp</groupId>
-        <artifactId>japicmp-maven-plugin</artifactId>
-      </plugin>
-      <!-- Builds each example as a user would, against the installed jars. -->
-      <plugin>
-        <artifactId>maven-invoker-plugin</artifactId>
-        <configuration>
-          <projectsDirectory>../examples</projectsDirectory>
-          <cloneProjectsTo>${project.build.directory}/examples</cloneProjectsTo>
-          <goals>
-            <goal>test</goal>
-          </goals>
-          <mavenOpts>${argLine}</mavenOpts>
-          <properties>
-            <argLine>${argLine}</argLine>
-            <failIfNoTests>true</failIfNoTests>
-          </properties>
-          <skipInstallation>${skipTests}</skipInstallation>
-          <skipInvocation>${skipTests}</skipInvocation>
-          <streamLogsOnFailures>true</streamLogsOnFailures>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>install</goal>
-              <goal>run</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 </project>

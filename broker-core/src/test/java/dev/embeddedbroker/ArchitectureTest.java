@@ -18,7 +18,9 @@ class ArchitectureTest {
   private static final List<String> ROOMS_FROM_THE_TOP =
       List.of(
           "runtime",
+          "page",
           "report",
+          "history",
           "net",
           "fault",
           "progress",

@@ -2,20 +2,26 @@ package dev.embeddedbroker.kit;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.internal.wait.Uninterrupted;
 import dev.embeddedbroker.kit.internal.Targets;
 import dev.embeddedbroker.kit.internal.clients.ClientFactory;
 import dev.embeddedbroker.kit.internal.clients.ClientRequest;
 import dev.embeddedbroker.kit.internal.remote.Skips;
 import dev.embeddedbroker.kit.internal.report.FailureReports;
 import dev.embeddedbroker.kit.internal.report.TestName;
+import dev.embeddedbroker.kit.internal.shared.PropertyNames;
+import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
+import dev.embeddedbroker.kit.internal.targets.Target;
 import dev.embeddedbroker.kit.internal.targets.Tenant;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -33,9 +39,11 @@ public final class ManagedBroker implements TestBroker {
   private final Deque<Runnable> classClients = new ConcurrentLinkedDeque<>();
   private final Deque<Runnable> testClients = new ConcurrentLinkedDeque<>();
   private final AtomicInteger runningTests = new AtomicInteger();
+  private final Target target;
 
-  private ManagedBroker(Broker broker) {
-    this.broker = broker;
+  private ManagedBroker(Target target, BrokerBuilder declaration) {
+    this.target = target;
+    this.broker = target.open(declaration, new Tenant(UUID.randomUUID().toString()));
   }
 
   /**
@@ -54,9 +62,7 @@ public final class ManagedBroker implements TestBroker {
   }
 
   private static ManagedBroker open(Broker.Builder declaration, String skip) {
-    return new ManagedBroker(
-        Targets.ofThisJvm(skip)
-            .open((BrokerBuilder) declaration, new Tenant(UUID.randomUUID().toString())));
+    return new ManagedBroker(Targets.ofThisJvm(skip), (BrokerBuilder) declaration);
   }
 
   static <E extends Throwable> void runForCaller(Broker.Builder declaration, Body<E> test)
@@ -77,14 +83,15 @@ public final class ManagedBroker implements TestBroker {
         caller.getDeclaringClass().getResource("/" + Skips.SCALATEST.replace('.', '/') + ".class")
             != null;
     ManagedBroker kafka = open(declaration, scalaTest ? Skips.SCALATEST : Skips.PLATFORM);
-    String name = "line" + caller.getLineNumber();
+    Test running = kafka.beginTest(caller.getDeclaringClass(), "line" + caller.getLineNumber());
     try {
       test.run(kafka);
     } catch (Throwable failure) {
-      kafka.close(caller.getDeclaringClass(), name, failure);
+      running.failed(failure);
       throw failure;
+    } finally {
+      running.endAndClose();
     }
-    kafka.close(caller.getDeclaringClass(), name, null);
   }
 
   @Override
@@ -127,58 +134,94 @@ public final class ManagedBroker implements TestBroker {
   }
 
   /**
-   * Begins one of several tests that share the broker. The clients made from now on are the test's.
+   * Returns the properties that connect an application: the client config under a prefix, and the
+   * broker's address for each of the application's own properties that names a Kafka address.
    */
-  public void beginTest() {
+  public Map<String, String> applicationProperties(String prefix, Iterable<String> ownNames) {
+    Map<String, String> properties = new HashMap<>();
+    broker.clientConfig().forEach((name, value) -> properties.put(prefix + name, value.toString()));
+    for (String name : ownNames) {
+      if (PropertyNames.isKafkaAddress(name)) {
+        properties.put(name, broker.bootstrapServers());
+      }
+    }
+    return properties;
+  }
+
+  /** Begins a test. The clients that are made from now on end with it. */
+  public Test beginTest(Class<?> testClass, String name) {
     runningTests.incrementAndGet();
+    return new Test(new FailureReports(new TestName(testClass, name)));
+  }
+
+  /** Closes the clients that are left, and then verifies and closes the broker. */
+  public void close() {
+    try (broker) {
+      closeAll(testClients);
+      closeAll(classClients);
+    }
+  }
+
+  private static void closeAll(Deque<Runnable> clients) {
+    for (Runnable closing = clients.poll(); closing != null; closing = clients.poll()) {
+      closing.run();
+    }
   }
 
   /**
-   * Closes the test's clients and verifies the broker. If the test has failed, its failure gets the
-   * report and what the broker holds against it, and nothing is thrown unless the test was skipped.
+   * One running test. Each way to end it closes its clients and verifies the broker. What that
+   * finds is thrown, or added to the test's own failure if it has one.
    */
-  public void endTest(Class<?> testClass, String testName, @Nullable Throwable failure) {
-    boolean last = runningTests.decrementAndGet() == 0;
-    end(
-        new FailureReports(new TestName(testClass, testName)),
-        failure,
-        last ? List.of(testClients) : List.of(),
-        () -> {});
-  }
+  public final class Test {
+    private final FailureReports reports;
+    private @Nullable Throwable failure;
 
-  /** As {@link #endTest}, for all clients, and then closes the broker. */
-  public void close(Class<?> testClass, String testName, @Nullable Throwable failure) {
-    end(
-        new FailureReports(new TestName(testClass, testName)),
-        failure,
-        List.of(testClients, classClients),
-        broker::close);
-  }
-
-  private void end(
-      FailureReports reports,
-      @Nullable Throwable failure,
-      List<Deque<Runnable>> clients,
-      Runnable last) {
-    if (failure != null) {
-      reports.attach(failure, broker);
+    private Test(FailureReports reports) {
+      this.reports = reports;
     }
-    try {
+
+    /**
+     * Gives the failure the broker's report. Call it before any clean-up changes what there is to
+     * see.
+     */
+    public void failed(Throwable thrown) {
+      if (failure == null && !Skips.isSkip(thrown)) {
+        failure = thrown;
+        reports.attach(thrown, broker);
+      }
+    }
+
+    /** Ends the test, and leaves the broker as it is. */
+    public void end() {
+      endAnd(() -> {});
+    }
+
+    /** Ends the test, and empties the broker for the next one under its running clients. */
+    public void endAndReset() {
+      endAnd(() -> Uninterrupted.run(() -> SharedBroker.reset(broker, target)));
+    }
+
+    /** Ends the test, and closes the broker. */
+    public void endAndClose() {
+      endAnd(ManagedBroker.this::close);
+    }
+
+    private void endAnd(Runnable last) {
       try {
-        for (Deque<Runnable> closings : clients) {
-          for (Runnable closing = closings.poll(); closing != null; closing = closings.poll()) {
-            closing.run();
+        try {
+          if (runningTests.decrementAndGet() == 0) {
+            closeAll(testClients);
           }
+          reports.verify(broker);
+        } finally {
+          last.run();
         }
-        reports.verify(broker);
-      } finally {
-        last.run();
+      } catch (RuntimeException | AssertionError another) {
+        if (failure == null) {
+          throw another;
+        }
+        failure.addSuppressed(another);
       }
-    } catch (RuntimeException | AssertionError another) {
-      if (failure == null || Skips.isSkip(failure)) {
-        throw another;
-      }
-      failure.addSuppressed(another);
     }
   }
 

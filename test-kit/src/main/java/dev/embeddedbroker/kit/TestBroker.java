@@ -6,8 +6,8 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 
 /**
- * A test's broker, and clients of it that are closed when the test ends. The adapters for JUnit 4,
- * TestNG and Spock give one to each test. In any other framework, use {@link #run}.
+ * A test's broker, and clients of it that are closed when the test ends. The adapters give one to
+ * each test. In a framework that has no adapter, use {@link #run}.
  *
  * <p>Each client takes configs of the form {@code name=value}. A producer does not linger, and a
  * consumer has a group of its own and starts at the earliest record. This interface is not for

@@ -1,18 +1,19 @@
 package dev.embeddedbroker.internal.config;
 
 import java.io.IOException;
-import java.io.StringReader;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Properties;
+import java.util.PropertyResourceBundle;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Configs as users write them. */
@@ -26,8 +27,13 @@ public final class ConfigText {
       int equals = entry.indexOf('=');
       String name = equals < 0 ? "" : entry.substring(0, equals).strip();
       if (name.isEmpty()) {
+        // What follows the name may be a password.
+        String start = entry.strip().split("[^\\w.-]", 2)[0];
         throw new IllegalArgumentException(
-            "Config \"" + entry + "\" is not of the form name=value");
+            "Config \""
+                + start
+                + (start.equals(entry.strip()) ? "" : "...")
+                + "\" is not of the form name=value");
       }
       if (config.put(name, entry.substring(equals + 1).strip()) != null) {
         throw new IllegalArgumentException("Config \"" + name + "\" is given twice");
@@ -47,26 +53,37 @@ public final class ConfigText {
 
   /** Reads a properties file in whichever encoding an editor saved it. */
   public static Map<String, String> read(Path file) throws IOException {
-    Properties properties = new Properties();
-    properties.load(new StringReader(decode(Files.readAllBytes(file))));
+    PropertyResourceBundle properties;
+    try (BOMInputStream in =
+        BOMInputStream.builder()
+            .setPath(file)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get()) {
+      // From bytes, the JDK reads UTF-8, or Latin-1 if they are not that.
+      properties =
+          in.hasBOM()
+              ? new PropertyResourceBundle(new InputStreamReader(in, in.getBOMCharsetName()))
+              : new PropertyResourceBundle(in);
+    } catch (IllegalArgumentException badEscape) {
+      throw new IllegalArgumentException(
+          "Line "
+              + lineOfBadEscape(file)
+              + " has \\u without four hexadecimal digits. In a path, write / or \\\\ for each \\",
+          badEscape);
+    }
     Map<String, String> config = new TreeMap<>();
     // Kafka trims values too, and a trailing space is invisible in an editor.
-    properties
-        .stringPropertyNames()
-        .forEach(name -> config.put(name, properties.getProperty(name).strip()));
+    properties.keySet().forEach(name -> config.put(name, properties.getString(name).strip()));
     return config;
   }
 
-  private static String decode(byte[] bytes) {
-    int mark = bytes.length < 2 ? 0 : ByteBuffer.wrap(bytes).getChar();
-    if (mark == 0xFEFF || mark == 0xFFFE) {
-      return new String(bytes, StandardCharsets.UTF_16);
-    }
-    try {
-      String text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      return !text.isEmpty() && text.charAt(0) == 0xFEFF ? text.substring(1) : text;
-    } catch (CharacterCodingException notUtf8) {
-      return new String(bytes, StandardCharsets.ISO_8859_1);
-    }
+  private static long lineOfBadEscape(Path file) throws IOException {
+    Pattern bad = Pattern.compile("^(?!\\s*[#!]).*?(?<!\\\\)(\\\\\\\\)*\\\\u(?!\\p{XDigit}{4})");
+    return Files.readString(file, StandardCharsets.ISO_8859_1)
+            .replace("\0", "")
+            .lines()
+            .takeWhile(line -> !bad.matcher(line).find())
+            .count()
+        + 1;
   }
 }

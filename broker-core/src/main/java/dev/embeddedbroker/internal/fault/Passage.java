@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One request's way past the rules: those for its arrival, then the work, then those for its
- * response. Each rule hits it at most once, and any may pause or end it.
+ * response. Each rule hits it at most once. Any may end it, or pause it in the step that it is at.
  */
 final class Passage {
   private final FaultStage stage;
@@ -27,14 +26,27 @@ final class Passage {
   private final Set<PartitionId> taken = new HashSet<>();
   private final List<UnaryOperator<Outcome>> edits = new ArrayList<>();
   private final List<Call<?, ?>> unannounced = new ArrayList<>();
-  private @Nullable Reply<?> work;
-  private @Nullable Outcome result;
+  private Step step = new Arriving();
+  private Demand demand = Demand.ANSWER;
   private @Nullable Pause pause;
-  private boolean succeeded;
-  private boolean hurried;
-  private boolean proceeding;
-  private boolean abandoned;
-  private boolean ended;
+
+  /** The steps follow each other in this order, and any may go straight to the last. */
+  private sealed interface Step {}
+
+  private record Arriving() implements Step {}
+
+  private record Working(Reply<?> work) implements Step {}
+
+  private record Answered(Outcome outcome, boolean succeeded) implements Step {}
+
+  private record Ended() implements Step {}
+
+  /** What the handler is asked for, once it has the request. */
+  private enum Demand {
+    ANSWER,
+    ANSWER_NOW,
+    NONE_AS_THE_CLIENT_LEFT
+  }
 
   Passage(FaultStage stage, Call<?, ?> call) {
     this.stage = stage;
@@ -55,17 +67,19 @@ final class Passage {
   }
 
   @Nullable ApiMessage response() {
-    return result == null ? null : result.response();
+    return step instanceof Answered answered ? answered.outcome.response() : null;
   }
 
   /** Whether its handler has it already, as that of a parked fetch does. */
   boolean hasBegun() {
-    return work != null;
+    return !(step instanceof Arriving);
   }
 
   /** An error does not wait for records. */
   void hurry() {
-    hurried = true;
+    if (demand == Demand.ANSWER) {
+      demand = Demand.ANSWER_NOW;
+    }
   }
 
   /** The request's partitions that the rule selects and no other rule has failed. */
@@ -105,10 +119,11 @@ final class Passage {
   }
 
   void end(Outcome outcome) {
-    ended = true;
+    Step last = step;
+    step = new Ended();
     unpause();
-    if (work != null) {
-      work.abandon();
+    if (last instanceof Working working) {
+      working.work.abandon();
     }
     reply.settle(outcome);
     stage.ended(this);
@@ -116,35 +131,35 @@ final class Passage {
 
   /** Takes over work that began when there were no rules. */
   void follow(Reply<?> begun) {
-    work = begun;
+    step = new Working(begun);
     begun.whenSettled(
         outcome -> {
-          result = outcome;
-          ApiMessage response = outcome.response();
-          succeeded = response != null && stage.hasRules() && stage.errorsIn(response).isEmpty();
-          proceed();
+          if (step instanceof Working) {
+            ApiMessage response = outcome.response();
+            step =
+                new Answered(
+                    outcome,
+                    response != null && stage.hasRules() && stage.errorsIn(response).isEmpty());
+            proceed();
+          }
         });
   }
 
   /** Goes as far as the rules and the work allow. */
   void proceed() {
-    if (proceeding || ended) {
+    // A fetch that waits for records counts as arriving until it is answered.
+    if (!passes(Moment.ANY) || ((!hasBegun() || isFetch()) && !passes(Moment.ARRIVAL))) {
       return;
     }
-    proceeding = true;
-    try {
-      if (!passes(Moment.ANY) || ((work == null || isFetch()) && !passes(Moment.ARRIVAL))) {
-        return;
-      }
-      if (work == null) {
-        follow(stage.next().serve(call));
-      }
+    if (step instanceof Arriving) {
+      follow(stage.next().serve(call));
       announce();
-      if (result != null && finishes(Moment.RESPONSE) && (!succeeded || finishes(Moment.SUCCESS))) {
-        end(Objects.requireNonNull(result));
+    } else if (step instanceof Answered answered) {
+      if (finishes(Moment.RESPONSE) && (!answered.succeeded || finishes(Moment.SUCCESS))) {
+        end(((Answered) step).outcome);
       }
-    } finally {
-      proceeding = false;
+    } else {
+      announce();
     }
   }
 
@@ -156,22 +171,25 @@ final class Passage {
   }
 
   private void applyEdits() {
-    edits.forEach(edit -> result = edit.apply(Objects.requireNonNull(result)));
+    for (UnaryOperator<Outcome> edit : edits) {
+      if (step instanceof Answered answered) {
+        step = new Answered(edit.apply(answered.outcome), answered.succeeded);
+      }
+    }
     edits.clear();
   }
 
   private boolean passes(Moment moment) {
     // A client that has left is owed nothing but the effect of its request.
-    if (abandoned && work != null) {
-      return true;
-    }
-    for (Rule rule : stage.rules()) {
-      boolean stopped = ended || (pause != null && !(moment == Moment.ANY && pause.resumes()));
+    boolean exempt = demand == Demand.NONE_AS_THE_CLIENT_LEFT && hasBegun();
+    for (Rule rule : exempt ? List.<Rule>of() : stage.rules()) {
+      boolean stopped =
+          step instanceof Ended || (pause != null && !(moment == Moment.ANY && pause.resumes()));
       if (!stopped && rule.moment() == moment && isFor(rule)) {
         rule.effect().strike(this, rule);
       }
     }
-    return !ended && pause == null;
+    return !(step instanceof Ended) && pause == null;
   }
 
   private boolean isFor(Rule rule) {
@@ -215,25 +233,24 @@ final class Passage {
 
   // A fetch gives way to what is queued behind it, but not while a fault holds it.
   private void announce() {
-    Reply<?> begun = work;
-    if (begun != null) {
+    if (step instanceof Working working) {
       List<Call<?, ?>> calls = List.copyOf(unannounced);
       unannounced.clear();
-      calls.forEach(begun::queued);
-      if (abandoned) {
-        begun.abandon();
-      } else if (hurried) {
-        begun.hurry();
+      calls.forEach(working.work::queued);
+      if (demand == Demand.NONE_AS_THE_CLIENT_LEFT) {
+        working.work.abandon();
+      } else if (demand == Demand.ANSWER_NOW) {
+        working.work.hurry();
       }
     }
   }
 
   private void abandon() {
-    abandoned = true;
+    demand = Demand.NONE_AS_THE_CLIENT_LEFT;
     if (pause != null && !pause.resumes()) {
       stage.dropAllFrom(call.caller().peer());
       end(Outcome.SILENCE);
-    } else if (work != null || isFetch()) {
+    } else if (hasBegun() || isFetch()) {
       end(Outcome.SILENCE);
     }
     // Otherwise it is like a request that is stuck in the network: it still takes effect, late.

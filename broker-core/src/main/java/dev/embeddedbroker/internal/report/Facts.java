@@ -8,6 +8,7 @@ import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.fault.FaultBoard;
+import dev.embeddedbroker.internal.history.History;
 import dev.embeddedbroker.internal.text.Words;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -19,15 +20,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The lines that both forms of a report share. */
-final class Facts {
+public final class Facts {
   private static final int MOST_PARTITIONS = 12;
 
-  final Domain domain;
-  final History history;
-  final List<FaultBoard.Made> faults;
-  final List<String> hints;
-  final List<GroupFacts> groups;
-  final long now;
+  public final Domain domain;
+  public final History history;
+  public final List<FaultBoard.Made> faults;
+  public final List<String> hints;
+  public final List<GroupFacts> groups;
+  public final long now;
 
   private final List<RecordedRequest> requests;
 
@@ -63,16 +64,16 @@ final class Facts {
   }
 
   /** The user's topics. */
-  static List<ClusterTopic> topics(Domain domain) {
+  public static List<ClusterTopic> topics(Domain domain) {
     return domain.cluster().topics().stream().filter(topic -> !topic.isInternal()).toList();
   }
 
-  static boolean isDormant(GroupFacts group) {
+  public static boolean isDormant(GroupFacts group) {
     return group.history == null
         || (group.history.rebalances.isEmpty() && group.history.members.isEmpty());
   }
 
-  String heading() {
+  public String heading() {
     List<Integer> stopped =
         domain.cluster().nodes().stream()
             .filter(node -> !node.isRunning())
@@ -86,13 +87,13 @@ final class Facts {
   }
 
   /** Those with records come first. */
-  List<ClusterTopic> topics() {
+  public List<ClusterTopic> topics() {
     return topics(domain).stream()
         .sorted(Comparator.comparing(topic -> records(topic) == 0))
         .toList();
   }
 
-  String describe(ClusterTopic topic) {
+  public String describe(ClusterTopic topic) {
     List<Long> ends =
         topic.partitions().stream()
             .map(each -> each.hasLog() ? each.log().endOffset() : 0)
@@ -106,7 +107,7 @@ final class Facts {
         + "]";
   }
 
-  List<String> transactions() {
+  public List<String> transactions() {
     return domain.transactions().open().stream()
         .map(
             open ->
@@ -120,7 +121,7 @@ final class Facts {
         .toList();
   }
 
-  List<String> faultLines() {
+  public List<String> faultLines() {
     return faults.stream()
         .map(FaultBoard.Made::fault)
         .map(
@@ -132,7 +133,7 @@ final class Facts {
   }
 
   /** One line for each kind, in the order of their first appearance. */
-  List<String> errors() {
+  public List<String> errors() {
     Map<String, Integer> counts = new LinkedHashMap<>();
     for (RecordedRequest request : requests) {
       for (ErrorCode error : request.errors()) {

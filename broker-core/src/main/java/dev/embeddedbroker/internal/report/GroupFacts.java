@@ -6,6 +6,10 @@ import dev.embeddedbroker.internal.group.GroupLag;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.OwnOffsets;
+import dev.embeddedbroker.internal.history.GroupHistory;
+import dev.embeddedbroker.internal.history.History;
+import dev.embeddedbroker.internal.history.MemberHistory;
+import dev.embeddedbroker.internal.history.PartitionHistory;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Backlog;
 import java.util.ArrayList;
@@ -20,13 +24,13 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** Sentences on where one group stands, for a report and for a wait that has timed out. */
-final class GroupFacts {
+public final class GroupFacts {
   private static final int MOST = 5;
   private static final long USUAL_HEARTBEAT_MILLIS = 5000;
 
-  final String id;
+  public final String id;
   final @Nullable GroupState state;
-  final @Nullable GroupHistory history;
+  public final @Nullable GroupHistory history;
 
   private final Groups groups;
   private final SortedMap<PartitionId, Long> lag;
@@ -67,7 +71,7 @@ final class GroupFacts {
     return unowned.stream().anyMatch(partition -> subscribed.contains(partition.topic()));
   }
 
-  String summary() {
+  public String summary() {
     return state == null
         ? "deleted"
         : state.type()
@@ -88,7 +92,7 @@ final class GroupFacts {
   }
 
   /** Such as {@code lag 3 on orders-1 (committed 4, end 7)}, or nothing if it has caught up. */
-  Optional<String> lag() {
+  public Optional<String> lag() {
     List<String> parts = behind().stream().map(this::lagOn).toList();
     return parts.isEmpty()
         ? Optional.empty()
@@ -96,7 +100,7 @@ final class GroupFacts {
   }
 
   /** Why it is behind or not stable, as far as the broker can see. */
-  List<String> reasons() {
+  public List<String> reasons() {
     List<String> reasons = new ArrayList<>();
     behind().stream().limit(MOST).forEach(partition -> reasons.add(progressOn(partition)));
     reasons.addAll(waits());
@@ -128,7 +132,7 @@ final class GroupFacts {
   }
 
   /** The latest rebalances, oldest first. */
-  List<String> rebalances(int most) {
+  public List<String> rebalances(int most) {
     return history == null
         ? List.of()
         : history.rebalances.stream()
@@ -145,7 +149,7 @@ final class GroupFacts {
   }
 
   private boolean lacksOnlyACommit(PartitionId partition) {
-    PartitionTrail trail = history == null ? null : history.partitions.get(partition);
+    PartitionHistory trail = history == null ? null : history.partitions.get(partition);
     return trail != null
         && !trail.owners.isEmpty()
         && !isSilent(trail.owners.get(0).trail())
@@ -153,7 +157,7 @@ final class GroupFacts {
         && trail.fetchedTo().orElse(0) >= endOf(partition);
   }
 
-  private boolean isSilent(MemberTrail member) {
+  private boolean isSilent(MemberHistory member) {
     return groups.time().now() - member.heardAt > USUAL_HEARTBEAT_MILLIS;
   }
 
@@ -177,7 +181,7 @@ final class GroupFacts {
   }
 
   private String progressOn(PartitionId partition) {
-    PartitionTrail trail = history == null ? null : history.partitions.get(partition);
+    PartitionHistory trail = history == null ? null : history.partitions.get(partition);
     if (trail == null || trail.owners.isEmpty()) {
       return "No member owns " + partition + ".";
     }
@@ -187,7 +191,7 @@ final class GroupFacts {
           + Words.some(trail.members().stream().map(Words::name).toList(), MOST)
           + ".";
     }
-    MemberTrail owner = trail.owners.get(0).trail();
+    MemberHistory owner = trail.owners.get(0).trail();
     CommittedOffset commit = groups.offsets().find(id, partition);
 
     OptionalLong fetched = trail.fetchedTo();

@@ -11,6 +11,7 @@ import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.MemberValue;
 import dev.embeddedbroker.internal.group.share.ShareGroup;
 import dev.embeddedbroker.internal.group.share.SharePartition;
+import dev.embeddedbroker.internal.history.History;
 import dev.embeddedbroker.internal.log.PartitionLog;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.txn.TransactionView;

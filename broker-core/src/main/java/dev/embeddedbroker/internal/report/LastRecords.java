@@ -15,8 +15,9 @@ import org.apache.kafka.common.record.internal.Record;
 import org.jspecify.annotations.Nullable;
 
 /** The last few records of a topic, as rows of text. */
-final class LastRecords {
-  static final List<String> COLUMNS = List.of("Partition", "Offset", "Key", "Value", "Headers");
+public final class LastRecords {
+  public static final List<String> COLUMNS =
+      List.of("Partition", "Offset", "Key", "Value", "Headers");
   private static final int MOST = 10;
   private static final int MOST_HEADERS = 8;
   private static final int MOST_BYTES = 1024;
@@ -25,7 +26,7 @@ final class LastRecords {
 
   private record Stored(Partition partition, Batch batch) {}
 
-  static List<List<String>> of(ClusterTopic topic) {
+  public static List<List<String>> of(ClusterTopic topic) {
     List<Stored> latest = new ArrayList<>();
     for (Partition partition : topic.partitions()) {
       List<Batch> batches = partition.hasLog() ? partition.log().batchesFrom(0) : List.of();

@@ -1,10 +1,10 @@
 package dev.embeddedbroker.internal.report;
 
-import dev.embeddedbroker.Report;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.JournalStage;
 import dev.embeddedbroker.internal.fault.FaultBoard;
 import dev.embeddedbroker.internal.group.GroupState;
+import dev.embeddedbroker.internal.history.History;
 import dev.embeddedbroker.internal.text.Names;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Backlog;
@@ -31,9 +31,8 @@ public final class Reporter {
     this.journal = journal;
   }
 
-  public Report report() {
-    Facts facts = new Facts(domain, history, faults.made(), journal.requests());
-    return new ReportValue(TextReport.of(facts), HtmlReport.of(facts));
+  public Facts facts() {
+    return new Facts(domain, history, faults.made(), journal.requests());
   }
 
   /** The state and members of a group, to follow a colon. */
@@ -108,12 +107,5 @@ public final class Reporter {
 
   private static String lines(List<String> lines) {
     return lines.stream().map(line -> "\n" + line).collect(Collectors.joining());
-  }
-
-  private record ReportValue(String text, String html) implements Report {
-    @Override
-    public String toString() {
-      return text;
-    }
   }
 }

@@ -5,13 +5,13 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Tells a slip of the hand from names that are alike on purpose. */
-final class Spelling {
+public final class Spelling {
   private static final int SHORTEST = 5;
 
   private Spelling() {}
 
   /** Whether two names differ only in case and separators, or else in one letter or one swap. */
-  static boolean isSlip(String one, String other) {
+  public static boolean isSlip(String one, String other) {
     String a = letters(one);
     String b = letters(other);
     if (one.equals(other) || !serial(one).equals(serial(other))) {

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The short form, which is read in a stack trace. */
-final class TextReport {
+public final class TextReport {
   private static final int MOST_LINES = 10;
   private static final int MOST_GROUPS = 5;
   private static final int MOST_MEMBERS = 6;
@@ -13,7 +13,7 @@ final class TextReport {
 
   private TextReport() {}
 
-  static String of(Facts facts) {
+  public static String of(Facts facts) {
     List<String> lines = new ArrayList<>();
     lines.add(facts.heading());
     section(lines, "Hints", facts.hints);

@@ -12,6 +12,7 @@ import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.cluster.TopicText;
 import dev.embeddedbroker.internal.config.StreamsConfigs;
 import dev.embeddedbroker.internal.net.Sockets;
+import dev.embeddedbroker.internal.page.ReportValue;
 import dev.embeddedbroker.internal.security.SecuritySpec;
 import dev.embeddedbroker.internal.wait.Idle;
 import dev.embeddedbroker.internal.wait.Uninterrupted;
@@ -125,7 +126,7 @@ final class RunningBroker implements Broker, Idle.Owner {
 
   @Override
   public Report report() {
-    return loop.call(parts -> parts.reporter().report());
+    return loop.call(parts -> ReportValue.of(parts.reporter().facts()));
   }
 
   @Override

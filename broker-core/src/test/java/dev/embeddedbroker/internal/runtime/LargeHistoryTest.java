@@ -7,6 +7,7 @@ import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.Report;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.group.classic.ClassicGroup;
+import dev.embeddedbroker.internal.page.ReportValue;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.time.ManualTime;
@@ -67,7 +68,8 @@ class LargeHistoryTest {
       rebalanceWith(2, 2);
     }
     assertThat(parts.history.rebalances("billing")).hasSize(256);
-    assertThat(parts.reporter().report().text()).contains("Rebalance 300: the test forced it");
+    assertThat(ReportValue.of(parts.reporter().facts()).text())
+        .contains("Rebalance 300: the test forced it");
   }
 
   @Test
@@ -78,7 +80,7 @@ class LargeHistoryTest {
         time.brokerTime().advance(Duration.ofDays(7).toMillis());
       }
     }
-    Report early = parts.reporter().report();
+    Report early = ReportValue.of(parts.reporter().facts());
     if (System.getProperty("timeline") != null) {
       Files.writeString(Path.of(System.getProperty("timeline") + ".large.html"), early.html());
     }
@@ -94,7 +96,7 @@ class LargeHistoryTest {
     assertThat(last.slowestMember().map(Member::clientId)).hasValue("worker-199");
     // From the first member's join, through 199 more, to its own assignment.
     assertThat(last.longestPause()).isEqualTo(Duration.ofMillis(200));
-    assertThat(parts.reporter().report().html().length()).isLessThan(10_000_000);
+    assertThat(ReportValue.of(parts.reporter().facts()).html().length()).isLessThan(10_000_000);
   }
 
   /** Members act a millisecond apart, the new ones first. */

@@ -7,6 +7,7 @@ import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.Leadership;
+import dev.embeddedbroker.internal.page.ReportValue;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.security.SecurityOptions;
 import dev.embeddedbroker.internal.security.SecuritySpec;
@@ -71,7 +72,7 @@ public final class Socketless {
 
   /** Draws all of the failure report, which must cope with any history. */
   public String report() {
-    Report report = parts.reporter().report();
+    Report report = ReportValue.of(parts.reporter().facts());
     return report.text() + report.html();
   }
 

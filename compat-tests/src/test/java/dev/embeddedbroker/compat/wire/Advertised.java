@@ -17,7 +17,10 @@ final class Advertised {
   static ApiVersionsResponseData.ApiVersionCollection by(String bootstrapServers) {
     try (Link link =
         Link.open(
-            new Brokers(), bootstrapServers.split(",")[0], request -> 0, new Transcript(""))) {
+            new Brokers(),
+            bootstrapServers.split(",")[0],
+            request -> 0,
+            new Transcript("", List.of()))) {
       return link.<ApiVersionsResponseData>quietly(new ApiVersionsRequestData()).apiKeys();
     }
   }

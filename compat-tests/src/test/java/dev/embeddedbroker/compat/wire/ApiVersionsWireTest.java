@@ -4,14 +4,13 @@ import dev.embeddedbroker.Api;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
-import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataResponseData;
 
 class ApiVersionsWireTest {
-  @WireCase(Api.API_VERSIONS)
+  @WireCase(value = Api.API_VERSIONS, shows = "API_VERSIONS")
   void listsApisAndFeatures(Wire wire) {
-    wire.call(request(), ApiVersionsWireTest::keepServedApis);
+    wire.call(request());
   }
 
   @WireCase(value = Api.API_VERSIONS, from = 3)
@@ -27,8 +26,7 @@ class ApiVersionsWireTest {
     MetadataResponseData metadata = wire.quietly(new MetadataRequestData());
     for (String clusterId : Arrays.asList(null, "another", metadata.clusterId())) {
       for (int node : new int[] {-1, 0, 1}) {
-        wire.call(
-            request().setClusterId(clusterId).setNodeId(node), ApiVersionsWireTest::keepServedApis);
+        wire.call(request().setClusterId(clusterId).setNodeId(node));
       }
     }
   }
@@ -37,17 +35,12 @@ class ApiVersionsWireTest {
   void unknownVersionGetsTheRangeAndKeepsTheConnection(Wire wire) {
     wire.call(request(), 99);
     wire.call(request(), -1);
-    wire.call(request(), ApiVersionsWireTest::keepServedApis);
+    wire.call(request());
   }
 
   static ApiVersionsRequestData request() {
     return new ApiVersionsRequestData()
         .setClientSoftwareName("wire")
         .setClientSoftwareVersion("1.0");
-  }
-
-  /** CompatibilityPageTest accounts for the APIs that only Kafka has. */
-  static void keepServedApis(ApiVersionsResponseData response) {
-    response.apiKeys().removeIf(api -> Advertised.EMBEDDED.find(api.apiKey()) == null);
   }
 }

@@ -5,6 +5,7 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.compat.support.RealKafka;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.Lock;
@@ -30,11 +31,11 @@ final class Comparison {
         pair, type -> new Comparison(ReflectionSupport.newInstance(type)));
   }
 
-  Optional<Mismatch> run(Api api, int version, Script script) {
+  Outcome run(Api api, int version, Script script) {
     return run(lock().readLock(), api, version, script);
   }
 
-  Optional<Mismatch> runAlone(Api api, int version, Script script) {
+  Outcome runAlone(Api api, int version, Script script) {
     return run(lock().writeLock(), api, version, script);
   }
 
@@ -42,7 +43,7 @@ final class Comparison {
     return LOCKS.computeIfAbsent(brokers.real(), kafka -> new ReentrantReadWriteLock(true));
   }
 
-  private Optional<Mismatch> run(Lock lock, Api api, int version, Script script) {
+  private Outcome run(Lock lock, Api api, int version, Script script) {
     String prefix = "w%012x".formatted(ThreadLocalRandom.current().nextLong(1L << 48));
     Wire real =
         new Wire(
@@ -78,13 +79,15 @@ final class Comparison {
             + refusedFaults
             + describe("Kafka", realFailure, prefix)
             + describe("the embedded broker", embeddedFailure, prefix);
-    return summary.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            new Mismatch(
-                summary,
-                differences.firstInFull(),
-                realFailure != null ? realFailure : embeddedFailure));
+    return new Outcome(
+        summary.isEmpty()
+            ? Optional.empty()
+            : Optional.of(
+                new Mismatch(
+                    summary,
+                    differences.firstInFull(),
+                    realFailure != null ? realFailure : embeddedFailure)),
+        differences.accepted());
   }
 
   private static Throwable play(Script script, Wire wire) {
@@ -110,6 +113,9 @@ final class Comparison {
   interface Script {
     void play(Wire wire) throws Throwable;
   }
+
+  /** What differed and was not accepted, and the accepted differences that occurred. */
+  record Outcome(Optional<Mismatch> mismatch, Set<AcceptedDifferences.Row> accepted) {}
 
   /** The summary is free of versions and ids, so that equal failures can be told once. */
   record Mismatch(String summary, String detail, Throwable cause) {}

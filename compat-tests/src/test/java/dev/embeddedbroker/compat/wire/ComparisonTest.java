@@ -1,16 +1,21 @@
 package dev.embeddedbroker.compat.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.embeddedbroker.Api;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.message.MetadataResponseData;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The comparison must find what differs, and only that. */
 class ComparisonTest {
@@ -20,11 +25,11 @@ class ComparisonTest {
   void namesThePathOfAFieldThatDiffers() {
     assertThat(
             differences(
-                wire ->
-                    wire.call(
-                        MetadataWireTest.byName(),
-                        (MetadataResponseData response) ->
-                            response.brokers().find(0).setRack(wire.isReal() ? "a" : "b"))))
+                wire -> {
+                  MetadataResponseData response = wire.quietly(MetadataWireTest.byName());
+                  response.brokers().find(0).setRack(wire.isReal() ? "a" : "b");
+                  wire.compare("METADATA", response);
+                }))
         .contains("METADATA.brokers[0].rack: Kafka \"a\", embedded \"b\"");
   }
 
@@ -71,6 +76,93 @@ class ComparisonTest {
   }
 
   @Test
+  void aPortStandsForItsNode() {
+    Comparison.Script wrongAddress =
+        wire -> {
+          MetadataResponseData response = wire.quietly(MetadataWireTest.byName());
+          int node = wire.isReal() ? 1 : 2;
+          wire.compare("leader", Map.of("port", response.brokers().find(node).port()));
+        };
+    assertThat(
+            Comparison.on(Brokers.ThreeNodes.class)
+                .runAlone(Api.METADATA, 13, wrongAddress)
+                .mismatch()
+                .orElseThrow()
+                .summary())
+        .contains("leader.port: Kafka <port of node 1>, embedded <port of node 2>");
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {-600_000, 600_000})
+  void aTimeOutsideTheRunIsNotNow(long error) {
+    assertThat(
+            differences(
+                wire ->
+                    wire.compare(
+                        "stamp", System.currentTimeMillis() + (wire.isReal() ? 0 : error))))
+        .containsPattern("stamp: Kafka <now>, embedded \\d{13}");
+  }
+
+  @Test
+  void aScriptCannotChangeAResponseBeforeItIsCompared() {
+    assertThat(
+            differences(
+                wire ->
+                    wire.eventually(
+                        MetadataWireTest.byName(wire.name(wire.isReal() ? "a" : "b"))
+                            .setAllowAutoTopicCreation(false),
+                        (MetadataResponseData response) ->
+                            response.topics().removeIf(topic -> true))))
+        .contains("METADATA.topics[0].name: Kafka \"~-a\", embedded \"~-b\"");
+  }
+
+  @Test
+  void ownEntriesOfAListingAreCompared() {
+    assertThat(
+            differences(
+                wire -> {
+                  wire.createTopic("orders", wire.isReal() ? 1 : 2);
+                  wire.callForOwnEntries(MetadataWireTest.byName().setTopics(null));
+                }))
+        .contains("METADATA.topics[0].partitions: Kafka has 1, embedded 2");
+  }
+
+  @Test
+  void onlyTheListedEntriesOfAListMayBeAbsent() {
+    assertThat(
+            differences(
+                wire ->
+                    wire.compare("API_VERSIONS.apiKeys", wire.isReal() ? apis(1, 2, 64) : apis(1))))
+        .contains("API_VERSIONS.apiKeys[apiKey=2]: Kafka {apiKey=2}, embedded absent")
+        .doesNotContain("apiKey=64");
+    assertThat(
+            differences(
+                wire ->
+                    wire.compare("API_VERSIONS.apiKeys", wire.isReal() ? apis(1, 2) : apis(2, 1))))
+        .isNotEmpty();
+  }
+
+  @Test
+  void anAcceptedDifferenceThatNoLongerOccursFails() {
+    List<String> shown = List.of("METADATA.controllerId");
+    var differing =
+        COMPARISON.run(Api.METADATA, 13, wire -> wire.compare(shown.get(0), wire.isReal() ? 1 : 0));
+    var equal = COMPARISON.run(Api.METADATA, 13, wire -> wire.compare(shown.get(0), 0));
+
+    assertThat(differing.mismatch()).isEmpty();
+    AcceptedDifferences.requireOccurred(shown, differing.accepted());
+    assertThatThrownBy(() -> AcceptedDifferences.requireOccurred(shown, equal.accepted()))
+        .hasMessageContainingAll("no longer occur", "METADATA.controllerId");
+  }
+
+  @Test
+  void anAcceptedDifferenceThatNoCaseShowsFails() {
+    assertThatThrownBy(() -> AcceptedDifferences.requireShown(List.of("API_VERSIONS")))
+        .hasMessageContaining("METADATA.controllerId")
+        .hasMessageNotContaining("API_VERSIONS");
+  }
+
+  @Test
   void reportsAMissingStep() {
     assertThat(
             differences(
@@ -88,7 +180,15 @@ class ComparisonTest {
         .contains("failed on Kafka", "failed on the embedded broker");
   }
 
+  private static List<Map<String, Integer>> apis(Integer... keys) {
+    return Stream.of(keys).map(key -> Map.of("apiKey", key)).toList();
+  }
+
   private static String differences(Comparison.Script script) {
-    return COMPARISON.run(Api.METADATA, 13, script).map(Comparison.Mismatch::summary).orElse("");
+    return COMPARISON
+        .run(Api.METADATA, 13, script)
+        .mismatch()
+        .map(Comparison.Mismatch::summary)
+        .orElse("");
   }
 }

@@ -2,7 +2,6 @@ package dev.embeddedbroker.compat.wire;
 
 import dev.embeddedbroker.Api;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.apache.kafka.common.message.AlterConfigsRequestData;
 import org.apache.kafka.common.message.DescribeConfigsRequestData;
 import org.apache.kafka.common.message.DescribeConfigsResponseData;
@@ -24,11 +23,7 @@ class ConfigsWireTest {
   /** Dynamic, and of no effect without tiered storage, so other scripts do not notice it. */
   private static final String HARMLESS = "remote.fetch.max.wait.ms";
 
-  /** What the launcher of real Kafka sets to make a node of it. */
-  private static final Pattern OF_THE_LAUNCHER =
-      Pattern.compile(".*listener.*|log\\.dirs|controller\\.quorum\\.voters");
-
-  @WireCase(Api.DESCRIBE_CONFIGS)
+  @WireCase(value = Api.DESCRIBE_CONFIGS, shows = "DESCRIBE_CONFIGS.results.configs.documentation")
   void describesATopic(Wire wire) {
     String topic =
         wire.createTopic(
@@ -46,22 +41,12 @@ class ConfigsWireTest {
     wire.call(describe(TOPIC, topic, "flush.ms").setIncludeDocumentation(true));
   }
 
-  @WireCase(Api.DESCRIBE_CONFIGS)
+  @WireCase(value = Api.DESCRIBE_CONFIGS, shows = "DESCRIBE_CONFIGS.results.configs[")
   void describesOtherResources(Wire wire) {
     wire.call(describe(GROUP, wire.name("group")));
     wire.call(describe(METRICS, wire.name("subscription")));
     wire.call(describe(BROKER, "", "min.insync.replicas"));
-    wire.call(
-        describe(BROKER, "0"),
-        (DescribeConfigsResponseData response) ->
-            response
-                .results()
-                .get(0)
-                .configs()
-                .removeIf(
-                    config ->
-                        OF_THE_LAUNCHER.matcher(config.name()).matches()
-                            || config.name().equals(HARMLESS)));
+    wire.call(describe(BROKER, "0"));
   }
 
   @WireCase(Api.DESCRIBE_CONFIGS)
@@ -263,15 +248,7 @@ class ConfigsWireTest {
                 == 3);
     for (List<Byte> types :
         List.<List<Byte>>of(List.of(), List.of((byte) GROUP, (byte) BROKER), List.of((byte) 3))) {
-      wire.call(
-          new ListConfigResourcesRequestData().setResourceTypes(types),
-          (ListConfigResourcesResponseData response) ->
-              response
-                  .configResources()
-                  .removeIf(
-                      resource ->
-                          !wire.isOwn(resource.resourceName())
-                              && !resource.resourceName().equals("0")));
+      wire.callForOwnEntries(new ListConfigResourcesRequestData().setResourceTypes(types));
     }
     wire.quietly(edit(METRICS, wire.name("subscription"), "match", DELETE, null));
   }

@@ -19,7 +19,6 @@ import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.utils.Utils;
-import org.apache.kafka.coordinator.group.generated.ConsumerGroupMetadataValue;
 import org.apache.kafka.coordinator.group.generated.CoordinatorRecordType;
 
 /** The consumer protocol (KIP-848). A new group is at epoch 1, so its first member gets epoch 2. */
@@ -241,7 +240,7 @@ class ConsumerGroupWireTest {
         new FetchRequestData.FetchTopic().setTopic(OFFSETS).setPartitions(List.of(partition));
     FetchResponseData fetched =
         wire.link().quietly(new FetchRequestData().setTopics(List.of(topic)), 12);
-    Map<String, List<String>> histories = new TreeMap<>();
+    Map<String, List<Object>> histories = new TreeMap<>();
     for (var record :
         ((MemoryRecords) fetched.responses().get(0).partitions().get(0).records()).records()) {
       ByteBuffer keyBytes = record.key();
@@ -258,18 +257,14 @@ class ConsumerGroupWireTest {
     histories.forEach((key, values) -> wire.compare("record", List.of(key, values)));
   }
 
-  private static String decode(CoordinatorRecordType type, ByteBuffer bytes) {
+  private static Object decode(CoordinatorRecordType type, ByteBuffer bytes) {
     if (bytes == null) {
       return "tombstone";
     }
     short version = bytes.getShort();
     ApiMessage value = type.newRecordValue();
     value.read(new ByteBufferAccessor(bytes), version);
-    if (value instanceof ConsumerGroupMetadataValue metadata) {
-      // It hashes topic ids, which differ.
-      metadata.setMetadataHash(metadata.metadataHash() == 0 ? 0 : 1);
-    }
-    return version + " " + value;
+    return List.of(version, Trees.of(value, version));
   }
 
   private static long endOffset(Wire wire, int home) {

@@ -48,6 +48,16 @@ class DeniedWireTest {
         });
   }
 
+  @WireCase(
+      value = Api.DESCRIBE_ACLS,
+      from = 3,
+      on = SecuredBrokers.class,
+      shows = "*.errorMessage")
+  void withNoAclsOnTheCluster(Wire wire) {
+    SecuredBrokers.connectAs(wire, wire.name("outsider"))
+        .call(new Samples(wire.createTopic("orders", 1), "", "").of(Api.DESCRIBE_ACLS));
+  }
+
   /** The group and the transactional id are allowed, so the answer is that for the topic. */
   @ParameterizedTest
   @EnumSource(
@@ -120,6 +130,7 @@ class DeniedWireTest {
                         wire.createTopic("orders", 1),
                         wire.group("group"),
                         wire.transactionalId("payments"))))
+        .mismatch()
         .ifPresent(
             mismatch -> {
               throw new AssertionError(

@@ -1,20 +1,28 @@
 package dev.embeddedbroker.compat.wire;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The fields in which two transcripts differ, but for the {@link AcceptedDifferences}. */
 final class Differences {
   private static final int MOST_SHOWN = 12;
   private static final int LONGEST_VALUE = 600;
+  private static final String ABSENT = "absent";
+
+  /** Lists whose entries are matched by a field, so that an accepted difference can name one. */
+  private static final Map<String, String> KEYS =
+      Map.of("API_VERSIONS.apiKeys", "apiKey", "DESCRIBE_CONFIGS.results.configs", "name");
 
   private final List<Transcript.Step> real;
   private final List<Transcript.Step> embedded;
   private final List<String> lines = new ArrayList<>();
+  private final Set<AcceptedDifferences.Row> accepted = new HashSet<>();
   private int first = -1;
 
   Differences(Transcript realSide, Transcript embeddedSide) {
@@ -51,6 +59,11 @@ final class Differences {
     return text.toString();
   }
 
+  /** The accepted differences that occurred. */
+  Set<AcceptedDifferences.Row> accepted() {
+    return accepted;
+  }
+
   String firstInFull() {
     return first < 0
         ? ""
@@ -63,9 +76,12 @@ final class Differences {
   }
 
   private void compare(String where, String path, Object kafka, Object ours) {
-    if (Objects.equals(kafka, ours)
-        || AcceptedDifferences.include(
-            path.replaceAll("\\[\\d+]", ""), String.valueOf(kafka), String.valueOf(ours))) {
+    if (Objects.equals(kafka, ours)) {
+      return;
+    }
+    var row = AcceptedDifferences.find(path, String.valueOf(kafka), String.valueOf(ours));
+    if (row.isPresent()) {
+      accepted.add(row.get());
       return;
     }
     if (kafka instanceof Map<?, ?> left && ours instanceof Map<?, ?> right) {
@@ -73,7 +89,10 @@ final class Differences {
       names.addAll(right.keySet());
       names.forEach(name -> compare(where, path + "." + name, left.get(name), right.get(name)));
     } else if (kafka instanceof List<?> left && ours instanceof List<?> right) {
-      if (left.size() == right.size()) {
+      String key = KEYS.get(AcceptedDifferences.withoutIndexes(path));
+      if (key != null) {
+        compareByKey(where, path, key, left, right);
+      } else if (left.size() == right.size()) {
         for (int index = 0; index < left.size(); index++) {
           compare(where, path + "[" + index + "]", left.get(index), right.get(index));
         }
@@ -93,6 +112,32 @@ final class Differences {
     } else {
       lines.add(where + path + ": Kafka " + cut(kafka) + ", embedded " + cut(ours));
     }
+  }
+
+  private void compareByKey(String where, String path, String key, List<?> kafka, List<?> ours) {
+    List<String> left = keys(kafka, key);
+    List<String> right = keys(ours, key);
+    // The entries that both have must come in one order, and as often.
+    compare(
+        where,
+        path + "." + key,
+        left.stream().filter(right::contains).toList(),
+        right.stream().filter(left::contains).toList());
+    Stream.concat(left.stream(), right.stream())
+        .distinct()
+        .forEach(
+            name ->
+                compare(
+                    where,
+                    path + "[" + key + "=" + name + "]",
+                    left.contains(name) ? kafka.get(left.indexOf(name)) : ABSENT,
+                    right.contains(name) ? ours.get(right.indexOf(name)) : ABSENT));
+  }
+
+  private static List<String> keys(List<?> items, String key) {
+    return items.stream()
+        .map(item -> ((Map<?, ?>) item).get(key).toString().replace("\"", ""))
+        .toList();
   }
 
   private static List<?> without(List<?> items, List<?> others) {

@@ -67,10 +67,7 @@ class GroupAdminWireTest {
   static void list(Wire wire, ListGroupsRequestData request) {
     // Kafka refuses while any one of its coordinators is loading.
     wire.settle(request, (ListGroupsResponseData all) -> all.errorCode() == 0);
-    wire.call(
-        request,
-        (ListGroupsResponseData all) ->
-            all.groups().removeIf(group -> !wire.isOwn(group.groupId())));
+    wire.callForOwnEntries(request);
   }
 
   private static void walkThroughStates(Wire wire, String group, Runnable look) {

@@ -54,15 +54,18 @@ final class Link implements AutoCloseable {
 
   static Link open(
       Brokers brokers, String address, ToIntFunction<ApiMessage> versions, Transcript transcript) {
-    int colon = address.lastIndexOf(':');
     try {
       return new Link(
-          brokers.open(address.substring(0, colon), Integer.parseInt(address.substring(colon + 1))),
+          brokers.open(address.substring(0, address.lastIndexOf(':')), port(address)),
           versions,
           transcript);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  static int port(String address) {
+    return Integer.parseInt(address.substring(address.lastIndexOf(':') + 1));
   }
 
   Link clientId(String id) {
@@ -87,12 +90,9 @@ final class Link implements AutoCloseable {
     return response;
   }
 
-  /** Compares what is left after {@code trim} has removed what belongs to other scripts. */
-  <R extends ApiMessage> R call(ApiMessage request, java.util.function.Consumer<R> trim) {
-    Pending pending = send(request);
-    R response = pending.quietly();
-    trim.accept(response);
-    return pending.compared(response);
+  /** For a request that lists all that a broker has. See {@link SharedListings}. */
+  void callForOwnEntries(ApiMessage request) {
+    transcript.addOwnEntries(request, versionOf(request), quietly(request));
   }
 
   /** Sends a request, and does not compare the response. */
@@ -115,7 +115,7 @@ final class Link implements AutoCloseable {
 
   /** Repeats a request until the response is as wanted, and compares that last response. */
   <R extends ApiMessage> R eventually(ApiMessage request, Predicate<R> done) {
-    R response = repeat(() -> this.<R>quietly(request), done);
+    R response = repeat(() -> this.<R>quietly(request), seen -> done.test(copy(seen)));
     transcript.add(request, versions.applyAsInt(request), response);
     return response;
   }
@@ -186,6 +186,12 @@ final class Link implements AutoCloseable {
     quietly(fetch, Advertised.highest(fetch));
   }
 
+  // Scripts never get to change a response before it is compared.
+  @SuppressWarnings("unchecked")
+  private static <R extends ApiMessage> R copy(R response) {
+    return (R) response.duplicate();
+  }
+
   private static <R> R repeat(Callable<R> attempt, Predicate<R> done) {
     AtomicReference<R> last = new AtomicReference<>();
     Awaitility.with()
@@ -218,7 +224,9 @@ final class Link implements AutoCloseable {
 
     /** Waits for the response, and compares it. */
     <R extends ApiMessage> R get() {
-      return compared(quietly());
+      R response = quietly();
+      transcript.add(request, version, response);
+      return response;
     }
 
     <R extends ApiMessage> R quietly() {
@@ -256,11 +264,6 @@ final class Link implements AutoCloseable {
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
-    }
-
-    private <R extends ApiMessage> R compared(R response) {
-      transcript.add(request, version, response);
-      return response;
     }
 
     @SuppressWarnings("unchecked")

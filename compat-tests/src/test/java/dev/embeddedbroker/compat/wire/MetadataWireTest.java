@@ -24,13 +24,9 @@ class MetadataWireTest {
             .setIncludeClusterAuthorizedOperations(true)
             .setIncludeTopicAuthorizedOperations(true));
     // No topics means all of them in version 0, and none later.
-    wire.call(
-        byName(),
-        (MetadataResponseData all) -> all.topics().removeIf(topic -> !wire.isOwn(topic.name())));
+    wire.callForOwnEntries(byName());
     if (wire.version() > 0) {
-      wire.call(
-          byName().setTopics(null).setIncludeTopicAuthorizedOperations(true),
-          (MetadataResponseData all) -> all.topics().removeIf(topic -> !wire.isOwn(topic.name())));
+      wire.callForOwnEntries(byName().setTopics(null).setIncludeTopicAuthorizedOperations(true));
     }
   }
 

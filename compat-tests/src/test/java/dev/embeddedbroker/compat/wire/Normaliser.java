@@ -13,8 +13,9 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.protocol.Errors;
 
 /**
- * Takes out of a tree what two correct brokers need not share: ids, hosts, ports, times, and the
- * order of the {@link Unordered} lists. Ids are numbered as they appear, so equal ids stay equal.
+ * Renames what two correct brokers need not share, and sorts the {@link Unordered} lists. Ids are
+ * numbered as they appear, so equal ids stay equal. A port is named for the node that listens on
+ * it, and a time by the {@link RunClock}.
  */
 final class Normaliser {
   private static final Pattern JAVA_UUID =
@@ -25,29 +26,54 @@ final class Normaliser {
       Pattern.compile("(?i)((?:producer ?id|producer|pid)[ =:]+)(\\d+)");
   private static final Pattern MILLIS_IN_TEXT = Pattern.compile("\\b\\d{13}\\b");
   private static final Set<String> RANDOM_TEXT = Set.of("clusterId", "tokenId", "hmac");
-  private static final long HOUR = 3_600_000;
+  private static final Pattern SCRAM_SIGNATURE = Pattern.compile("v=[A-Za-z0-9+/]+=*");
+  private static final String SHARED_PARTITIONS =
+      "SHARE_GROUP_HEARTBEAT.assignment.topicPartitions.partitions";
 
   private final String prefix;
-  private final long start = System.currentTimeMillis();
+  private final List<Integer> ports;
+  private final RunClock clock = new RunClock(System::currentTimeMillis);
   private final Map<String, Map<String, Integer>> numbers = new HashMap<>();
   private boolean previewing;
+  private boolean renamesSharedPartitions;
 
-  Normaliser(String prefix) {
+  /** The ports are those of the nodes, in the order of their ids. */
+  Normaliser(String prefix, List<Integer> ports) {
     this.prefix = prefix;
+    this.ports = ports;
+  }
+
+  void renameSharedPartitions() {
+    renamesSharedPartitions = true;
   }
 
   /** The path names the tree, such as {@code METADATA.topics}. All scalars become strings. */
   Object apply(String path, Object tree) {
     if (tree instanceof Map<?, ?> fields) {
       Map<String, Object> result = new LinkedHashMap<>();
-      fields.forEach((name, value) -> result.put(name.toString(), apply(path + "." + name, value)));
+      fields.forEach(
+          (name, value) ->
+              result.put(
+                  name.toString(),
+                  isUnsetProducerId(fields, name) ? "0" : apply(path + "." + name, value)));
       return result;
     }
     if (tree instanceof List<?> items) {
       return (Unordered.includes(path) ? sorted(path, items) : items)
           .stream().map(item -> apply(path, item)).toList();
     }
+    if (renamesSharedPartitions && path.equals(SHARED_PARTITIONS)) {
+      return rename("partition", tree.toString());
+    }
     return scalar(path.substring(path.lastIndexOf('.') + 1), tree);
+  }
+
+  // An entry that failed keeps the default of 0, which must not be taken for the first producer.
+  private static boolean isUnsetProducerId(Map<?, ?> fields, Object name) {
+    return name.equals("producerId")
+        && fields.get(name).equals(0L)
+        && fields.get("errorCode") instanceof Short code
+        && code != 0;
   }
 
   // An id that is new must not get its number before its list is in order.
@@ -78,25 +104,21 @@ final class Normaliser {
       return rename("session", Long.toString(value));
     } else if (field.equals("metadataHash") && value != 0) {
       return rename("hash of topic ids", Long.toString(value));
-    } else if (field.equals("port") && value > 0) {
-      return "<port>";
+    } else if (field.equals("port") && ports.contains((int) value)) {
+      return "<port of node " + ports.indexOf((int) value) + ">";
+    } else if (field.equals("throttleTimeMs")) {
+      return clock.countdown(value);
     } else if (field.endsWith("rrorCode") && Errors.forCode((short) value).code() == value) {
       return Errors.forCode((short) value).name();
     }
-    return time(value);
-  }
-
-  private String time(long value) {
-    if (value < start - HOUR / 2 || value > start + 365 * 24 * HOUR) {
-      return Long.toString(value);
-    }
-    long hours = Math.round((value - start) / (double) HOUR);
-    return hours == 0 ? "<now>" : "<in " + hours + " h>";
+    return clock.time(value);
   }
 
   private String text(String field, String value) {
     if (!value.isEmpty() && RANDOM_TEXT.contains(field)) {
       return rename(field, value);
+    } else if (field.equals("authBytes") && SCRAM_SIGNATURE.matcher(value).matches()) {
+      return rename("signature", value);
     } else if (field.equals("host") && Set.of("localhost", "127.0.0.1").contains(value)) {
       return "<host>";
     }
@@ -115,7 +137,9 @@ final class Normaliser {
         PRODUCER_IN_TEXT
             .matcher(text)
             .replaceAll(id -> id.group(1) + rename("producer", id.group(2)));
-    return MILLIS_IN_TEXT.matcher(text).replaceAll(millis -> time(Long.parseLong(millis.group())));
+    return MILLIS_IN_TEXT
+        .matcher(text)
+        .replaceAll(millis -> clock.time(Long.parseLong(millis.group())));
   }
 
   private String rename(String kind, String id) {

@@ -11,7 +11,6 @@ import org.apache.kafka.common.message.DescribeLogDirsRequestData;
 import org.apache.kafka.common.message.DescribeLogDirsResponseData;
 import org.apache.kafka.common.message.DescribeQuorumRequestData;
 import org.apache.kafka.common.message.ElectLeadersRequestData;
-import org.apache.kafka.common.message.ElectLeadersResponseData;
 import org.apache.kafka.common.message.ListPartitionReassignmentsRequestData;
 import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.message.UpdateFeaturesRequestData;
@@ -31,7 +30,7 @@ class OperationsWireTest {
     wire.call(new DescribeClusterRequestData().setEndpointType((byte) 9));
   }
 
-  @WireCase(Api.DESCRIBE_LOG_DIRS)
+  @WireCase(value = Api.DESCRIBE_LOG_DIRS, shows = "DESCRIBE_LOG_DIRS")
   void describesLogDirectories(Wire wire) {
     TestTopic topic = wire.createTopic("orders", 3);
     wire.quietly(produce(topic, -1));
@@ -50,10 +49,7 @@ class OperationsWireTest {
                 .setTopic(wire.name("unknown"))
                 .setPartitions(List.of(0)));
     wire.call(request);
-    wire.call(
-        request.setTopics(null),
-        (DescribeLogDirsResponseData response) ->
-            response.results().get(0).topics().removeIf(held -> !wire.isOwn(held.name())));
+    wire.callForOwnEntries(request.setTopics(null));
   }
 
   @WireCase(Api.ALTER_REPLICA_LOG_DIRS)
@@ -80,7 +76,7 @@ class OperationsWireTest {
     }
   }
 
-  @WireCase(Api.DESCRIBE_QUORUM)
+  @WireCase(value = Api.DESCRIBE_QUORUM, shows = "DESCRIBE_QUORUM")
   void describesTheQuorum(Wire wire) {
     wire.call(quorum("__cluster_metadata", 0));
     wire.call(quorum("__cluster_metadata", 1));
@@ -116,10 +112,7 @@ class OperationsWireTest {
       wire.call(elect(type, topic, 0, 1));
     }
     wire.call(elect(0, wire.name("unknown"), 0));
-    wire.call(
-        new ElectLeadersRequestData().setTopicPartitions(null),
-        (ElectLeadersResponseData response) ->
-            response.replicaElectionResults().removeIf(result -> !wire.isOwn(result.topic())));
+    wire.callForOwnEntries(new ElectLeadersRequestData().setTopicPartitions(null));
   }
 
   @WireCase(Api.ALTER_PARTITION_REASSIGNMENTS)

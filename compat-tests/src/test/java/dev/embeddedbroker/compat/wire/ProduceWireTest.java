@@ -20,7 +20,6 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.message.ProduceRequestData;
-import org.apache.kafka.common.message.ProduceResponseData;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.record.internal.CompressionType;
 import org.apache.kafka.common.record.internal.MemoryRecords;
@@ -147,7 +146,7 @@ class ProduceWireTest {
                 SentBatch.of(codec, new SimpleRecord(-1, new byte[1], new byte[1])),
                 SentBatch.at(codec, 0)
                     .edit(b -> b.putShort(SentBatch.ATTRIBUTES, (short) (8 | codec.id))))
-            .forEach(each -> wire.call(produce(topic, 0, each), ProduceWireTest::hideTimeWindow));
+            .forEach(each -> wire.call(produce(topic, 0, each)));
       }
       wire.call(fetch(topic, from(0, 0)));
     }
@@ -198,14 +197,5 @@ class ProduceWireTest {
     builder.appendWithOffset(0, record(0, "k", "zero"));
     builder.appendWithOffset(5, record(0, "k", "five"));
     return SentBatch.of(builder.build()).edit(batch -> claimRecords(batch, 2));
-  }
-
-  // Its lower end is each broker's present time less a day, which the comparison cannot rename.
-  private static void hideTimeWindow(ProduceResponseData response) {
-    for (var error :
-        response.responses().iterator().next().partitionResponses().get(0).recordErrors()) {
-      error.setBatchIndexErrorMessage(
-          error.batchIndexErrorMessage().replaceFirst("\\[\\d+,", "[_,"));
-    }
   }
 }

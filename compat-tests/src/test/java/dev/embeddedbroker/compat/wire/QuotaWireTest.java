@@ -7,7 +7,6 @@ import org.apache.kafka.common.message.AlterClientQuotasRequestData.EntityData;
 import org.apache.kafka.common.message.AlterClientQuotasRequestData.EntryData;
 import org.apache.kafka.common.message.AlterClientQuotasRequestData.OpData;
 import org.apache.kafka.common.message.CreateTopicsRequestData;
-import org.apache.kafka.common.message.CreateTopicsResponseData;
 import org.apache.kafka.common.message.DescribeClientQuotasRequestData;
 import org.apache.kafka.common.message.DescribeClientQuotasRequestData.ComponentData;
 import org.apache.kafka.common.message.DescribeClientQuotasResponseData;
@@ -106,10 +105,12 @@ class QuotaWireTest {
   @WireCase(value = Api.CREATE_TOPICS, from = 5, on = SecuredBrokers.class)
   void topicsOverTheMutationQuotaAreRefusedFromVersionSix(Wire wire) {
     String client = wire.name("client");
+    // Up to version 5 both topics are created. The debt is an hour, after a burst of 11 s.
+    double rate = (wire.version() < 6 ? 2 : 1) / (3600.0 + 11);
     set(
         wire,
         client,
-        entry("controller_mutation_rate", 0.001, "user", "admin", "client-id", client));
+        entry("controller_mutation_rate", rate, "user", "admin", "client-id", client));
     var request = new CreateTopicsRequestData().setTimeoutMs(60_000);
     for (String label : List.of("a", "b")) {
       request
@@ -120,15 +121,7 @@ class QuotaWireTest {
                   .setNumPartitions(1)
                   .setReplicationFactor((short) 1));
     }
-    wire.connect()
-        .clientId(client)
-        .call(
-            request,
-            (CreateTopicsResponseData response) -> {
-              // The debt shrinks while the request is served.
-              response.setThrottleTimeMs(response.throttleTimeMs() / 500_000);
-              response.topics().forEach(topic -> topic.configs().clear());
-            });
+    wire.connect().clientId(client).call(request);
   }
 
   /** Sets quotas that all name one user or client, and waits until they are in force. */

@@ -64,7 +64,8 @@ class RandomSequenceTest {
               Playground playground = new Playground(wire);
               script.forEach(move -> move.action().accept(playground));
               playground.compareFinalState();
-            });
+            })
+        .mismatch();
   }
 
   @Provide

@@ -50,7 +50,7 @@ final class Sasl {
     return "n,,\1auth=Bearer " + base64("{\"alg\":\"none\"}") + "." + base64(claims) + ".\1\1";
   }
 
-  /** Runs SCRAM, uncompared, and returns the last response. A good signature is taken out of it. */
+  /** Runs SCRAM, uncompared, and returns the last response. It checks the server's signature. */
   static SaslAuthenticateResponseData scram(
       Link link, ScramMechanism mechanism, String user, String password, String extensions) {
     link.quietly(handshake(mechanism.mechanismName()), 1);
@@ -71,7 +71,6 @@ final class Sasl {
         assertThat(new ScramMessages.ServerFinalMessage(response.authBytes()).serverSignature())
             .isEqualTo(
                 formatter.serverSignature(formatter.serverKey(salted), sent, challenge, last));
-        response.setAuthBytes(new byte[0]);
       }
       return response;
     } catch (GeneralSecurityException | IOException e) {

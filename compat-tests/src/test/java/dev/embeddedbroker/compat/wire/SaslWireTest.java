@@ -242,10 +242,7 @@ class SaslWireTest {
             found.results().get(0).credentialInfos().size() == 2);
     wire.call(describing(user, user, wire.name("none")));
     for (var all : List.of(describing(), describing().setUsers(null))) {
-      wire.call(
-          all,
-          (DescribeUserScramCredentialsResponseData found) ->
-              found.results().removeIf(result -> !wire.isOwn(result.user())));
+      wire.callForOwnEntries(all);
     }
     wire.call(upserting().setDeletions(List.of(deletion(user, 1))));
     wire.call(upserting().setDeletions(List.of(deletion(user, 2))));

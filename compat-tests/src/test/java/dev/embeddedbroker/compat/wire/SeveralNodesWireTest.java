@@ -4,23 +4,20 @@ import static dev.embeddedbroker.compat.wire.ClassicPeer.commitRequest;
 import static dev.embeddedbroker.compat.wire.ClassicPeer.describeRequest;
 import static dev.embeddedbroker.compat.wire.ClassicPeer.offsetDeleteRequest;
 import static dev.embeddedbroker.compat.wire.ClassicPeer.offsetFetchRequest;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.embeddedbroker.Api;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.message.FindCoordinatorResponseData;
 import org.apache.kafka.common.message.ListGroupsRequestData;
-import org.apache.kafka.common.message.ListGroupsResponseData;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataResponseData;
 import org.apache.kafka.common.protocol.ApiMessage;
 
 /** Metadata and coordinators in a cluster. Each case goes through its APIs' versions itself. */
 class SeveralNodesWireTest {
+  private static final String OFFSETS = "__consumer_offsets";
+
   @WireCase(value = Api.METADATA, from = 13, on = Brokers.ThreeNodes.class, alone = true)
   void stoppedNodeLeavesOfflineReplicasAndLeaderlessPartitions(Wire wire) {
     TestTopic single = wire.createTopic("single", List.of(List.of(2), List.of(1)));
@@ -50,31 +47,26 @@ class SeveralNodesWireTest {
     wire.call(MetadataWireTest.byName(single.name()));
   }
 
-  @WireCase(value = Api.FIND_COORDINATOR, from = 6, on = Brokers.ThreeNodes.class)
+  @WireCase(value = Api.FIND_COORDINATOR, from = 6, on = Brokers.ThreeNodes.class, alone = true)
   void coordinatorLeadsTheKeysPartition(Wire wire) {
     String[] keys = {wire.group("a"), wire.group("b"), wire.group("c"), "polygenelubricants"};
-    MetadataResponseData metadata = wire.quietly(MetadataWireTest.byName("__consumer_offsets"));
-    Map<Integer, Integer> leaders = new HashMap<>();
-    metadata
-        .topics()
-        .find("__consumer_offsets")
-        .partitions()
-        .forEach(partition -> leaders.put(partition.partitionIndex(), partition.leaderId()));
-    // Kafka places the partitions at random, so the nodes are checked here and not compared.
-    wire.call(
-        FindCoordinatorWireTest.find(0, keys),
-        (FindCoordinatorResponseData found) -> {
-          for (var coordinator : found.coordinators()) {
-            assertThat(coordinator.nodeId())
-                .isEqualTo(
-                    leaders.get(
-                        org.apache.kafka.common.utils.Utils.abs(coordinator.key().hashCode())
-                            % leaders.size()));
-            assertThat(coordinator.port())
-                .isEqualTo(metadata.brokers().find(coordinator.nodeId()).port());
-            coordinator.setNodeId(0);
-          }
-        });
+    // Kafka places the partitions at random, so both sides are given one placement.
+    var placement = List.of(List.of(1, 2, 0), List.of(2, 0, 1), List.of(0, 1, 2));
+    for (int partition = 0; partition < placement.size(); partition++) {
+      wire.quietly(OperationsWireTest.reassign(OFFSETS, partition, placement.get(partition)));
+    }
+    for (int node = 0; node < 3; node++) {
+      wire.connect(node)
+          .settle(
+              MetadataWireTest.byName(OFFSETS),
+              (MetadataResponseData response) ->
+                  response.topics().find(OFFSETS).partitions().stream()
+                      .allMatch(
+                          each ->
+                              each.replicaNodes().equals(placement.get(each.partitionIndex()))));
+    }
+    ThreeNodesWireTest.restoreLeaders(wire);
+    wire.call(FindCoordinatorWireTest.find(0, keys));
   }
 
   @WireCase(value = Api.JOIN_GROUP, from = 9, on = Brokers.ThreeNodes.class)
@@ -99,9 +91,7 @@ class SeveralNodesWireTest {
             describeRequest(group).setIncludeAuthorizedOperations(true),
             GroupAdminWireTest.delete(group))
         .forEach(request -> atEveryVersion(wrong, request));
-    wrong.call(
-        new ListGroupsRequestData(),
-        (ListGroupsResponseData all) -> all.groups().removeIf(each -> !wire.isOwn(each.groupId())));
+    wrong.callForOwnEntries(new ListGroupsRequestData());
   }
 
   @WireCase(value = Api.METADATA, on = Brokers.ThreeNodes.class)

@@ -13,7 +13,6 @@ import org.apache.kafka.common.message.DeleteGroupsRequestData;
 import org.apache.kafka.common.message.DescribeGroupsRequestData;
 import org.apache.kafka.common.message.JoinGroupRequestData;
 import org.apache.kafka.common.message.ListGroupsRequestData;
-import org.apache.kafka.common.message.ListGroupsResponseData;
 import org.apache.kafka.common.message.OffsetCommitRequestData;
 import org.apache.kafka.common.message.OffsetDeleteRequestData;
 import org.apache.kafka.common.message.OffsetFetchRequestData;
@@ -49,15 +48,8 @@ class ShareGroupWireTest {
     var s = new ShareScript(wire, 2);
     s.joinFirst("a");
     // Which member gets which partition depends on the hash of the topic's random id.
-    for (var heartbeat : List.of(s.join("b"), s.beat("a", 3), s.join("c"))) {
-      wire.call(
-          heartbeat,
-          (ShareGroupHeartbeatResponseData response) ->
-              response
-                  .assignment()
-                  .topicPartitions()
-                  .forEach(topic -> topic.partitions().replaceAll(index -> 0)));
-    }
+    wire.renameSharedPartitions();
+    List.of(s.join("b"), s.beat("a", 3), s.join("c")).forEach(wire::call);
   }
 
   @WireCase(Api.SHARE_GROUP_HEARTBEAT)
@@ -89,10 +81,7 @@ class ShareGroupWireTest {
             .setIncludeAuthorizedOperations(true));
     wire.call(new DescribeGroupsRequestData().setGroups(List.of(s.group)));
     wire.call(new ConsumerGroupDescribeRequestData().setGroupIds(List.of(s.group)));
-    wire.call(
-        new ListGroupsRequestData().setTypesFilter(List.of("share")),
-        (ListGroupsResponseData response) ->
-            response.groups().removeIf(group -> !wire.isOwn(group.groupId())));
+    wire.callForOwnEntries(new ListGroupsRequestData().setTypesFilter(List.of("share")));
     var consumer =
         new ConsumerGroupHeartbeatRequestData()
             .setGroupId(s.group)

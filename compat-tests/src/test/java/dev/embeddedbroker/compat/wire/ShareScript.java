@@ -248,9 +248,7 @@ final class ShareScript {
                 return response.get().responses().stream()
                     .anyMatch(each -> !each.partitions().get(0).acquiredRecords().isEmpty());
               });
-      wire.compare(
-          "acquired",
-          response.get().responses().find(topicId).partitions().get(0).acquiredRecords());
+      wire.compare("SHARE_FETCH", response.get());
     }
 
     void fetchNothing(Acks... acks) {

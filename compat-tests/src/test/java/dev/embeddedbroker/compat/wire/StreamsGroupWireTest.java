@@ -11,7 +11,6 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.apache.kafka.common.message.DescribeGroupsRequestData;
 import org.apache.kafka.common.message.ListGroupsRequestData;
-import org.apache.kafka.common.message.ListGroupsResponseData;
 import org.apache.kafka.common.message.StreamsGroupDescribeRequestData;
 import org.apache.kafka.common.message.StreamsGroupDescribeResponseData;
 import org.apache.kafka.common.message.StreamsGroupHeartbeatRequestData;
@@ -330,12 +329,10 @@ class StreamsGroupWireTest {
             offsetDelete,
             GroupAdminWireTest.delete(s.group))
         .forEach(wire::call);
-    wire.call(
+    wire.callForOwnEntries(
         new ListGroupsRequestData()
             .setTypesFilter(List.of("Streams"))
-            .setStatesFilter(List.of("stable")),
-        (ListGroupsResponseData r) ->
-            r.groups().removeIf(group -> !group.groupId().equals(s.group)));
+            .setStatesFilter(List.of("stable")));
     Stream.of(s.beat("a", -1), other.join("c"), offsetDelete).forEach(wire::call);
     other.classicGroup(other.classicJoin(""), other.assignment(null, 0));
     wire.call(s.join("a"));

@@ -8,7 +8,6 @@ import dev.embeddedbroker.ErrorCode;
 import java.util.List;
 import org.apache.kafka.common.message.AddPartitionsToTxnRequestData;
 import org.apache.kafka.common.message.DescribeTransactionsRequestData;
-import org.apache.kafka.common.message.DescribeTransactionsResponseData;
 import org.apache.kafka.common.message.InitProducerIdResponseData;
 import org.apache.kafka.common.message.ListTransactionsRequestData;
 import org.apache.kafka.common.message.ListTransactionsResponseData;
@@ -170,12 +169,7 @@ class TransactionCoordinatorWireTest {
     wire.call(
         new DescribeTransactionsRequestData()
             .setTransactionalIds(
-                List.of(busy.id(), "", wire.transactionalId("unknown"), idle.id(), busy.id())),
-        // A failed entry has producer id 0, which must not be taken for a real producer's.
-        (DescribeTransactionsResponseData r) ->
-            r.transactionStates().stream()
-                .filter(each -> each.errorCode() != 0)
-                .forEach(each -> each.setProducerId(-100 - each.producerId())));
+                List.of(busy.id(), "", wire.transactionalId("unknown"), idle.id(), busy.id())));
     wire.call(new DescribeTransactionsRequestData());
     busy.end(busy.commit());
   }
@@ -200,10 +194,7 @@ class TransactionCoordinatorWireTest {
             new ListTransactionsRequestData().setTransactionalIdPattern("busy"),
             new ListTransactionsRequestData().setTransactionalIdPattern(""),
             new ListTransactionsRequestData().setTransactionalIdPattern("("))) {
-      wire.call(
-          request,
-          (ListTransactionsResponseData r) ->
-              r.transactionStates().removeIf(each -> !wire.isOwn(each.transactionalId())));
+      wire.callForOwnEntries(request);
     }
     busy.end(busy.abort());
   }

@@ -17,16 +17,30 @@ final class Transcript {
 
   private final List<Step> steps = new ArrayList<>();
   private final Set<FaultErrors.Given> errors = new LinkedHashSet<>();
+  private final String prefix;
   private final Normaliser normaliser;
 
-  Transcript(String prefix) {
-    normaliser = new Normaliser(prefix);
+  /** The ports are those of the nodes, in the order of their ids. */
+  Transcript(String prefix, List<Integer> ports) {
+    this.prefix = prefix;
+    normaliser = new Normaliser(prefix, ports);
   }
 
   void add(ApiMessage request, int version, Object answer) {
+    addTree(request, version, Trees.of(answer, version));
+  }
+
+  /** Leaves out what other scripts have put in the {@link SharedListings}. */
+  void addOwnEntries(ApiMessage request, int version, ApiMessage answer) {
+    addTree(
+        request,
+        version,
+        SharedListings.keepOwn(label(request), Trees.of(answer, version), prefix));
+  }
+
+  private void addTree(ApiMessage request, int version, Object tree) {
     Api api = Messages.api(request);
-    String label = api != null ? api.name() : ApiMessageType.fromApiKey(request.apiKey()).name();
-    Object tree = Trees.of(answer, version);
+    String label = label(request);
     if (api != null) {
       FaultErrors.collect(api, tree, errors);
     }
@@ -50,6 +64,10 @@ final class Transcript {
     normaliser.apply("", id);
   }
 
+  void renameSharedPartitions() {
+    normaliser.renameSharedPartitions();
+  }
+
   boolean covers(Api api, int version) {
     return steps.stream()
         .anyMatch(step -> step.label.equals(api.name()) && step.version == version);
@@ -68,6 +86,11 @@ final class Transcript {
     return steps.stream()
         .map(step -> "  " + step.label + " " + step.request + "\n    -> " + step.answer + "\n")
         .collect(Collectors.joining());
+  }
+
+  private static String label(ApiMessage request) {
+    Api api = Messages.api(request);
+    return api != null ? api.name() : ApiMessageType.fromApiKey(request.apiKey()).name();
   }
 
   private static String caller() {

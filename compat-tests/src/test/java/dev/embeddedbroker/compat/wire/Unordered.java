@@ -12,6 +12,7 @@ final class Unordered {
       API_VERSIONS supportedFeatures finalizedFeatures
       METADATA brokers topics topics.partitions
       DESCRIBE_CLUSTER brokers
+      DESCRIBE_TOPIC_PARTITIONS topics.partitions.isrNodes
 
       PRODUCE responses responses.partitionResponses nodeEndpoints
       FETCH nodeEndpoints

@@ -58,7 +58,7 @@ final class Wire implements AutoCloseable {
     this.api = api;
     this.version = version;
     this.prefix = prefix;
-    this.transcript = new Transcript(prefix);
+    this.transcript = new Transcript(prefix, addresses.stream().map(Link::port).toList());
   }
 
   /** The version at which requests of the case's API go out. Others go at their highest. */
@@ -137,8 +137,8 @@ final class Wire implements AutoCloseable {
     return link().call(request, atVersion);
   }
 
-  <R extends ApiMessage> R call(ApiMessage request, java.util.function.Consumer<R> trim) {
-    return link().call(request, trim);
+  void callForOwnEntries(ApiMessage request) {
+    link().callForOwnEntries(request);
   }
 
   <R extends ApiMessage> R quietly(ApiMessage request) {
@@ -156,6 +156,11 @@ final class Wire implements AutoCloseable {
   /** Compares any value: a message, a list, a map, bytes, records or a scalar. */
   void compare(String label, Object value) {
     transcript.note(label, value);
+  }
+
+  /** From now on, the partitions that share groups assign are numbered as they appear. */
+  void renameSharedPartitions() {
+    transcript.renameSharedPartitions();
   }
 
   /** Creates a topic under {@link #name}, uncompared, and waits until it is served. */

@@ -31,4 +31,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
   /** For a script that changes cluster-wide state: no other script uses its Kafka meanwhile. */
   boolean alone() default false;
+
+  /**
+   * The accepted differences that must occur in this case, by the start of their field. Each one
+   * needs such a case, so that the list holds none that has ended.
+   */
+  String[] shows() default {};
 }

@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -63,7 +64,7 @@ final class WireCaseRunner implements InvocationInterceptor, ParameterResolver {
     Comparison comparison = Comparison.on(declared.on());
     ExecutorService pool = Executors.newFixedThreadPool(declared.alone() ? 1 : VERSIONS_AT_ONCE);
     try {
-      Map<Integer, Future<Optional<Comparison.Mismatch>>> runs = new TreeMap<>();
+      Map<Integer, Future<Comparison.Outcome>> runs = new TreeMap<>();
       for (int version : versions) {
         runs.put(
             version,
@@ -75,8 +76,11 @@ final class WireCaseRunner implements InvocationInterceptor, ParameterResolver {
       }
       Map<String, List<Integer>> versionsByFailure = new LinkedHashMap<>();
       Comparison.Mismatch last = null;
+      Set<AcceptedDifferences.Row> occurred = new HashSet<>();
       for (var run : runs.entrySet()) {
-        Comparison.Mismatch mismatch = run.getValue().get().orElse(null);
+        Comparison.Outcome outcome = run.getValue().get();
+        occurred.addAll(outcome.accepted());
+        Comparison.Mismatch mismatch = outcome.mismatch().orElse(null);
         if (mismatch != null) {
           versionsByFailure
               .computeIfAbsent(mismatch.summary(), key -> new ArrayList<>())
@@ -97,6 +101,7 @@ final class WireCaseRunner implements InvocationInterceptor, ParameterResolver {
                     .append(summary));
         throw new AssertionError(message + last.detail(), last.cause());
       }
+      AcceptedDifferences.requireOccurred(List.of(declared.shows()), occurred);
     } finally {
       pool.shutdownNow();
     }

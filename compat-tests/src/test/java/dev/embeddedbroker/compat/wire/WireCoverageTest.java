@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.platform.commons.support.AnnotationSupport;
@@ -31,8 +32,24 @@ class WireCoverageTest {
       }
     }
     assertThat(uncovered).hasSameSizeAs(Advertised.EMBEDDED);
-    ReflectionSupport.findAllClassesInPackage(
-            getClass().getPackageName(),
+    cases()
+        .forEach(
+            declared ->
+                Advertised.versionsOf(declared)
+                    .forEach(version -> uncovered.get(declared.value()).remove(version)));
+    uncovered.values().removeIf(Set::isEmpty);
+    assertThat(uncovered).as("Advertised versions that no @WireCase compares").isEmpty();
+  }
+
+  @Test
+  void everyAcceptedDifferenceHasACaseThatShowsIt() {
+    AcceptedDifferences.requireShown(
+        cases().flatMap(declared -> Stream.of(declared.shows())).toList());
+  }
+
+  private static Stream<WireCase> cases() {
+    return ReflectionSupport.findAllClassesInPackage(
+            WireCase.class.getPackageName(),
             type -> !AnnotationSupport.isAnnotated(type, Disabled.class),
             name -> name.endsWith("Test"))
         .stream()
@@ -42,12 +59,6 @@ class WireCoverageTest {
                     type, WireCase.class, HierarchyTraversalMode.TOP_DOWN)
                     .stream())
         .filter(method -> !method.isAnnotationPresent(Disabled.class))
-        .map(method -> method.getAnnotation(WireCase.class))
-        .forEach(
-            declared ->
-                Advertised.versionsOf(declared)
-                    .forEach(version -> uncovered.get(declared.value()).remove(version)));
-    uncovered.values().removeIf(Set::isEmpty);
-    assertThat(uncovered).as("Advertised versions that no @WireCase compares").isEmpty();
+        .map(method -> method.getAnnotation(WireCase.class));
   }
 }

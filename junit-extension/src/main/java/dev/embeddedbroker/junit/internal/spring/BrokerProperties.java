@@ -1,6 +1,7 @@
 package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.kit.internal.shared.PropertyNames;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +29,6 @@ public final class BrokerProperties {
           COMMON + "producer.",
           COMMON + "streams.");
 
-  // Matches relaxed names. It covers Boot, Spring Cloud Stream, and most properties of
-  // applications.
-  private static final Pattern ADDRESS = Pattern.compile(".*(bootstrapservers?|kafka.*brokers)");
   private static final String SOURCE = "embeddedBroker";
   // Boot reads names in the style of environment variables only from a source that is called so.
   private static final String VARIABLES = SOURCE + "-systemEnvironment";
@@ -71,7 +69,7 @@ public final class BrokerProperties {
       return List.of();
     }
     return Stream.of(listed.getPropertyNames())
-        .filter(name -> ADDRESS.matcher(TestProperties.relaxed(name)).matches())
+        .filter(PropertyNames::isKafkaAddress)
         .filter(name -> !refersToTheTest(String.valueOf(source.getProperty(name)), test))
         .toList();
   }

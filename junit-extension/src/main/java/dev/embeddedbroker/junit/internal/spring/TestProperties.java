@@ -1,8 +1,8 @@
 package dev.embeddedbroker.junit.internal.spring;
 
+import dev.embeddedbroker.kit.internal.shared.PropertyNames;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -23,7 +23,7 @@ final class TestProperties {
     for (String name : SOURCES) {
       if (environment.getPropertySources().get(name)
           instanceof EnumerablePropertySource<?> source) {
-        Stream.of(source.getPropertyNames()).map(TestProperties::relaxed).forEach(names::add);
+        Stream.of(source.getPropertyNames()).map(PropertyNames::relaxed).forEach(names::add);
       }
     }
   }
@@ -32,18 +32,12 @@ final class TestProperties {
     return SOURCES.contains(source.getName());
   }
 
-  /** One spelling for all that Boot takes for the same name, and for the elements of a list. */
-  static String relaxed(String name) {
-    return name.toLowerCase(Locale.ROOT)
-        .replaceFirst("(\\[\\d+]|_\\d+_?)$", "")
-        .replaceAll("[^a-z0-9]", "");
-  }
-
   boolean sets(String name) {
-    return names.contains(relaxed(name));
+    return names.contains(PropertyNames.relaxed(name));
   }
 
   boolean setsAnyEndingIn(String part, String ending) {
-    return names.stream().anyMatch(name -> name.contains(part) && name.endsWith(relaxed(ending)));
+    return names.stream()
+        .anyMatch(name -> name.contains(part) && name.endsWith(PropertyNames.relaxed(ending)));
   }
 }

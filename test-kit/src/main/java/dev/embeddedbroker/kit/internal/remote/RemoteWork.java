@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
 
 /**
  * What the clients of real Kafka have yet to do. A cluster may be shared, so a group that was there
@@ -92,14 +93,14 @@ final class RemoteWork implements Idle.Source {
   }
 
   private static GroupView viewOf(RemoteGroup group) {
-  try {
-    return Backlog.isTestGroup(group.id()) ? GroupView.ABSENT : group.view();
-  } catch (IllegalArgumentException | GroupAuthorizationException notOfConsumersOrNotOurs) {
-    return GroupView.ABSENT;
+    try {
+      return Backlog.isTestGroup(group.id()) ? GroupView.ABSENT : group.view();
+    } catch (IllegalArgumentException | GroupAuthorizationException notOfConsumersOrNotOurs) {
+      return GroupView.ABSENT;
+    }
   }
-}
 
-private long quietMillis(List<Object> seen) {
+  private long quietMillis(List<Object> seen) {
     long now = System.nanoTime();
     if (!seen.equals(lastSeen)) {
       lastSeen = seen;

@@ -17,7 +17,7 @@ public final class SharedBroker {
   private static final Duration FLUSH = Duration.ofSeconds(2);
 
   private final Broker broker;
-  private final boolean ownsEveryTopic;
+  private final Target target;
   private final ApplicationProducers producers = new ApplicationProducers();
   private final Turns tests = new Turns();
   private int runningTests;
@@ -25,7 +25,7 @@ public final class SharedBroker {
 
   public SharedBroker(Broker broker, Target target) {
     this.broker = broker;
-    this.ownsEveryTopic = !(target instanceof ClusterTarget);
+    this.target = target;
     ((Idle.Owner) broker).idle().flushWith(producers::startFlush);
   }
 
@@ -52,7 +52,7 @@ public final class SharedBroker {
       Uninterrupted.run(
           () -> {
             producers.flush(FLUSH);
-            reset();
+            reset(broker, target);
           });
     }
   }
@@ -79,17 +79,18 @@ public final class SharedBroker {
       if (applicationClosed) {
         close();
       } else if (resets) {
-        reset();
+        reset(broker, target);
       }
     }
   }
 
-  private void reset() {
+  /** Empties the broker under its running clients, on any target. */
+  public static void reset(Broker broker, Target target) {
     if (broker instanceof RemoteBroker remote) {
       try {
         broker.verify();
       } finally {
-        RemoteRecords.deleteOnceRead(remote, ownsEveryTopic);
+        RemoteRecords.deleteOnceRead(remote, !(target instanceof ClusterTarget));
       }
     } else {
       broker.reset();

@@ -1,0 +1,5 @@
+/** Embedded Broker for Micronaut. */
+@NullMarked
+package dev.embeddedbroker.micronaut;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Embedded Broker for Spock. */
+@NullMarked
+package dev.embeddedbroker.spock;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,33 @@
+package dev.embeddedbroker.testng;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.kit.TestBroker;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Inherited;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Gives each test of a TestNG class a fresh Kafka broker, from before its {@code @BeforeMethod}s
+ * until after its {@code @AfterMethod}s. Fields of type {@link Broker} and {@link TestBroker} are
+ * set.
+ */
+@Documented
+@Inherited
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+public @interface EmbeddedBroker {
+  /** The topics that exist from the start, each as {@code name} or {@code name:partitions}. */
+  String[] topics() default {};
+
+  /** Broker configs under Kafka's names, each as {@code name=value}. */
+  String[] config() default {};
+
+  /** The number of nodes. */
+  int nodes() default 1;
+
+  /** Whether to switch off the differences from Kafka that exist only to save waiting. */
+  boolean kafkaDefaults() default false;
+}

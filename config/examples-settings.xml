@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The examples copy what the user's local repository already has, and download only the rest. -->
+<settings>
+  <profiles>
+    <profile>
+      <id>already-downloaded</id>
+      <repositories>
+        <repository>
+          <id>already-downloaded</id>
+          <url>@localRepositoryUrl@</url>
+          <releases>
+            <checksumPolicy>ignore</checksumPolicy>
+          </releases>
+        </repository>
+      </repositories>
+      <pluginRepositories>
+        <pluginRepository>
+          <id>already-downloaded</id>
+          <url>@localRepositoryUrl@</url>
+          <releases>
+            <checksumPolicy>ignore</checksumPolicy>
+          </releases>
+        </pluginRepository>
+      </pluginRepositories>
+    </profile>
+  </profiles>
+  <activeProfiles>
+    <activeProfile>already-downloaded</activeProfile>
+  </activeProfiles>
+</settings>
