@@ -18,7 +18,7 @@
       <dependency>
         <groupId>io.quarkus.platform</groupId>
         <artifactId>quarkus-bom</artifactId>
-        <version>3.40.2.1</version>
+        <version>3.38.1</version>
         <scope>import</scope>
         <type>pom</type>
       </dependency>

@@ -1,6 +1,7 @@
 package dev.embeddedbroker;
 
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,15 @@ public interface Broker extends AutoCloseable {
    * @throws IllegalStateException if the broker has neither SASL nor mutual TLS
    */
   Map<String, Object> clientConfig(String user);
+
+  /**
+   * Returns one of the listeners that the config {@code listeners} declares. The calls above are
+   * for the first, or for the second if the first is {@code inter.broker.listener.name}. Embedded
+   * only.
+   *
+   * @throws IllegalArgumentException if clients have no listener of that name
+   */
+  BrokerListener listener(String name);
 
   /**
    * Returns the config for one instance of a Kafka Streams application: {@link #clientConfig()},
@@ -111,8 +121,9 @@ public interface Broker extends AutoCloseable {
 
   /**
    * Makes a shared broker ready for its next test: records, faults and the journal are gone,
-   * stopped nodes are started, and running clients carry on. Topics, groups and the clock stay as
-   * they are, and offsets do not start again at 0. Embedded only.
+   * stopped nodes are started and replicate, rivals have left, and running clients carry on.
+   * Topics, groups and the clock stay as they are, and offsets do not start again at 0. Embedded
+   * only.
    *
    * <p>Running groups first finish their work, for as long as they make progress, and producers
    * send what they hold. A transaction that is still open after that is aborted.
@@ -140,10 +151,19 @@ public interface Broker extends AutoCloseable {
     Builder topic(String name, int partitions, Map<String, ?> config);
 
     /**
-     * Sets a broker config under Kafka's name. One that Kafka knows but that means nothing here,
-     * such as {@code num.io.threads}, is accepted.
+     * Sets a broker config under Kafka's name. It is applied, or has no effect that a client could
+     * see, or is refused by {@link #start()}.
      */
     Builder config(String name, Object value);
+
+    /**
+     * Reads broker configs from a {@code server.properties}. Those of {@link #config} win over
+     * them.
+     */
+    Builder configFile(Path file);
+
+    /** Sets {@code broker.rack}, {@code listeners} or {@code advertised.listeners} for one node. */
+    Builder nodeConfig(int nodeId, String name, Object value);
 
     /**
      * Sets the number of nodes. Their ids count from 0. The default is 1. Declared topics get a
@@ -151,11 +171,24 @@ public interface Broker extends AutoCloseable {
      */
     Builder nodes(int count);
 
-    /** Sets the port of node 0; further nodes take the ports after it. The default is any free. */
+    /**
+     * Sets the port of node 0; further nodes take the ports after it. The default is that of the
+     * config {@code listeners}, or else any free one.
+     */
     Builder port(int port);
 
     /** Switches off the differences from Kafka that exist only to save waiting. */
     Builder kafkaDefaults();
+
+    /**
+     * Advertises the APIs, versions and features of an earlier Kafka, such as {@code "3.6"}.
+     *
+     * @throws IllegalArgumentException unless it is a release from 2.8 on
+     */
+    Builder kafkaVersion(String version);
+
+    /** Fixes the broker's own ids, and what each {@link FaultRule#withProbability} hits. */
+    Builder seed(long seed);
 
     /** Serves TLS only, with a certificate from an authority that is made for this broker. */
     Builder tls();

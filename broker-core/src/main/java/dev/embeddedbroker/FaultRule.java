@@ -1,6 +1,7 @@
 package dev.embeddedbroker;
 
 import java.time.Duration;
+import java.util.function.Predicate;
 
 /**
  * Says which requests a fault hits, how many of them, and what becomes of them. A rule is immutable
@@ -35,6 +36,21 @@ public interface FaultRule {
    * @throws IllegalArgumentException if there is no such node
    */
   FaultRule node(int id);
+
+  /**
+   * Selects the requests that pass a test. It runs on the broker's thread as each arrives, so it
+   * must be quick and must not call the broker. If it throws, {@link Broker#verify()} fails.
+   */
+  FaultRule when(Predicate<? super RecordedRequest> test);
+
+  /** Lets this many of the selected requests pass before the first hit. */
+  FaultRule skip(int count);
+
+  /**
+   * Hits each selected request only with this probability. {@link Broker.Builder#seed} fixes the
+   * draws.
+   */
+  FaultRule withProbability(double probability);
 
   /** Hits this many requests, not one. */
   FaultRule times(int count);

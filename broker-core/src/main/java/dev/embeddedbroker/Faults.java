@@ -1,5 +1,7 @@
 package dev.embeddedbroker;
 
+import java.time.Duration;
+
 /**
  * Makes things go wrong on purpose. The named methods cover the common cases, and {@link #on}
  * builds any other, request by request.
@@ -41,6 +43,12 @@ public interface Faults {
    * which {@link BrokerClock#advance} can bring about at once. {@link Fault#remove()} lets it back.
    */
   Fault cutOff(String clientId);
+
+  /**
+   * Answers Metadata, for this long on the broker's clock, with the topics, partitions and leaders
+   * as they are now. It hits when a client is told something that is out of date.
+   */
+  Fault staleMetadata(Duration duration);
 
   /**
    * Starts a rule for requests of these kinds.

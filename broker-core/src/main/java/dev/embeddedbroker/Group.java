@@ -92,6 +92,29 @@ public interface Group {
   void evict(Member member);
 
   /**
+   * Adds a member that subscribes as the others do, takes its share of the partitions, and reads
+   * nothing. Unlike an eviction, that makes the others hand partitions over. Embedded only.
+   *
+   * @throws IllegalStateException unless the group has members, and they are plain consumers
+   */
+  Rival addRival();
+
+  /**
+   * Returns the node that coordinates the group. Embedded only.
+   *
+   * @throws IllegalStateException if none does
+   */
+  Node coordinator();
+
+  /**
+   * Hands the group to another coordinator, with no outage. Embedded only.
+   *
+   * @throws IllegalStateException unless that node is a running replica of the group's state that
+   *     is in sync
+   */
+  void moveCoordinator(int nodeId);
+
+  /**
    * Keeps the group's current or next rebalance from giving out a new assignment until the fault is
    * released. Embedded only.
    */

@@ -28,9 +28,36 @@ public interface Node {
   void stop();
 
   /**
-   * Starts the node again. When this returns, it accepts connections, is in sync, and leads the
-   * partitions that were waiting for it. As in Kafka, the others keep their new leaders until a
-   * preferred election. Starting a running node does nothing.
+   * Kills the node. Its connections drop with no hand-over, and the metadata names it as a leader
+   * and as in sync until {@code broker.session.timeout.ms}, 9 s, has passed on the broker's clock.
+   * What only this node has is lost if another replica then leads. It does nothing to a stopped
+   * node.
+   */
+  void crash();
+
+  /**
+   * Makes the node stop copying from its leaders, until {@link #resumeReplication()}. Writes with
+   * {@code acks=all} wait for it, until it has lagged for {@code replica.lag.time.max.ms}, 30 s, on
+   * the broker's clock and leaves the replicas in sync. The partitions that it leads are not
+   * affected.
+   */
+  void pauseReplication();
+
+  /** Lets the node copy again. When this returns, a running node is in sync. */
+  void resumeReplication();
+
+  /**
+   * As {@link #start()}, after the loss of all that the node held.
+   *
+   * @throws IllegalStateException if the node is running
+   */
+  void startWithEmptyDisk();
+
+  /**
+   * Starts the node again. When this returns, it accepts connections, has dropped the records that
+   * its leaders lack, is in sync unless it is paused, and leads the partitions that were waiting
+   * for it. As in Kafka, the others keep their new leaders until a preferred election. Starting a
+   * running node does nothing.
    *
    * @throws java.io.UncheckedIOException if another socket has taken its port; it stays stopped
    */

@@ -104,6 +104,20 @@ public interface Topic {
   void addPartitions(int count);
 
   /**
+   * Returns the node that the metadata names as a partition's leader. Embedded only.
+   *
+   * @throws IllegalStateException if the topic does not exist, or the partition has no leader
+   */
+  Node leader(int partition);
+
+  /**
+   * Hands a partition to another node, with no outage. Embedded only.
+   *
+   * @throws IllegalStateException unless that node is a running replica that is in sync
+   */
+  void moveLeader(int partition, int nodeId);
+
+  /**
    * Compacts every partition now, leaving the last record of each key. Records from the start of an
    * open transaction on, and those younger than {@code min.compaction.lag.ms}, are left alone. As
    * in Kafka, a tombstone survives the first compaction that meets it, and goes in one that comes

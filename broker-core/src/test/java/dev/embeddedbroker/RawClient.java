@@ -16,7 +16,10 @@ public final class RawClient implements Exchanger, AutoCloseable {
   private final Socket socket = new Socket();
 
   public RawClient(Broker broker) {
-    String address = broker.node(0).address();
+    this(broker.node(0).address());
+  }
+
+  RawClient(String address) {
     int colon = address.lastIndexOf(':');
     try {
       socket.setTcpNoDelay(true);

@@ -10,11 +10,19 @@ public final class Main {
 
   public static void main(String[] args) {
     System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "error");
+    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.dev.embeddedbroker", "warn");
+    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showThreadName", "false");
     System.exit(
         new CommandLine(new Serve())
             .setParameterExceptionHandler(
                 (e, given) ->
-                    complain(e.getMessage() + " (see --help)", CommandLine.ExitCode.USAGE))
+                    // An argument that has strayed from its flag may be a password.
+                    complain(
+                        (e instanceof CommandLine.UnmatchedArgumentException stray
+                                ? describe(stray)
+                                : e.getMessage())
+                            + " (see --help)",
+                        CommandLine.ExitCode.USAGE))
             .setExecutionExceptionHandler(
                 (e, command, parsed) -> {
                   if (e instanceof IllegalArgumentException) {
@@ -26,6 +34,13 @@ public final class Main {
                   throw e;
                 })
             .execute(args));
+  }
+
+  private static String describe(CommandLine.UnmatchedArgumentException stray) {
+    String first = stray.getUnmatched().get(0);
+    return first.startsWith("-")
+        ? "Unknown option: '" + first.split("=", 2)[0] + "'"
+        : "An argument belongs to no option. Quote a value that has spaces";
   }
 
   private static int complain(@Nullable String message, int exitCode) {

@@ -3,16 +3,13 @@ package dev.embeddedbroker.cli;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.cluster.TopicText;
 import dev.embeddedbroker.internal.config.ConfigText;
+import dev.embeddedbroker.internal.config.ListenerSpec;
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -32,14 +29,14 @@ final class Serve implements Callable<Integer> {
       names = "--port",
       paramLabel = "PORT",
       description =
-          "Port of node 0; further nodes take the next ones. 0 takes any free. Default: 9092.")
-  int port = 9092;
+          "Port of node 0; further nodes take the next ones. 0 takes any free. Default: that of listeners, or 9092.")
+  @Nullable Integer port;
 
   @Option(
       names = "--host",
       paramLabel = "HOST",
-      description = "Address to listen on. Default: 127.0.0.1.")
-  String host = "127.0.0.1";
+      description = "Address to listen on. Default: that of listeners, or 127.0.0.1.")
+  String host = "";
 
   @Option(
       names = "--advertised-host",
@@ -63,6 +60,12 @@ final class Serve implements Callable<Integer> {
   List<String> config = new ArrayList<>();
 
   @Option(
+      names = "--node-config",
+      paramLabel = "NODE:NAME=VALUE",
+      description = "A config for one node, such as 1:broker.rack=b. Repeatable.")
+  List<String> nodeConfig = new ArrayList<>();
+
+  @Option(
       names = "--config-file",
       paramLabel = "FILE",
       description = "A server.properties with broker configs.")
@@ -73,52 +76,64 @@ final class Serve implements Callable<Integer> {
       description = "Wait wherever Kafka waits, as in the initial rebalance delay.")
   boolean kafkaDefaults;
 
+  @Option(
+      names = "--kafka-version",
+      paramLabel = "VERSION",
+      description = "Advertise the APIs of an earlier Kafka, such as 3.6.")
+  @Nullable String kafkaVersion;
+
   @Override
   public Integer call() throws InterruptedException {
-    Broker broker = builder().start();
+    BrokerBuilder builder = builder();
+    ListenerSpec first = builder.checked().listeners().get(0);
+    Broker broker = builder.start();
     // Closing is what reports a bug that the broker met.
     Runtime.getRuntime().addShutdownHook(new Thread(broker::close));
     // start() returns with the port bound; this returns when requests are served.
     broker.group("").exists();
-    String firstNode = broker.bootstrapServers().split(",", -1)[0];
     System.out.println(
         "Listening on "
-            + (host.contains(":") ? "[" + host + "]" : host)
-            + firstNode.substring(firstNode.lastIndexOf(':')));
+            + first.bound().get(0).withPort(broker.listener(first.name()).boundPort(0)).address());
     new CountDownLatch(1).await();
     return 0;
   }
 
   private BrokerBuilder builder() {
     BrokerBuilder builder =
-        new BrokerBuilder()
-            .port(port)
-            .nodes(nodes)
-            .host(host, advertisedHost != null ? advertisedHost : reachable(host));
+        new BrokerBuilder().nodes(nodes).nodeConfig(nodeConfig.toArray(String[]::new));
     if (configFile != null) {
-      read(configFile).forEach(builder::config);
+      builder.configFile(configFile);
     }
     ConfigText.parse(config.toArray(String[]::new)).forEach(builder::config);
+    if (port != null || !builder.config().containsKey("listeners")) {
+      builder.port(port != null ? port : 9092);
+    }
+    boolean advertisesItself =
+        host.isEmpty() || builder.config().containsKey("advertised.listeners");
+    builder.host(
+        host,
+        advertisedHost != null ? checked(advertisedHost) : advertisesItself ? "" : reachable(host));
     for (String text : topics) {
       TopicText topic = TopicText.parse(text, TopicText.defaultPartitions(builder.config()));
       builder.topic(topic.name(), topic.partitions());
     }
+    if (kafkaVersion != null) {
+      builder.kafkaVersion(kafkaVersion);
+    }
     return kafkaDefaults ? builder.kafkaDefaults() : builder;
   }
 
-  private static Map<String, String> read(Path file) {
-    try {
-      return ConfigText.read(file);
-    } catch (IOException | IllegalArgumentException e) {
+  // It is not resolved: the name may be known only where the clients are.
+  private static String checked(String advertised) {
+    String bare = advertised.replaceFirst("^\\[(.*)]$", "$1");
+    boolean wellFormed =
+        bare.matches(
+            "\\w([\\w.-]{0,251}\\w)?\\.?|[\\p{XDigit}.]*:[\\p{XDigit}.]*:[\\p{XDigit}:.]*");
+    if (!wellFormed || bare.equals("0.0.0.0") || bare.equals("::")) {
       throw new IllegalArgumentException(
-          "Cannot read "
-              + file
-              + ": "
-              + (e instanceof NoSuchFileException
-                  ? "no such file"
-                  : e instanceof AccessDeniedException ? "permission denied" : e.getMessage()),
-          e);
+          "--advertised-host must be a name or address that clients can connect to, with no scheme, user or port");
     }
+    return bare;
   }
 
   // No client can connect to "every address", so it is told this machine's name, as Kafka does.

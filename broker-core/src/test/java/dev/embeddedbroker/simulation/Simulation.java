@@ -77,7 +77,8 @@ final class Simulation {
       broker.pass(random.nextInt(40));
     }
     faults = false;
-    IntStream.range(0, NODES).filter(node -> !cluster.isRunning(node)).forEach(broker::startNode);
+    IntStream.range(0, NODES).forEach(broker.leadership()::resumeReplication);
+    IntStream.range(0, NODES).filter(node -> !broker.isAlive(node)).forEach(broker::startNode);
     // With no successor, only its time-out can end this producer's transaction.
     producers.remove(0).disconnect();
     addMember();
@@ -170,9 +171,15 @@ final class Simulation {
     } else if (producers.size() == OUTPUT_PARTITIONS && fault(0.0005)) {
       // Two producers with one id fence each other for the rest of the run.
       producers.add(new TransactionalProducer(this, "payer-0"));
-    } else if (cluster.isRunning(node) && fault(0.004)) {
+    } else if (broker.isAlive(node) && fault(0.003)) {
       broker.stopNode(node);
-    } else if (!cluster.isRunning(node) && fault(0.05)) {
+    } else if (broker.isAlive(node) && fault(0.002)) {
+      broker.crashNode(node);
+    } else if (fault(0.002)) {
+      broker.leadership().pauseReplication(node);
+    } else if (cluster.nodes().get(node).isPaused() && fault(0.1)) {
+      broker.leadership().resumeReplication(node);
+    } else if (!broker.isAlive(node) && fault(0.05)) {
       broker.startNode(node);
     } else if (fault(0.004)) {
       broker.jump(random.nextInt(3 * TIMEOUT));

@@ -51,11 +51,28 @@ public @interface EmbeddedBroker {
   /** Broker configs under Kafka's names, each as {@code name=value}. */
   String[] config() default {};
 
+  /** A {@code server.properties}, on the class path or on disk. {@link #config()} wins over it. */
+  String configFile() default "";
+
+  /** Configs for one node, each as {@code node:name=value}, such as {@code 1:broker.rack=b}. */
+  String[] nodeConfig() default {};
+
+  /** The port of node 0; further nodes take the ports after it. 0 is any free one. */
+  int port() default 0;
+
   /** The number of nodes. */
   int nodes() default 1;
 
   /** Whether to switch off the differences from Kafka that exist only to save waiting. */
   boolean kafkaDefaults() default false;
+
+  /** An earlier Kafka whose APIs and features the broker advertises, such as {@code "3.6"}. */
+  String kafkaVersion() default "";
+
+  /**
+   * Fixes the broker's own ids, and what a rule with a probability hits. 0 is a new one each time.
+   */
+  long seed() default 0;
 
   /** Whether to serve TLS only. This and the other security attributes need the embedded target. */
   boolean tls() default false;

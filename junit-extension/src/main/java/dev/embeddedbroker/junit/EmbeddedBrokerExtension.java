@@ -5,6 +5,7 @@ import dev.embeddedbroker.SaslMechanism;
 import dev.embeddedbroker.internal.config.ConfigText;
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -130,6 +131,16 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
       return with(broker -> broker.config(name, text));
     }
 
+    /** Reads broker configs from a {@code server.properties}. */
+    public Builder configFile(Path file) {
+      return with(broker -> broker.configFile(file));
+    }
+
+    /** Sets a config for one node. On a real target the tests are then skipped. */
+    public Builder nodeConfig(int nodeId, String name, Object value) {
+      return with(broker -> broker.nodeConfig(nodeId, name, value));
+    }
+
     /** Sets the number of nodes. */
     public Builder nodes(int count) {
       return with(broker -> broker.nodes(count));
@@ -143,6 +154,16 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
     /** Switches off the differences from Kafka that exist only to save waiting. */
     public Builder kafkaDefaults() {
       return with(Broker.Builder::kafkaDefaults);
+    }
+
+    /** Advertises the APIs of an earlier Kafka. On a real target the tests are then skipped. */
+    public Builder kafkaVersion(String version) {
+      return with(broker -> broker.kafkaVersion(version));
+    }
+
+    /** Fixes the broker's own ids, and what a rule with a probability hits. */
+    public Builder seed(long seed) {
+      return with(broker -> broker.seed(seed));
     }
 
     /** Serves TLS only. On a real target the tests are then skipped. */

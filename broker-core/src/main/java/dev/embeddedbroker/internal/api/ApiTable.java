@@ -71,19 +71,26 @@ import dev.embeddedbroker.internal.api.txn.InitProducerIdHandler;
 import dev.embeddedbroker.internal.api.txn.ListTransactionsHandler;
 import dev.embeddedbroker.internal.api.txn.TxnOffsetCommitHandler;
 import dev.embeddedbroker.internal.api.txn.WriteTxnMarkersHandler;
+import dev.embeddedbroker.internal.config.Release;
+import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Versions;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;
 
 /** Every API that we serve. Dispatch, version checks and ApiVersions all come from this table. */
 public final class ApiTable {
   private final Map<Short, Row> rows = new TreeMap<>();
 
-  public ApiTable(Domain domain) {
+  private final Release release;
+
+  public ApiTable(Domain domain, Release release) {
+    this.release = release;
     cluster(domain);
     topics(domain);
     configs(domain);
@@ -94,6 +101,13 @@ public final class ApiTable {
     streamsGroups(domain);
     transactions(domain);
     security(domain);
+  }
+
+  /** Serves a request that the broker makes itself, past every stage. */
+  @SuppressWarnings("unchecked")
+  public <Q extends ApiMessage> Reply<?> handle(Q request, Caller caller) {
+    Row row = Objects.requireNonNull(find(request.apiKey()));
+    return new Call<>(row, (Handler<Q, ApiMessage>) row.handler(), request, caller, 0, 0).handle();
   }
 
   private void cluster(Domain d) {
@@ -303,7 +317,15 @@ public final class ApiTable {
   }
 
   private void api(Api api, Versions versions, Supplier<Handler<?, ?>> factory) {
-    rows.put(api.key(), new Row(api, versions, factory));
+    int highest =
+        release.isCurrent()
+            ? versions.max()
+            : Math.min(versions.max(), release.highestVersions().getOrDefault(api.key(), -1));
+    if (highest >= versions.min()) {
+      rows.put(
+          api.key(),
+          new Row(api, new Versions(versions.min(), highest, versions.firstFlexible()), factory));
+    }
   }
 
   /** One API. Its handler, and the message classes with it, load when it is first called. */

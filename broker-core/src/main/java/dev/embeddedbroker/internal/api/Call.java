@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.api;
 
 import dev.embeddedbroker.Api;
+import dev.embeddedbroker.internal.journal.RequestValue;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Encoding;
 import dev.embeddedbroker.internal.protocol.LongMessages;
@@ -57,6 +58,21 @@ public final class Call<Q extends ApiMessage, R extends ApiMessage> {
       subject = handler.subject(request, caller);
     }
     return subject;
+  }
+
+  /** What the journal keeps of it. */
+  public RequestValue.Arrival arrival(long now) {
+    Subject about = subject();
+    return new RequestValue.Arrival(
+        api(),
+        caller.version(),
+        caller.clientId(),
+        caller.nodeId(),
+        now,
+        about.topics(),
+        about.partitions(),
+        about.groups(),
+        about.transactionalIds());
   }
 
   public Reply<R> handle() {

@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.api;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.Features;
 import dev.embeddedbroker.internal.config.Configs;
+import dev.embeddedbroker.internal.config.Policies;
 import dev.embeddedbroker.internal.fetch.Fetches;
 import dev.embeddedbroker.internal.fetch.share.ShareFetches;
 import dev.embeddedbroker.internal.group.Groups;
@@ -21,7 +22,8 @@ public record Domain(
     Fetches fetches,
     ShareFetches shareFetches,
     Groups groups,
-    Transactions transactions) {
+    Transactions transactions,
+    Policies policies) {
   public Access access() {
     return security.access();
   }

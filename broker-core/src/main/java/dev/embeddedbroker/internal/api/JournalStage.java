@@ -3,8 +3,6 @@ package dev.embeddedbroker.internal.api;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.internal.journal.Entry;
 import dev.embeddedbroker.internal.journal.Journal;
-import dev.embeddedbroker.internal.journal.RequestValue;
-import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import java.util.ArrayList;
@@ -42,20 +40,7 @@ public final class JournalStage implements Stage {
 
   @Override
   public Reply<?> serve(Call<?, ?> call) {
-    Caller caller = call.caller();
-    Subject subject = call.subject();
-    Entry entry =
-        journal.arrived(
-            new RequestValue.Arrival(
-                call.api(),
-                caller.version(),
-                caller.clientId(),
-                caller.nodeId(),
-                time.now(),
-                subject.topics(),
-                subject.partitions(),
-                subject.groups(),
-                subject.transactionalIds()));
+    Entry entry = journal.arrived(call.arrival(time.now()));
     open.put(call, entry);
     for (CallListener listener : listeners) {
       listener.arrived(call);

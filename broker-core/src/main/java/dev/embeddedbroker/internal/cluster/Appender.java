@@ -70,22 +70,24 @@ public final class Appender {
             BatchValidator.admit(sent, partition.id(), config, time, cluster.capacity().limits));
     ProducerStates.Appended earlier = log.producers().checkSequence(batch);
     if (earlier != null) {
-      return new Stored(earlier.baseOffset(), earlier.timestamp(), log.startOffset());
+      return new Stored(
+          earlier.baseOffset(),
+          earlier.timestamp(),
+          log.startOffset(),
+          earlier.baseOffset() + batch.recordCount());
     }
     cluster.capacity().requireRoomForRecords(batch.size());
-    if (partition.lacksInSyncReplicas()) {
-      log.holdWatermark();
-    }
+
     cluster.append(partition, batch);
     long appendTime = BatchValidator.usesLogAppendTime(config) ? batch.maxTimestamp() : -1;
-    return new Stored(batch.baseOffset(), appendTime, log.startOffset());
+    return new Stored(batch.baseOffset(), appendTime, log.startOffset(), batch.lastOffset() + 1);
   }
 
   /** How an append ended. */
   public sealed interface Result {}
 
   /** The batch is in the log. */
-  public record Stored(long baseOffset, long logAppendTime, long logStartOffset)
+  public record Stored(long baseOffset, long logAppendTime, long logStartOffset, long nextOffset)
       implements Result {}
 
   /** Nothing was stored. */

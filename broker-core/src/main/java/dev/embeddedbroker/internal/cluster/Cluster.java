@@ -5,10 +5,10 @@ import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.log.Batch;
+import dev.embeddedbroker.internal.log.PartitionLog;
 import dev.embeddedbroker.internal.protocol.Ids;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.time.BrokerTime;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -17,6 +17,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +30,12 @@ public final class Cluster {
   private final BrokerTime time;
   private final Map<String, ClusterTopic> byName = new LinkedHashMap<>();
   private final Map<Uuid, ClusterTopic> byId = new HashMap<>();
-  private final List<ClusterListener> listeners = new ArrayList<>();
+  private final List<ClusterListener> listeners = new CopyOnWriteArrayList<>();
   private final Map<String, String> byMetricName = new HashMap<>();
   private final Map<InternalTopic, Integer> homes = new EnumMap<>(InternalTopic.class);
   private final Placement placement;
   private final Capacity capacity;
+  private @Nullable ReplicationWaits waits;
   private long appends;
 
   public Cluster(List<ClusterNode> nodes, Configs configs, BrokerTime time) {
@@ -50,11 +53,6 @@ public final class Cluster {
 
   public String id() {
     return id;
-  }
-
-  /** The rack of every node, since they share one config. */
-  public @Nullable String rack() {
-    return configs.broker().find("broker.rack");
   }
 
   public List<ClusterNode> nodes() {
@@ -197,6 +195,14 @@ public final class Cluster {
     return partitions.get((hash == Integer.MIN_VALUE ? 0 : Math.abs(hash)) % count);
   }
 
+  /** Appends a coordinator's record, unless too few nodes run for its topic to be created. */
+  public void writeState(InternalTopic internal, String key, byte[] batch) {
+    if (byName.containsKey(internal.topicName())
+        || runningNodes().size() >= internal.replicationFactor(configs.broker())) {
+      append(homeOf(internal, key), ownBatch(batch));
+    }
+  }
+
   /** Refuses a request for the key that has come to a node other than its coordinator. */
   public void requireCoordinator(InternalTopic internal, String key, int nodeId) {
     if (homeOf(internal, key).leader() != nodeId) {
@@ -231,6 +237,11 @@ public final class Cluster {
 
   /** Gives the batch its offsets, stores it, and tells the listeners. */
   public void append(Partition partition, Batch batch) {
+    // A coordinator's own state stays readable: it is refused a write when it lacks replicas.
+    if (partition.replicatedTo().isPresent()
+        || (!partition.topic().isInternal() && partition.lacksInSyncReplicas())) {
+      partition.log().holdWatermark();
+    }
     partition.log().append(batch, partition.leaderEpoch(), time.now());
     for (ClusterListener listener : listeners) {
       listener.appended(partition, batch);
@@ -242,20 +253,43 @@ public final class Cluster {
     topics().forEach(topic -> topic.partitions().forEach(this::releaseWatermarkIfSafe));
   }
 
-  void releaseWatermarkIfSafe(Partition partition) {
-    if (partition.hasLog()
-        && partition.log().isWatermarkHeld()
-        && !partition.lacksInSyncReplicas()) {
-      partition.log().releaseWatermark();
-      listeners.forEach(listener -> listener.watermarkReleased(partition));
+  public ReplicationWaits replicationWaits() {
+    if (waits == null) {
+      waits = new ReplicationWaits(time);
+      listeners.add(waits);
     }
+    return waits;
   }
 
-  void setRunning(int nodeId, boolean running) {
-    nodes.get(nodeId).setRunning(running);
-    if (!running) {
-      listeners.forEach(listener -> listener.nodeStopped(nodeId));
+  /** Whether a node is stopped, has crashed or is paused. */
+  public boolean isDegraded() {
+    return !nodes.stream().allMatch(ClusterNode::follows);
+  }
+
+  /**
+   * Replicas that left under another minimum may lack committed records under this one (KIP-966).
+   */
+  public void clearEligibleLeaders(Collection<ClusterTopic> changed) {
+    changed.forEach(
+        topic ->
+            topic
+                .partitions()
+                .forEach(partition -> partition.setInSync(partition.inSyncReplicas(), List.of())));
+  }
+
+  void releaseWatermarkIfSafe(Partition partition) {
+    if (!partition.hasLog()
+        || !partition.log().isWatermarkHeld()
+        || partition.lacksInSyncReplicas()) {
+      return;
     }
+    PartitionLog log = partition.log();
+    partition.replicatedTo().ifPresentOrElse(log::holdWatermarkAt, log::releaseWatermark);
+    tell(listener -> listener.watermarkReleased(partition));
+  }
+
+  void tell(Consumer<ClusterListener> news) {
+    listeners.forEach(news);
   }
 
   void removing(Partition partition, List<Batch> batches) {
@@ -270,7 +304,14 @@ public final class Cluster {
     capacity.partitionsAdded(partitions.size());
     for (List<Integer> replicas : partitions) {
       List<Integer> running = replicas.stream().filter(this::isRunning).toList();
-      topic.add(new Partition(this, topic, topic.partitions().size(), replicas, running));
+      Partition partition =
+          new Partition(this, topic, topic.partitions().size(), replicas, running);
+      topic.add(partition);
+      for (int replica : replicas) {
+        if (replica != partition.leader() && !nodes.get(replica).follows()) {
+          partition.copies().stopFollowing(replica);
+        }
+      }
     }
   }
 }

@@ -24,8 +24,18 @@ public interface ClusterListener {
    */
   default void removing(Partition partition, List<Batch> batches) {}
 
-  /** Consumers may now read what was appended while the partition had too few replicas. */
+  /** Consumers may now read what was appended while replicas were missing or behind. */
   default void watermarkReleased(Partition partition) {}
+
+  /**
+   * A replica that lacked these batches has become the leader. It comes before the news of that.
+   */
+  default void batchesLost(Partition partition, List<Batch> batches) {}
+
+  /** A follower has dropped batches that its leader does not have. */
+  default void replicaTruncated(Partition partition, int nodeId, List<Batch> batches) {}
+
+  default void nodeCrashed(int nodeId) {}
 
   /** What the node held in its memory alone is lost. Its partitions have yet to move. */
   default void nodeStopped(int nodeId) {}

@@ -1,31 +1,59 @@
 package dev.embeddedbroker.internal.cluster;
 
+import dev.embeddedbroker.internal.config.Endpoint;
+import dev.embeddedbroker.internal.config.ListenerSpec;
+import dev.embeddedbroker.internal.protocol.Peer;
+import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** One listener with an id. All nodes share one state. */
+/** A node's id and addresses. All nodes share one state. */
 public final class ClusterNode {
   private final int id;
-  private final String host;
-  private final int port;
-  private boolean running = true;
+  private final Endpoint usual;
+  private final Map<String, Endpoint> byRoute = new HashMap<>();
+  private Map<String, String> ownConfig = Map.of();
+  private State state = State.UP;
+  private boolean paused;
+  private boolean lagging;
 
+  /** A node that has crashed is in the metadata until its session ends. */
+  enum State {
+    UP,
+    CRASHED,
+    DOWN_AFTER_CRASH,
+    DOWN
+  }
+
+  /** Takes the address that clients of the first listener are told. */
   public ClusterNode(int id, String host, int port) {
     this.id = id;
-    this.host = host;
-    this.port = port;
+    this.usual = new Endpoint(ListenerSpec.PLAINTEXT, host, port);
   }
 
   public int id() {
     return id;
   }
 
-  /** The host that clients are told to connect to. */
-  public String host() {
-    return host;
+  public Endpoint address() {
+    return usual;
   }
 
-  public int port() {
-    return port;
+  /** Where a client is told to reach this node, which depends on the listener that it asks on. */
+  public Endpoint addressFor(Peer peer) {
+    return byRoute.getOrDefault(peer.entrance().route(), usual);
+  }
+
+  public void advertise(String route, Endpoint address) {
+    byRoute.put(route, address);
+  }
+
+  public void setOwnConfig(Map<String, String> config) {
+    ownConfig = config;
+  }
+
+  public @Nullable String rack() {
+    return ownConfig.get("broker.rack");
   }
 
   /** The name of the node's one log directory. Nothing is written there. */
@@ -35,27 +63,51 @@ public final class ClusterNode {
 
   /** The broker configs that tell this node from the others. */
   public Map<String, String> identity() {
-    String listener = "PLAINTEXT://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
-    return Map.of(
-        "node.id",
-        Integer.toString(id),
-        "broker.id",
-        Integer.toString(id),
-        "process.roles",
-        "broker,controller",
-        "listeners",
-        listener,
-        "advertised.listeners",
-        listener,
-        "log.dirs",
-        logDirectory());
+    Map<String, String> identity = new HashMap<>(ownConfig);
+    identity.put("node.id", Integer.toString(id));
+    identity.put("broker.id", Integer.toString(id));
+    identity.put("process.roles", "broker,controller");
+    identity.put("log.dirs", logDirectory());
+    return identity;
   }
 
+  /** Whether the cluster takes it to be running. */
   public boolean isRunning() {
-    return running;
+    return state == State.UP || state == State.CRASHED;
   }
 
-  void setRunning(boolean running) {
-    this.running = running;
+  public boolean isAlive() {
+    return state == State.UP;
+  }
+
+  public boolean isPaused() {
+    return paused;
+  }
+
+  /** Whether it copies what its leaders append. */
+  public boolean follows() {
+    return isAlive() && !paused;
+  }
+
+  /** Whether it has been paused for longer than {@code replica.lag.time.max.ms}. */
+  boolean hasLaggedTooLong() {
+    return lagging;
+  }
+
+  State state() {
+    return state;
+  }
+
+  void setState(State next) {
+    state = next;
+  }
+
+  void setPaused(boolean now) {
+    paused = now;
+    lagging = false;
+  }
+
+  void laggedTooLong() {
+    lagging = true;
   }
 }

@@ -1,12 +1,15 @@
 package dev.embeddedbroker.internal.cluster;
 
+import dev.embeddedbroker.internal.config.Release;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The feature flags of the cluster (KIP-584). */
 public final class Features {
-  public static final List<Range> SUPPORTED =
+  private static final List<Range> CURRENT =
       List.of(
           new Range("group.version", 0, 1),
           new Range("kraft.version", 0, 1),
@@ -19,11 +22,24 @@ public final class Features {
   private final Map<String, Integer> levels = new LinkedHashMap<>();
   private long epoch;
 
-  public Features() {
-    for (Range range : SUPPORTED) {
+  private final List<Range> supported = new ArrayList<>();
+
+  public Features(Release release) {
+    for (Range range : CURRENT) {
       // Level 0 of kraft.version is a quorum whose voters are fixed, as ours are.
-      levels.put(range.name, range.name.equals("kraft.version") ? 0 : range.max);
+      int level =
+          release.isCurrent()
+              ? (range.name.equals("kraft.version") ? 0 : range.max)
+              : release.levelOf(range.name).orElse(-1);
+      if (level >= 0) {
+        levels.put(range.name, level);
+        supported.add(new Range(range.name, range.min, Math.max(1, level)));
+      }
     }
+  }
+
+  public List<Range> supported() {
+    return Collections.unmodifiableList(supported);
   }
 
   /** The finalized level of a feature; 0 means off. */
@@ -44,6 +60,6 @@ public final class Features {
     return epoch;
   }
 
-  /** The levels of one feature that Kafka 4.4 supports. */
+  /** The levels of one feature that the broker supports. */
   public record Range(String name, int min, int max) {}
 }

@@ -13,20 +13,83 @@ public final class Leadership {
   private final Features features;
   private final Settings broker;
   private final BrokerTime time;
+  private final Replication replication;
 
   public Leadership(Cluster cluster, Features features, Settings broker, BrokerTime time) {
     this.cluster = cluster;
     this.features = features;
     this.broker = broker;
     this.time = time;
+    this.replication = new Replication(cluster);
   }
 
   public void stopNode(int nodeId) {
-    setRunning(nodeId, false);
+    if (!broker.getBoolean("controlled.shutdown.enable")) {
+      crashNode(nodeId);
+      return;
+    }
+    node(nodeId).setState(ClusterNode.State.DOWN);
+    cluster.tell(listener -> listener.nodeStopped(nodeId));
+    settleAllOf(nodeId);
+  }
+
+  /** The node is gone at once, and the others learn of it when its session ends. */
+  public void crashNode(int nodeId) {
+    node(nodeId).setState(ClusterNode.State.CRASHED);
+    partitionsOf(nodeId).forEach(replication::freeze);
+    cluster.tell(listener -> listener.nodeCrashed(nodeId));
+    cluster.tell(listener -> listener.nodeStopped(nodeId));
+    time.schedule(
+        new Session(nodeId), broker.getInt("broker.session.timeout.ms"), () -> endSession(nodeId));
   }
 
   public void startNode(int nodeId) {
-    setRunning(nodeId, true);
+    // Kafka lets a node register again only when its old session has ended.
+    endSession(nodeId);
+    if (node(nodeId).state() == ClusterNode.State.DOWN_AFTER_CRASH) {
+      partitionsOf(nodeId).forEach(partition -> change(partition).distrust(nodeId));
+    }
+    node(nodeId).setState(ClusterNode.State.UP);
+    settleAllOf(nodeId);
+  }
+
+  /** For a node that is not running. */
+  public void eraseDisk(int nodeId) {
+    endSession(nodeId);
+    node(nodeId).setState(ClusterNode.State.DOWN_AFTER_CRASH);
+    partitionsOf(nodeId).forEach(partition -> partition.copies().startEmpty(nodeId));
+  }
+
+  public void pauseReplication(int nodeId) {
+    if (!node(nodeId).isPaused()) {
+      node(nodeId).setPaused(true);
+      partitionsOf(nodeId).forEach(replication::freeze);
+      time.schedule(
+          node(nodeId), broker.getLong("replica.lag.time.max.ms"), () -> dropWhereBehind(nodeId));
+    }
+  }
+
+  public void resumeReplication(int nodeId) {
+    if (node(nodeId).isPaused()) {
+      node(nodeId).setPaused(false);
+      time.cancel(node(nodeId));
+      settleAllOf(nodeId);
+    }
+  }
+
+  /** Hands the partition to a replica in sync, with no outage. */
+  public void moveLeader(Partition partition, int nodeId) {
+    if (!partition.inSyncReplicas().contains(nodeId) || !node(nodeId).isAlive()) {
+      throw new IllegalStateException(
+          "Node "
+              + nodeId
+              + " cannot lead "
+              + partition.id()
+              + ": it must be running, and one of the replicas in sync, which are "
+              + partition.inSyncReplicas());
+    }
+    settle(change(partition).prefer(nodeId));
+    scheduleChores();
   }
 
   /** Makes the first replica the leader, or refuses. */
@@ -38,8 +101,7 @@ public final class Leadership {
     if (!cluster.isRunning(preferred) || !partition.inSyncReplicas().contains(preferred)) {
       throw new Refusal(ErrorCode.PREFERRED_LEADER_NOT_AVAILABLE);
     }
-    partition.beginEpoch(preferred);
-    cluster.leaderChanged(partition);
+    settle(change(partition).prefer(preferred));
   }
 
   /** Gives a partition that has no leader any running replica, or refuses. */
@@ -53,7 +115,9 @@ public final class Leadership {
     }
   }
 
-  /** Moves a partition. There is nothing to copy, so only a stopped node can make it wait. */
+  /**
+   * Moves a partition. Copying takes no time, so only a stopped or paused node can make it wait.
+   */
   public void reassign(Partition partition, List<Integer> target) {
     settle(change(partition).moveTo(target));
     scheduleChores();
@@ -63,25 +127,63 @@ public final class Leadership {
     settle(change(partition).revertMove());
   }
 
-  private void setRunning(int nodeId, boolean running) {
-    cluster.setRunning(nodeId, running);
-    partitions().stream()
-        .filter(partition -> partition.replicas().contains(nodeId))
-        .forEach(partition -> settle(change(partition)));
+  private void endSession(int nodeId) {
+    if (node(nodeId).state() == ClusterNode.State.CRASHED) {
+      time.cancel(new Session(nodeId));
+      node(nodeId).setState(ClusterNode.State.DOWN_AFTER_CRASH);
+      settleAllOf(nodeId);
+    }
+  }
+
+  // A follower that lacks nothing stays in sync, so Kafka looks again every half period.
+  private void dropWhereBehind(int nodeId) {
+    node(nodeId).laggedTooLong();
+    settleAllOf(nodeId);
+    time.scheduleCheck(
+        node(nodeId),
+        Math.max(1, broker.getLong("replica.lag.time.max.ms") / 2),
+        () -> dropWhereBehind(nodeId));
+  }
+
+  private void settleAllOf(int nodeId) {
+    partitionsOf(nodeId).forEach(partition -> settle(change(partition)));
     scheduleChores();
   }
 
   private void settle(PartitionChange change) {
     Partition partition = change.partition();
     int epoch = partition.leaderEpoch();
-    change.apply();
-    // Followers share the leader's log, so they catch up as soon as there is a leader.
-    change(partition).catchUp().apply();
+    apply(change);
+    apply(
+        change(partition)
+            .follow(
+                replica -> replication.isCaughtUp(partition, replica),
+                replica -> replication.isTooSlow(partition, replica)));
     cluster.releaseWatermarkIfSafe(partition);
     if (partition.leaderEpoch() != epoch) {
       cluster.leaderChanged(partition);
     }
   }
+
+  private void apply(PartitionChange change) {
+    Partition partition = change.partition();
+    List<Integer> replicas = partition.replicas();
+    replication.freeze(partition);
+    change.apply();
+    replication.resume(partition, replicas);
+  }
+
+  private ClusterNode node(int nodeId) {
+    return cluster.nodes().get(nodeId);
+  }
+
+  private List<Partition> partitionsOf(int nodeId) {
+    return partitions().stream()
+        .filter(partition -> partition.replicas().contains(nodeId))
+        .toList();
+  }
+
+  private record Session(int nodeId) {}
 
   private PartitionChange change(Partition partition) {
     return new PartitionChange(partition, cluster::isRunning, features.tracksEligibleLeaders());

@@ -4,6 +4,7 @@ import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.log.PartitionLog;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One partition: who leads it, who holds it, and its log. {@link Leadership} moves it. */
@@ -21,6 +22,7 @@ public final class Partition {
   private int lastLeader;
   private int leaderEpoch;
   private @Nullable PartitionLog log;
+  private @Nullable Replicas copies;
 
   Partition(
       Cluster cluster,
@@ -97,6 +99,29 @@ public final class Partition {
     }
 
     return log;
+  }
+
+  public long endOffset() {
+    return log == null ? 0 : log.endOffset();
+  }
+
+  /** How much of the leader's log a replica has. */
+  public long endOffsetOn(int nodeId) {
+    return copies == null ? endOffset() : copies.endOn(nodeId);
+  }
+
+  Replicas copies() {
+    if (copies == null) {
+      copies = new Replicas(this);
+    }
+    return copies;
+  }
+
+  /** The offset that the high watermark must not pass, if a replica in sync is not following. */
+  OptionalLong replicatedTo() {
+    return copies == null || copies.isEmpty()
+        ? OptionalLong.empty()
+        : copies.limitOf(inSyncReplicas);
   }
 
   /** Whether the log has been made yet. */

@@ -16,6 +16,7 @@ final class PartitionChange {
   private List<Integer> inSync;
   private Partition.@Nullable Reassignment move;
   private boolean unclean;
+  private int wanted = Partition.NO_LEADER;
 
   PartitionChange(Partition partition, IntPredicate running, boolean tracksEligible) {
     this.partition = partition;
@@ -40,10 +41,28 @@ final class PartitionChange {
     return this;
   }
 
-  PartitionChange catchUp() {
+  /** Takes the followers that have all of the leader's log, and those that have lagged too long. */
+  PartitionChange follow(IntPredicate caughtUp, IntPredicate tooSlow) {
     if (partition.leader() != Partition.NO_LEADER) {
-      inSync = union(inSync, replicas.stream().filter(running::test).toList());
+      inSync =
+          union(inSync, replicas.stream().filter(caughtUp::test).toList()).stream()
+              .filter(node -> node == partition.leader() || !tooSlow.test(node))
+              .toList();
     }
+    return this;
+  }
+
+  PartitionChange prefer(int leader) {
+    wanted = leader;
+    return this;
+  }
+
+  /**
+   * A node that did not stop cleanly may have lost records, so it is no longer eligible (KIP-966).
+   */
+  PartitionChange distrust(int node) {
+    partition.setInSync(
+        partition.inSyncReplicas(), without(partition.eligibleLeaders(), List.of(node)));
     return this;
   }
 
@@ -120,9 +139,10 @@ final class PartitionChange {
   }
 
   private int elect(List<Integer> eligible) {
-    List<Integer> clean = inSync.isEmpty() ? eligible : inSync;
+    List<Integer> clean =
+        !inSync.isEmpty() ? inSync : !eligible.isEmpty() ? eligible : partition.lastKnownLeader();
     List<Integer> candidates =
-        union(List.of(partition.leader()), replicas).stream()
+        union(List.of(wanted, partition.leader()), replicas).stream()
             .filter(node -> replicas.contains(node) && running.test(node))
             .toList();
     return candidates.stream()

@@ -17,6 +17,13 @@ final class BrokerRules {
     Layers layers = new Layers(List.of(new Layers.Layer(ConfigSource.START, values)));
     Settings broker = layers::brokerValue;
     GroupRules.checkDefaults(broker);
+    for (String override :
+        ConfigValues.items(broker.getString("max.connections.per.ip.overrides"))) {
+      if (!override.matches("(localhost|[\\d.]+|[\\p{XDigit}:]+)\\s*:\\s*\\d{1,9}")) {
+        throw ConfigValues.invalid(
+            "max.connections.per.ip.overrides must list address:count, not " + override);
+      }
+    }
     requireOrder(broker, "group.min.session.timeout.ms", "group.max.session.timeout.ms");
     requireOrder(broker, "log.cleaner.min.compaction.lag.ms", "log.cleaner.max.compaction.lag.ms");
     requireOrder(
@@ -55,6 +62,41 @@ final class BrokerRules {
       checkTogether(merged);
     } catch (Refusal refusal) {
       throw new Refusal(ErrorCode.INVALID_REQUEST, refusal.getMessage());
+    }
+  }
+
+  /** Kafka resizes a pool by at most a factor of two at a time. */
+  static void checkThreadCounts(Map<String, String> own, Settings current) {
+    for (String name :
+        List.of(
+            "num.io.threads",
+            "num.network.threads",
+            "num.replica.fetchers",
+            "num.recovery.threads.per.data.dir",
+            "background.threads",
+            "log.cleaner.threads")) {
+      String wanted = own.get(name);
+      int now = current.getInt(name);
+      int count = wanted == null ? now : Integer.parseInt(wanted.strip());
+      if (count < now / 2 || count > now * 2) {
+        String bound =
+            (count < now ? "at least half" : "greater than double") + " the current value ";
+        throw new Refusal(
+            ErrorCode.INVALID_REQUEST,
+            name.equals("log.cleaner.threads")
+                ? "Log cleaner threads cannot be "
+                    + (count < now ? "reduced to less than half" : "increased to more than double")
+                    + " the current value "
+                    + now
+                : "Dynamic thread count update validation failed for "
+                    + name
+                    + "="
+                    + count
+                    + ", value should "
+                    + (count < now ? "be " : "not be ")
+                    + bound
+                    + now);
+      }
     }
   }
 

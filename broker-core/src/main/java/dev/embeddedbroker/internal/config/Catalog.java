@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -52,12 +53,21 @@ public final class Catalog {
   }
 
   private Catalog with(String table, ConfigKey.Flag... flagsOfAll) {
-    for (String line : read(table).split("\n")) {
-      if (!line.isEmpty() && !line.startsWith("#")) {
-        add(line.split("\t"), flagsOfAll);
-      }
+    for (String[] cells : rows(table)) {
+      add(cells, flagsOfAll);
     }
     return this;
+  }
+
+  /** The cells of each line of a table beside this class. */
+  static List<String[]> rows(String table) {
+    List<String[]> rows = new ArrayList<>();
+    for (String line : read(table).split("\n")) {
+      if (!line.isEmpty() && !line.startsWith("#")) {
+        rows.add(line.split("\t"));
+      }
+    }
+    return rows;
   }
 
   private void add(String[] cells, ConfigKey.Flag... flagsOfAll) {

@@ -17,6 +17,7 @@ public final class Configs {
   private final Map<String, String> atStart;
   private final Map<ConfigScope, Map<String, Map<String, String>>> overrides = new HashMap<>();
 
+  private final Set<String> declaredNames;
   private final int nodes;
   private final boolean kafkaDefaults;
   private final Memo broker = new Memo(name -> inForce().brokerValue(name));
@@ -29,6 +30,7 @@ public final class Configs {
 
   public Configs(Map<String, String> declared, int nodes, boolean kafkaDefaults) {
     this.nodes = nodes;
+    this.declaredNames = declared.keySet();
     this.kafkaDefaults = kafkaDefaults;
     atStart = Presets.inForce(declared, nodes, kafkaDefaults);
     // Kafka's controller pins this one as a cluster default when it first starts (KIP-966).
@@ -43,9 +45,20 @@ public final class Configs {
     return kafkaDefaults;
   }
 
+  /** Whether nobody has chosen the value of a group's config. */
+  public boolean isPreset(String groupId, String name) {
+    return !declaredNames.contains("group.".concat(name))
+        && !overrides(ConfigScope.GROUP, groupId).containsKey(name);
+  }
+
   /** The broker configs as they stood at the start, without Kafka's defaults. */
   Map<String, String> atStart() {
     return Collections.unmodifiableMap(atStart);
+  }
+
+  /** Reads configs as they are declared, with Kafka's defaults. */
+  public static Settings declared(Map<String, String> values) {
+    return new Layers(List.of(new Layers.Layer(ConfigSource.START, values)))::brokerValue;
   }
 
   public Settings broker() {
@@ -79,8 +92,10 @@ public final class Configs {
     switch (scope) {
       case TOPIC -> TopicRules.check(values, topicDefaults);
       case GROUP -> GroupRules.check(values, broker);
-      case BROKER ->
-          BrokerRules.checkAltered(name, values, Presets.applyTo(atStart, nodes, kafkaDefaults));
+      case BROKER -> {
+        BrokerRules.checkAltered(name, values, Presets.applyTo(atStart, nodes, kafkaDefaults));
+        BrokerRules.checkThreadCounts(values, layers(overrides(scope, name), atStart)::brokerValue);
+      }
       case BROKER_LOGGER -> values.forEach(Loggers::check);
       case CLIENT_METRICS -> ClientMetricsRules.check(values);
     }

@@ -1,7 +1,9 @@
 package dev.embeddedbroker.internal.config;
 
+import dev.embeddedbroker.internal.logging.Warnings;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.text.Names;
+import dev.embeddedbroker.internal.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,14 +34,46 @@ public final class DeclaredConfigs {
           "transaction.timeout.ms",
           "transactional.id");
 
+  private static final List<String> OF_ONE_NODE =
+      List.of("broker.rack", "listeners", "advertised.listeners");
+  // Shorter names can differ in two characters by chance.
+  private static final int LONG_NAME = 12;
+  // Of the JVM, since each test starts a broker with the same configs.
+  private static final Warnings WARNINGS = new Warnings();
+
   private DeclaredConfigs() {}
+
+  /** Nodes share one state, so only what tells them apart can differ. */
+  public static void checkNode(int node, Map<String, String> declared, int nodes) {
+    if (node < 0 || node >= nodes) {
+      throw new IllegalArgumentException(
+          "There is no node "
+              + node
+              + " to configure: the broker has "
+              + nodes
+              + ", and ids count from 0");
+    }
+    for (String name : declared.keySet()) {
+      if (isKnown(name)
+          && !OF_ONE_NODE.contains(name)
+          && Support.of(name) != Support.Kind.NO_EFFECT) {
+        throw new IllegalArgumentException(
+            "Config "
+                + name
+                + " must be the same on every node. One node can have its own "
+                + OF_ONE_NODE);
+      }
+    }
+  }
 
   /** Throws an IllegalArgumentException that names the first bad broker config. */
   public static void checkBroker(Map<String, String> declared, int nodes, boolean kafkaDefaults) {
     try {
       for (Map.Entry<String, String> config : declared.entrySet()) {
-        requireBrokerName(config.getKey());
-        BrokerRules.checkValue(config.getKey(), config.getValue());
+        if (isKnown(config.getKey())) {
+          Support.require(config.getKey(), config.getValue());
+          BrokerRules.checkValue(config.getKey(), config.getValue());
+        }
       }
       BrokerRules.checkTogether(Presets.applyTo(declared, nodes, kafkaDefaults));
     } catch (Refusal refusal) {
@@ -55,13 +89,14 @@ public final class DeclaredConfigs {
               + replicas);
     }
     if (Integer.parseInt(replicas) > nodes) {
-      throw new IllegalArgumentException(
+      WARNINGS.once(
+          "replicas " + replicas + " " + nodes,
           "default.replication.factor is "
               + replicas
               + ", but the broker has "
               + nodes
               + (nodes == 1 ? " node" : " nodes")
-              + ", so it could create no topic. Lower it, or ask for nodes("
+              + ", so it can create no topic on first use. Lower it, or ask for nodes("
               + replicas
               + ").");
     }
@@ -83,16 +118,42 @@ public final class DeclaredConfigs {
     }
   }
 
-  private static void requireBrokerName(String name) {
+  /**
+   * Kafka ignores a name that it does not know. So does this broker, unless it is plainly a slip.
+   */
+  private static boolean isKnown(String name) {
     String base = BrokerNames.base(name);
-    if (Catalog.broker().find(base) == null && !BrokerNames.isUnlisted(base)) {
-      String prefix = name.substring(0, name.length() - base.length());
-      throw new IllegalArgumentException(
-          "Unknown broker config \"" + name + "\". " + brokerHint(prefix, base));
+    if (Catalog.broker().find(base) != null || BrokerNames.isUnlisted(base)) {
+      return true;
     }
+    String hint = otherKindOf(base);
+    if (hint.isEmpty()) {
+      List<String> names = names(Catalog.broker());
+      names.addAll(BrokerNames.UNLISTED);
+      String nearest = Names.nearest(Words.plain(base), names);
+      if (base.startsWith("embedded.")
+          || Names.editDistance(Names.asTyped(Words.plain(base)), nearest)
+              <= (base.length() < LONG_NAME ? 1 : 2)) {
+        throw new IllegalArgumentException(
+            "Unknown broker config "
+                + Words.quoted(name)
+                + ". The nearest valid name is \""
+                + name.substring(0, name.length() - base.length())
+                + nearest
+                + "\".");
+      }
+    }
+    WARNINGS.once(
+        name,
+        ("The broker config "
+                + Words.quoted(name)
+                + " is ignored, as Kafka 4.4 ignores it. "
+                + hint)
+            .strip());
+    return false;
   }
 
-  private static String brokerHint(String prefix, String name) {
+  private static String otherKindOf(String name) {
     ConfigKey ofTopic = Catalog.topic().find(name);
     ConfigKey ofGroup = Catalog.group().find(name);
     if (ofTopic != null) {
@@ -101,12 +162,9 @@ public final class DeclaredConfigs {
     if (ofGroup != null) {
       return "It is a group config: set it on a group with an Admin client" + defaultHint(ofGroup);
     }
-    if (CLIENT_CONFIGS.contains(name)) {
-      return "It is a client config: set it on the producer or consumer.";
-    }
-    List<String> names = names(Catalog.broker());
-    names.addAll(BrokerNames.UNLISTED);
-    return "The nearest valid name is \"" + prefix + Names.nearest(name, names) + "\".";
+    return CLIENT_CONFIGS.contains(name)
+        ? "It is a client config: set it on the producer or consumer."
+        : "";
   }
 
   private static String defaultHint(ConfigKey key) {

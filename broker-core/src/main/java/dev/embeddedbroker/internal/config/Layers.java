@@ -14,7 +14,8 @@ record Layers(List<Layer> layers) {
         return value;
       }
     }
-    return BrokerNames.isUnlisted(name) && Catalog.broker().find(name) == null
+    return BrokerNames.hasListenerPrefix(name)
+            || (BrokerNames.isUnlisted(name) && Catalog.broker().find(name) == null)
         ? null
         : Catalog.broker().get(name).defaultValue();
   }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The life of one fault: its hits, and what it holds. Any thread may read the hits. */
 public final class ArmedFault {
@@ -17,6 +18,7 @@ public final class ArmedFault {
   private final Set<Runnable> holds = new LinkedHashSet<>();
   private final AtomicInteger hits = new AtomicInteger();
   private int delays;
+  private @Nullable Throwable breakage;
   private boolean optional;
   private boolean removed;
 
@@ -37,6 +39,16 @@ public final class ArmedFault {
   /** Says what the broker saw instead of what the fault waits for. */
   public String seenInstead(List<RecordedRequest> journal) {
     return sighting.apply(journal);
+  }
+
+  /** What the user's own test of requests threw, which has ended the fault. */
+  public @Nullable Throwable breakage() {
+    return breakage;
+  }
+
+  void broke(Throwable thrown) {
+    breakage = thrown;
+    withdraw();
   }
 
   public void release() {
@@ -68,7 +80,7 @@ public final class ArmedFault {
   }
 
   boolean isOwedAHit() {
-    return hits() == 0 && !optional;
+    return (hits() == 0 && !optional) || breakage != null;
   }
 
   boolean isFinished() {

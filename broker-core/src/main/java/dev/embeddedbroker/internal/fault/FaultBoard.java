@@ -8,11 +8,14 @@ import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.progress.Positions;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.text.Names;
+import dev.embeddedbroker.internal.text.Words;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 
 /** All the faults of one broker: it makes them, and knows which have yet to hit. */
@@ -23,6 +26,8 @@ public final class FaultBoard {
   private final Redelivery redelivery;
   private final FaultStage stage;
   private final RebalanceHolds holds;
+  private final long seed;
+  private int rulesMade;
   private final List<ArmedFault> faults = new ArrayList<>();
   private final ArrayDeque<Made> made = new ArrayDeque<>();
 
@@ -30,8 +35,13 @@ public final class FaultBoard {
   public record Made(ArmedFault fault, long at) {}
 
   public FaultBoard(
-      Domain domain, Positions positions, Stage next, BiConsumer<Call<?, ?>, String> onHit) {
+      Domain domain,
+      Positions positions,
+      long seed,
+      Stage next,
+      BiConsumer<Call<?, ?>, String> onHit) {
     this.domain = domain;
+    this.seed = seed;
     this.redelivery = new Redelivery(domain.groups(), positions, next);
     this.stage = new FaultStage(domain, redelivery, onHit);
     this.holds = new RebalanceHolds(domain.groups());
@@ -47,10 +57,26 @@ public final class FaultBoard {
     return redelivery;
   }
 
-  public ArmedFault add(Selector selector, Moment moment, Effect effect, int limit) {
+  public ArmedFault add(Selector selector, Choice choice, Moment moment, Effect effect, int limit) {
     String description =
-        "on " + selector + (moment == Moment.SUCCESS ? ", do the work, then " : ", ") + effect;
-    return add(description, selector, moment, effect, limit);
+        "on "
+            + selector
+            + choice.describe(seed)
+            + (moment == Moment.SUCCESS ? ", do the work, then " : ", ")
+            + effect;
+    return add(description, selector, choice, moment, effect, limit);
+  }
+
+  public ArmedFault staleMetadata(Duration duration) {
+    ArmedFault fault =
+        add(
+            "serve stale metadata for " + Words.duration(duration),
+            Selector.of(EnumSet.of(Api.METADATA, Api.DESCRIBE_TOPIC_PARTITIONS)),
+            Moment.RESPONSE,
+            new StaleMetadata(domain.cluster()),
+            ArmedFault.UNTIL_REMOVED);
+    domain.time().schedule(fault, TimeUnit.MILLISECONDS.convert(duration), fault::remove);
+    return fault;
   }
 
   public ArmedFault cutOff(String clientId) {
@@ -134,11 +160,27 @@ public final class FaultBoard {
 
   private ArmedFault add(
       String description, Selector selector, Moment moment, Effect effect, int limit) {
+    return add(description, selector, Choice.ALL, moment, effect, limit);
+  }
+
+  private ArmedFault add(
+      String description,
+      Selector selector,
+      Choice choice,
+      Moment moment,
+      Effect effect,
+      int limit) {
     ArmedFault fault =
         keep(
             new ArmedFault(
                 description, limit, journal -> SimilarRequests.describe(selector, journal)));
-    stage.add(new Rule(selector, moment, effect, fault));
+    stage.add(
+        new Rule(
+            selector,
+            moment,
+            choice.start(domain.time(), seed + rulesMade++, fault),
+            effect,
+            fault));
     return fault;
   }
 

@@ -7,8 +7,10 @@ import dev.embeddedbroker.internal.api.Outcome;
 import dev.embeddedbroker.internal.api.Reply;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -23,6 +25,7 @@ final class Passage {
   private final Call<?, ?> call;
   private final Reply<ApiMessage> reply = Reply.parked();
   private final List<Rule> hitBy = new ArrayList<>();
+  private final Map<Rule, Boolean> chosenBy = new IdentityHashMap<>(2);
   private final Set<PartitionId> taken = new HashSet<>();
   private final List<UnaryOperator<Outcome>> edits = new ArrayList<>();
   private final List<Call<?, ?>> unannounced = new ArrayList<>();
@@ -196,7 +199,8 @@ final class Passage {
     return rule.fault().isInForce()
         && !hitBy.contains(rule)
         && rule.selector().matches(call, stage.domain().groups())
-        && (taken.isEmpty() || !partitionsFor(rule).isEmpty());
+        && (taken.isEmpty() || !partitionsFor(rule).isEmpty())
+        && chosenBy.computeIfAbsent(rule, same -> rule.choice().test(call));
   }
 
   private boolean isFetch() {

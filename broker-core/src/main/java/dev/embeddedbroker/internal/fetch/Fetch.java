@@ -8,6 +8,7 @@ import dev.embeddedbroker.internal.log.PartitionLog;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.kafka.common.message.FetchResponseData;
@@ -118,12 +119,13 @@ public final class Fetch {
   private void measure(Partition partition, Source source) {
     Cursor cursor = source.cursor;
     if (PartitionReader.objection(fetcher, partition, cursor) != null
-        || cursor.offset < partition.log().startOffset()) {
+        || cursor.offset < partition.log().startOffset()
+        || fetcher.nearerReplica(cluster, partition, cursor.offset).isPresent()) {
       urgent = true;
       return;
     }
     PartitionLog log = partition.log();
-    long ahead = log.bytesBetween(cursor.offset, fetcher.visibleEnd(log));
+    long ahead = log.bytesBetween(cursor.offset, fetcher.visibleEnd(partition));
     bytesAvailable -= source.bytes;
     long limit = Math.max(cursor.maxBytes, 0);
     if (ahead > limit && bytesAvailable == 0) {
@@ -147,13 +149,13 @@ public final class Fetch {
               cluster.topic(partition.topic().id()) == null
                   ? PartitionReader.failedToRead(
                       partition.index(), ErrorCode.UNKNOWN_TOPIC_OR_PARTITION)
-                  : reader.read(partition, source.cursor);
+                  : read(reader, partition, source.cursor);
           if (fetcher.version() >= 16) {
             out.hintAtLeader(
                 data,
                 partition,
                 fetcher.replicaId() < 0 ? cluster.node(partition.leader()) : null,
-                cluster.rack());
+                fetcher.peer());
           }
           tell(out, source.cursor, data);
         });
@@ -161,8 +163,15 @@ public final class Fetch {
     return out.response;
   }
 
+  private PartitionData read(PartitionReader reader, Partition partition, Cursor cursor) {
+    OptionalInt nearer = fetcher.nearerReplica(cluster, partition, cursor.offset);
+    return nearer.isPresent() && PartitionReader.objection(fetcher, partition, cursor) == null
+        ? PartitionReader.withoutRecords(partition).setPreferredReadReplica(nearer.getAsInt())
+        : reader.read(partition, cursor);
+  }
+
   private void tell(FetchAnswer out, Cursor cursor, PartitionData data) {
-    if (cursor.tell(data) || !incremental) {
+    if (cursor.tell(data) || data.preferredReadReplica() >= 0 || !incremental) {
       out.add(cursor.key, data);
     }
     if (incremental && data.records().sizeInBytes() > 0) {

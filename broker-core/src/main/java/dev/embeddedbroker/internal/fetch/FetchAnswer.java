@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.fetch;
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.protocol.Peer;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.FetchResponseData.FetchableTopicResponse;
 import org.apache.kafka.common.message.FetchResponseData.PartitionData;
@@ -29,10 +30,7 @@ final class FetchAnswer {
    * @param leader null to leave its address out, as for a follower
    */
   void hintAtLeader(
-      PartitionData data,
-      Partition partition,
-      @Nullable ClusterNode leader,
-      @Nullable String rack) {
+      PartitionData data, Partition partition, @Nullable ClusterNode leader, Peer peer) {
     if (data.errorCode() != ErrorCode.NOT_LEADER_OR_FOLLOWER.code()
         && data.errorCode() != ErrorCode.FENCED_LEADER_EPOCH.code()) {
       return;
@@ -45,9 +43,9 @@ final class FetchAnswer {
           .add(
               new FetchResponseData.NodeEndpoint()
                   .setNodeId(leader.id())
-                  .setHost(leader.host())
-                  .setPort(leader.port())
-                  .setRack(rack));
+                  .setHost(leader.addressFor(peer).host())
+                  .setPort(leader.addressFor(peer).port())
+                  .setRack(leader.rack()));
     }
   }
 }

@@ -1,19 +1,32 @@
 package dev.embeddedbroker.internal.fetch;
 
 import dev.embeddedbroker.ErrorCode;
+import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.log.PartitionLog;
 import dev.embeddedbroker.internal.protocol.Caller;
+import dev.embeddedbroker.internal.protocol.Peer;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.OptionalInt;
 import org.apache.kafka.common.message.FetchRequestData;
 
 /**
  * Who fetches, from which node, and within which limits.
  *
+ * @param rack the consumer's, if the broker sends consumers to a replica in their rack; else empty
  * @param replicaId a follower's node id, or a negative number for anyone else
  */
 record Fetcher(
-    int nodeId, short version, int replicaId, boolean committedOnly, int minBytes, int maxBytes) {
+    Peer peer,
+    String rack,
+    int nodeId,
+    short version,
+    int replicaId,
+    boolean committedOnly,
+    int minBytes,
+    int maxBytes) {
   private static final int FUTURE_LOCAL_REPLICA = -3;
 
   static Fetcher of(FetchRequestData request, Caller caller, Settings broker) {
@@ -24,6 +37,11 @@ record Fetcher(
             Math.min(broker.getInt("fetch.max.bytes"), caller.peer().fetchAllowance()));
 
     return new Fetcher(
+        caller.peer(),
+        request.rackId().isEmpty()
+                || Objects.toString(broker.find("replica.selector.class"), "").isBlank()
+            ? ""
+            : request.rackId(),
         caller.nodeId(),
         caller.version(),
         replicaId,
@@ -32,11 +50,34 @@ record Fetcher(
         maxBytes);
   }
 
-  long visibleEnd(PartitionLog log) {
+  /**
+   * The replica in the consumer's rack that has the most, unless the leader is there too (KIP-392).
+   */
+  OptionalInt nearerReplica(Cluster cluster, Partition partition, long offset) {
+    if (rack.isEmpty()
+        || !isConsumer(replicaId)
+        || nodeId != partition.leader()
+        || rack.equals(cluster.nodes().get(nodeId).rack())) {
+      return OptionalInt.empty();
+    }
+    return partition.inSyncReplicas().stream()
+        .filter(
+            replica ->
+                rack.equals(cluster.nodes().get(replica).rack())
+                    && partition.endOffsetOn(replica) >= offset)
+        .max(Comparator.comparingLong(partition::endOffsetOn))
+        .map(OptionalInt::of)
+        .orElse(OptionalInt.empty());
+  }
+
+  long visibleEnd(Partition partition) {
+    PartitionLog log = partition.log();
     if (!isConsumer(replicaId)) {
       return log.endOffset();
     }
-    return committedOnly ? log.lastStableOffset() : log.highWatermark();
+    return Math.min(
+        committedOnly ? log.lastStableOffset() : log.highWatermark(),
+        partition.endOffsetOn(nodeId));
   }
 
   /** Whether this node serves the partition to this fetcher, who knows of that leader epoch. */

@@ -74,7 +74,7 @@ final class PartitionReader {
       return objection;
     }
     PartitionLog log = partition.log();
-    long visibleEnd = fetcher.visibleEnd(log);
+    long visibleEnd = fetcher.visibleEnd(partition);
     int room = Math.min(budget, cursor.maxBytes);
     if (room < 0 && cursor.offset < visibleEnd) {
       return failedToRead(partition.index(), ErrorCode.UNKNOWN_SERVER_ERROR);
@@ -107,7 +107,7 @@ final class PartitionReader {
         .setRecords(records);
   }
 
-  private static PartitionData withoutRecords(Partition partition) {
+  static PartitionData withoutRecords(Partition partition) {
     PartitionLog log = partition.log();
     return new PartitionData()
         .setPartitionIndex(partition.index())

@@ -7,6 +7,9 @@ import dev.embeddedbroker.internal.protocol.Encoding;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import java.util.List;
 import org.apache.kafka.common.protocol.ApiMessage;
+import org.apache.kafka.common.record.internal.AbstractRecords;
+import org.apache.kafka.common.record.internal.CompressionType;
+import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 
 /** Writes the state of groups to {@code __consumer_offsets}, in Kafka's formats. */
@@ -29,6 +32,22 @@ public final class GroupLog {
 
   public SimpleRecord tombstone(ApiMessage key) {
     return new SimpleRecord(time.now(), keyBytes(key), null);
+  }
+
+  /** Whether the topic's {@code max.message.bytes} allows a batch of these records. */
+  public boolean fits(String groupId, List<SimpleRecord> records) {
+    return AbstractRecords.estimateSizeInBytes(
+            RecordBatch.MAGIC_VALUE_V2, CompressionType.NONE, records)
+        <= cluster
+            .homeOf(InternalTopic.OFFSETS, groupId)
+            .topic()
+            .config()
+            .getInt("max.message.bytes");
+  }
+
+  /** The state of a share partition has a topic of its own. */
+  public void writeShareState(String key, SimpleRecord record) {
+    cluster.writeState(InternalTopic.SHARE_STATE, key, Batches.plain(List.of(record)));
   }
 
   public void write(String groupId, List<SimpleRecord> records) {

@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What groups of every protocol have in common. A method that refuses throws a Refusal. */
 public interface GroupState {
+  /**
+   * That of a member that a test adds. It sorts first, so assignors give it the first partitions.
+   */
+  String RIVAL_CLIENT_ID = "0-rival";
+
   String id();
 
   /** The group's type as ListGroups names it: classic, consumer, share or streams. */

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.group;
 
+import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterListener;
@@ -9,6 +10,7 @@ import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.log.Batches;
 import dev.embeddedbroker.internal.log.TransactionEnd;
+import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +65,7 @@ public final class Offsets implements ClusterListener {
   }
 
   public void commit(String groupId, Map<PartitionId, CommittedOffset> offsets) {
-    log.write(groupId, entries(groupId, offsets));
+    log.write(groupId, fitting(groupId, offsets));
     offsets.forEach(
         (partition, offset) -> apply(groupId, partition, new Written(offset, writes++)));
   }
@@ -78,7 +80,7 @@ public final class Offsets implements ClusterListener {
       return;
     }
     log.append(
-        groupId, Batches.transactional(producerId, producerEpoch, entries(groupId, offsets)));
+        groupId, Batches.transactional(producerId, producerEpoch, fitting(groupId, offsets)));
     Map<PartitionId, Written> own =
         pending
             .computeIfAbsent(groupId, id -> new HashMap<>())
@@ -127,6 +129,42 @@ public final class Offsets implements ClusterListener {
     }
   }
 
+  /** The commits are those of the new leader's log. */
+  @Override
+  public void batchesLost(Partition partition, List<Batch> lost) {
+    if (!partition.id().topic().equals(InternalTopic.OFFSETS.topicName())) {
+      return;
+    }
+    committed
+        .keySet()
+        .removeIf(groupId -> cluster.homeOf(InternalTopic.OFFSETS, groupId) == partition);
+    pending
+        .keySet()
+        .removeIf(groupId -> cluster.homeOf(InternalTopic.OFFSETS, groupId) == partition);
+    for (Batch batch : partition.log().batchesFrom(0)) {
+      if (!batch.isControl()) {
+        OffsetReplay.entriesOf(batch).forEach(entry -> replay(batch, entry));
+      } else if (batch.recordCount() > 0) {
+        appended(partition, batch);
+      }
+    }
+  }
+
+  private void replay(Batch batch, OffsetReplay.Entry entry) {
+    CommittedOffset offset = entry.offset();
+    if (offset == null || cluster.partition(entry.partition()) == null) {
+      committed.getOrDefault(entry.groupId(), new HashMap<>()).remove(entry.partition());
+      committed.remove(entry.groupId(), Map.of());
+    } else if (batch.isTransactional()) {
+      pending
+          .computeIfAbsent(entry.groupId(), id -> new HashMap<>())
+          .computeIfAbsent(batch.producerId(), id -> new HashMap<>())
+          .put(entry.partition(), new Written(offset, writes++));
+    } else {
+      apply(entry.groupId(), entry.partition(), new Written(offset, writes++));
+    }
+  }
+
   // The later write wins, as it would in the compacted log, even if its transaction ended first.
   private void apply(String groupId, PartitionId partition, Written written) {
     Map<PartitionId, Written> table = committed.computeIfAbsent(groupId, id -> new HashMap<>());
@@ -135,6 +173,14 @@ public final class Offsets implements ClusterListener {
       table.put(partition, written);
       listener.offsetCommitted(groupId, partition, written.offset);
     }
+  }
+
+  private List<SimpleRecord> fitting(String groupId, Map<PartitionId, CommittedOffset> offsets) {
+    List<SimpleRecord> entries = entries(groupId, offsets);
+    if (!entries.isEmpty() && !log.fits(groupId, entries)) {
+      throw new Refusal(ErrorCode.UNKNOWN_SERVER_ERROR);
+    }
+    return entries;
   }
 
   private List<SimpleRecord> entries(String groupId, Map<PartitionId, CommittedOffset> offsets) {

@@ -57,6 +57,8 @@ public final class History implements GroupListener, CallListener, ClusterListen
 
   public boolean anyRequest;
 
+  public final ClusterHistory cluster;
+
   private final Domain domain;
   private final Deliveries deliveries;
   private final Set<String> deletedGroups = new LinkedHashSet<>();
@@ -66,6 +68,8 @@ public final class History implements GroupListener, CallListener, ClusterListen
 
   public History(Domain domain) {
     this.domain = domain;
+    this.cluster = new ClusterHistory(domain.time());
+    domain.cluster().addListener(cluster);
     this.deliveries = new Deliveries(domain.cluster());
     this.readers = new Readers(domain.groups(), deliveries);
     this.since = domain.time().now();
@@ -189,6 +193,7 @@ public final class History implements GroupListener, CallListener, ClusterListen
     groups.values().forEach(GroupHistory::forgetPast);
     readers.forgetPast();
     jumps.clear();
+    cluster.clear();
     faultHits.clear();
   }
 

@@ -32,7 +32,11 @@ public final class Compactor {
     boolean overdue = waited >= topic.getLong("max.compaction.lag.ms");
     boolean rolled =
         waited >= topic.getLong("segment.ms")
-            || index.bytesFrom(firstDirty) >= topic.getInt("segment.bytes");
+            || index.bytesFrom(firstDirty)
+                >= topic.getInt(
+                    topic.find("internal.segment.bytes") == null
+                        ? "segment.bytes"
+                        : "internal.segment.bytes");
     int old = index.firstWhere(batch -> batch.storedAt() > storedBy);
     boolean large = index.bytesFrom(firstDirty) - index.bytesFrom(old) >= WORTH_COMPACTING_BYTES;
     int count = firstDirty;

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.log;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -9,9 +10,9 @@ public final class PartitionLog {
   private static final long NOT_HELD = Long.MAX_VALUE;
 
   private final BatchIndex batches = new BatchIndex();
-  private final ProducerStates producers = new ProducerStates();
-  private final TransactionIndex transactions = new TransactionIndex();
-  private final LeaderEpochs epochs = new LeaderEpochs();
+  private ProducerStates producers = new ProducerStates();
+  private TransactionIndex transactions = new TransactionIndex();
+  private LeaderEpochs epochs = new LeaderEpochs();
   private final Consumer<List<Batch>> beforeRemoval;
   private long startOffset;
   private long endOffset;
@@ -33,7 +34,7 @@ public final class PartitionLog {
     return endOffset;
   }
 
-  /** How far consumers may read. Replicas never lag, so it is the end, unless it is held. */
+  /** How far consumers may read. It is the end, unless it is held for replicas that lag. */
   public long highWatermark() {
     return Math.max(startOffset, Math.min(heldWatermark, endOffset));
   }
@@ -53,6 +54,39 @@ public final class PartitionLog {
 
   public void releaseWatermark() {
     heldWatermark = NOT_HELD;
+  }
+
+  /**
+   * Lets the watermark go as far as the offset, which every replica in sync has. It never goes
+   * back.
+   */
+  public void holdWatermarkAt(long offset) {
+    heldWatermark = Math.max(offset, highWatermark());
+  }
+
+  /**
+   * Becomes the log of another replica, which shares it up to an offset and then has batches of its
+   * own. As in Kafka, all that is derived from the batches is rebuilt from them.
+   */
+  public void replaceFrom(long offset, List<Batch> tail) {
+    long watermark = highWatermark();
+    List<Batch> kept = new ArrayList<>(batches.from(0).subList(0, batches.indexOf(offset)));
+    removing(batchesFrom(offset));
+    kept.addAll(tail);
+    batches.replaceFirst(batches.count(), kept);
+    endOffset = tail.isEmpty() ? offset : tail.get(tail.size() - 1).lastOffset() + 1;
+    startOffset = Math.min(startOffset, offset);
+    heldWatermark = Math.min(watermark, offset);
+    hidden = hidden != null && hidden.until <= offset ? hidden : null;
+    compactor = null;
+    producers = new ProducerStates();
+    transactions = new TransactionIndex();
+    epochs = new LeaderEpochs();
+    for (Batch batch : kept) {
+      epochs.begin(batch.leaderEpoch(), batch.baseOffset());
+      producers.appended(batch);
+      transactions.appended(batch);
+    }
   }
 
   public long sizeInBytes() {

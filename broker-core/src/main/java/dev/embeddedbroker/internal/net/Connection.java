@@ -45,6 +45,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private boolean hungUp;
   private boolean muted;
   private @Nullable Future<?> unmuting;
+  private @Nullable Future<?> idleCheck;
+  private long activeAt = System.nanoTime();
 
   Connection(Channel channel, FrameReader reader, Peer peer, Service service) {
     this.channel = channel;
@@ -57,7 +59,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
   }
 
   @Override
+  public void channelActive(ChannelHandlerContext context) {
+    closeIfIdle();
+  }
+
+  @Override
   public void channelRead(ChannelHandlerContext context, Object bytes) {
+    activeAt = System.nanoTime();
     traffic.frameEnded(this);
     if (hungUp) {
       return;
@@ -84,6 +92,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     closed = true;
     reader.discard();
     traffic.closed(this);
+    if (idleCheck != null) {
+      idleCheck.cancel(false);
+    }
     if (unmuting != null) {
       unmuting.cancel(false);
     }
@@ -150,6 +161,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
     countUnsent();
   }
 
+  private void closeIfIdle() {
+    long limit = traffic.limits.idleMillis();
+    long left = limit - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - activeAt);
+    if (limit >= 0 && left <= 0) {
+      channel.close();
+    } else if (limit >= 0) {
+      idleCheck = channel.eventLoop().schedule(this::closeIfIdle, left, TimeUnit.MILLISECONDS);
+    }
+  }
+
   private void serveQueue() {
     if (serving) {
       return;
@@ -195,6 +216,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   private void finish(Call<?, ?> call, Outcome outcome) {
     parked = null;
+    activeAt = System.nanoTime();
     ApiMessage response = outcome.response();
     if (response != null && channel.isActive()) {
       try {

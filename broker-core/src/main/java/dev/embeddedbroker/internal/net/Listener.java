@@ -11,7 +11,6 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.net.InetAddress;
 import java.nio.channels.ServerSocketChannel;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The open port of one node, and its connections. Use it on the broker's thread only. */
+/** One open port of a node, and its connections. Use it on the broker's thread only. */
 public final class Listener {
   private static final int ACCEPT_PAUSE_MILLIS = 100;
   // Far more than the socket buffers hold, so that only a client that never stops is cut short.
@@ -27,9 +26,15 @@ public final class Listener {
 
   private final NioServerSocketChannel server;
   private final Set<NioSocketChannel> clients = new HashSet<>();
-  private final Map<InetAddress, Integer> countByAddress = new HashMap<>();
+  private final Peer.Entrance entrance;
 
-  public Listener(BrokerThread thread, ServerSocketChannel bound, int nodeId, Service service) {
+  public Listener(
+      BrokerThread thread,
+      ServerSocketChannel bound,
+      int nodeId,
+      Peer.Entrance entrance,
+      Service service) {
+    this.entrance = entrance;
     server = new NioServerSocketChannel(bound);
     server.config().setAllocator(HeapBuffers.ALLOCATOR);
     server
@@ -102,7 +107,8 @@ public final class Listener {
   private void accept(BrokerThread thread, NioSocketChannel client, int nodeId, Service service) {
     Traffic traffic = service.traffic();
     InetAddress address = client.remoteAddress().getAddress();
-    Limit reached = limitReached(traffic, address);
+    Map<InetAddress, Integer> countByAddress = traffic.connectionsTo(nodeId);
+    Limit reached = limitReached(traffic, countByAddress, address);
     if (reached != null) {
       traffic.limits.reached(reached, "Closed a new connection");
       client.unsafe().closeForcibly();
@@ -113,9 +119,9 @@ public final class Listener {
         .config()
         .setAllocator(HeapBuffers.ALLOCATOR)
         .setWriteBufferWaterMark(new WriteBufferWaterMark((unsent + 1) >>> 1, unsent));
-    Peer peer = new Peer(nodeId, address);
+    Peer peer = new Peer(nodeId, address, entrance);
     peer.setFetchAllowance(traffic::fetchAllowance);
-    Tls tls = service.security().tls();
+    Tls tls = service.security().tls(peer);
     if (tls != null) {
       TlsHandshake.addTo(client.pipeline(), tls, service.security(), peer);
     }
@@ -137,14 +143,20 @@ public final class Listener {
     thread.loop().register(client);
   }
 
-  private @Nullable Limit limitReached(Traffic traffic, InetAddress address) {
+  private @Nullable Limit limitReached(
+      Traffic traffic, Map<InetAddress, Integer> countByAddress, InetAddress address) {
     if (traffic.connections() >= traffic.limits.of(Limit.CONNECTIONS)) {
       return Limit.CONNECTIONS;
     }
-    if (clients.size() >= traffic.limits.of(Limit.NODE_CONNECTIONS)) {
+    int toNode = 0;
+    for (int count : countByAddress.values()) {
+      toNode += count;
+    }
+    if (toNode >= traffic.limits.of(Limit.NODE_CONNECTIONS)
+        || clients.size() >= traffic.limits.connectionsTo(entrance.listener())) {
       return Limit.NODE_CONNECTIONS;
     }
-    return countByAddress.getOrDefault(address, 0) >= traffic.limits.of(Limit.ADDRESS_CONNECTIONS)
+    return countByAddress.getOrDefault(address, 0) >= traffic.limits.connectionsFrom(address)
         ? Limit.ADDRESS_CONNECTIONS
         : null;
   }

@@ -3,8 +3,11 @@ package dev.embeddedbroker.internal.net;
 import dev.embeddedbroker.internal.config.Limit;
 import dev.embeddedbroker.internal.config.Limits;
 import io.netty.util.concurrent.Future;
+import java.net.InetAddress;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +26,7 @@ public final class Traffic {
   final Limits limits;
   private final Set<Connection> waiting = new LinkedHashSet<>();
   private final Set<Connection> sending = new LinkedHashSet<>();
+  private final Map<Integer, Map<InetAddress, Integer>> byNodeAndAddress = new HashMap<>();
   private long maxRequestBytes;
   private long maxUnsentBytes;
   private int connections;
@@ -38,6 +42,12 @@ public final class Traffic {
   /** Counts a closed connection until the news of its close has reached the domain. */
   public int connections() {
     return connections;
+  }
+
+  /** The counts by address, which a node's listeners share and keep. */
+  Map<InetAddress, Integer> connectionsTo(int nodeId) {
+    byNodeAndAddress.putIfAbsent(nodeId, new HashMap<>());
+    return Objects.requireNonNull(byNodeAndAddress.get(nodeId));
   }
 
   void opened() {

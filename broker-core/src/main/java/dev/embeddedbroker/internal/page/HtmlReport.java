@@ -79,6 +79,7 @@ final class HtmlReport {
             .skip(drawn)
             .map(group -> Words.quoted(group.id) + ": " + group.summary())
             .toList());
+    list("Nodes and leaders", facts.clusterEvents());
     list("Faults", facts.faultLines());
     list("Errors returned", facts.errors());
     list("Open transactions", facts.transactions());

@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.page;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.internal.fault.FaultBoard;
+import dev.embeddedbroker.internal.history.ClusterHistory;
 import dev.embeddedbroker.internal.history.History;
 import dev.embeddedbroker.internal.history.MemberHistory;
 import dev.embeddedbroker.internal.history.Ownership;
@@ -43,6 +44,7 @@ final class Timeline {
     clock();
     rebalances();
     faults();
+    clusterEvents();
     members();
     partitions();
     // A share group's lag leaves out what was acknowledged out of order, of which no past is kept.
@@ -143,6 +145,21 @@ final class Timeline {
         }
       }
       canvas.aside(fault, made.at(), last, LANE);
+      canvas.y += LANE;
+    }
+  }
+
+  private void clusterEvents() {
+    List<ClusterHistory.Event> events = facts.history.cluster.events();
+    if (!events.isEmpty()) {
+      canvas.label("nodes", LANE);
+      for (ClusterHistory.Event event : events) {
+        canvas.diamond(
+            event.isLoss() ? "hit" : "armed",
+            event.at(),
+            LANE,
+            moment(event.at()) + ": " + event.text());
+      }
       canvas.y += LANE;
     }
   }

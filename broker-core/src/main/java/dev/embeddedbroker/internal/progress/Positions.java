@@ -52,6 +52,7 @@ public final class Positions implements CallListener, GroupListener, ClusterList
         group instanceof OwnOffsets own ? own.startOffsets().keySet() : Set.of();
     long now = now();
     return group.members().stream()
+        .filter(member -> !member.clientId().equals(GroupState.RIVAL_CLIENT_ID))
         .flatMap(member -> member.assignment().stream())
         .filter(id -> !started.contains(id) && groups.cluster().partition(id) != null)
         .map(id -> find(group.id(), id))

@@ -74,7 +74,7 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
         commits,
         now() - activeAt,
         !running.anyHasRun() && hasRecords(),
-        faulted || cluster.runningNodes().size() < cluster.nodes().size());
+        faulted || cluster.isDegraded());
   }
 
   @Override

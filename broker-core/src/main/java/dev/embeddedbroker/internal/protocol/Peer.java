@@ -12,8 +12,13 @@ import org.jspecify.annotations.Nullable;
 public final class Peer {
   public static final String ANONYMOUS = "User:ANONYMOUS";
 
+  /** The principal of what the broker itself does for a test. No client can have it. */
+  public static final String OF_THE_BROKER = "Broker:test";
+
   private final int nodeId;
   private final InetAddress address;
+  private final Entrance entrance;
+  private String software = "";
   private final Set<Runnable> closeListeners = new LinkedHashSet<>();
   private String principal = ANONYMOUS;
   private boolean open = true;
@@ -28,7 +33,21 @@ public final class Peer {
     Optional<byte[]> answer(byte[] frame);
   }
 
+  /**
+   * The way by which a client came.
+   *
+   * @param listener the name of the listener whose security applies
+   * @param route the name of the set of addresses that the client is told
+   */
+  public record Entrance(String listener, String route) {}
+
+  /** For a caller that came by no socket. It is told the addresses of the first listener. */
   public Peer(int nodeId, InetAddress address) {
+    this(nodeId, address, new Entrance("", ""));
+  }
+
+  public Peer(int nodeId, InetAddress address, Entrance entrance) {
+    this.entrance = entrance;
     this.nodeId = nodeId;
     this.address = address;
   }
@@ -40,6 +59,19 @@ public final class Peer {
 
   public InetAddress address() {
     return address;
+  }
+
+  public Entrance entrance() {
+    return entrance;
+  }
+
+  /** The name and version of the client's library, if it has said (KIP-511). */
+  public String software() {
+    return software;
+  }
+
+  public void setSoftware(String nameAndVersion) {
+    software = nameAndVersion;
   }
 
   public String principal() {

@@ -55,11 +55,7 @@ public final class Facts {
 
   static String address(Domain domain) {
     return domain.cluster().nodes().stream()
-        .map(
-            node ->
-                (node.host().contains(":") ? "[" + node.host() + "]" : node.host())
-                    + ":"
-                    + node.port())
+        .map(node -> node.address().address())
         .collect(Collectors.joining(","));
   }
 
@@ -76,7 +72,7 @@ public final class Facts {
   public String heading() {
     List<Integer> stopped =
         domain.cluster().nodes().stream()
-            .filter(node -> !node.isRunning())
+            .filter(node -> !node.isAlive())
             .map(ClusterNode::id)
             .toList();
     long jumped = domain.time().offset();
@@ -105,6 +101,16 @@ public final class Facts {
         + ", end offsets ["
         + Words.some(ends, MOST_PARTITIONS)
         + "]";
+  }
+
+  /**
+   * Elections, truncations and losses. Losses come first, since a report shows only a few lines.
+   */
+  public List<String> clusterEvents() {
+    return history.cluster.events().stream()
+        .sorted(Comparator.comparing(event -> !event.isLoss()))
+        .map(event -> event.text() + " (at " + Words.moment(event.at() - history.since) + ")")
+        .toList();
   }
 
   public List<String> transactions() {

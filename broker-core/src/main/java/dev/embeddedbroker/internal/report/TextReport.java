@@ -20,6 +20,7 @@ public final class TextReport {
     List<String> topics = facts.topics().stream().map(facts::describe).toList();
     section(lines, "Topics", topics.isEmpty() ? List.of("none") : Words.capped(topics, MOST_LINES));
     section(lines, "Groups", groups(facts.groups));
+    section(lines, "Nodes and leaders", Words.capped(facts.clusterEvents(), MOST_LINES));
     section(lines, "Open transactions", Words.capped(facts.transactions(), MOST_LINES));
     section(lines, "Errors returned", Words.capped(facts.errors(), MOST_LINES));
     section(lines, "Faults", Words.capped(facts.faultLines(), MOST_LINES));

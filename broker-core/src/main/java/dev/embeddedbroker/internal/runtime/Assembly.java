@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.runtime;
 import dev.embeddedbroker.internal.api.ApiTable;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.CapacityGate;
+import dev.embeddedbroker.internal.api.CoordinatorWrites;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.JournalStage;
 import dev.embeddedbroker.internal.api.RequestDecoder;
@@ -12,10 +13,12 @@ import dev.embeddedbroker.internal.api.security.Throttling;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.Features;
+import dev.embeddedbroker.internal.cluster.Leadership;
 import dev.embeddedbroker.internal.cluster.LogCleaner;
 import dev.embeddedbroker.internal.cluster.RemovedBatches;
 import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.fault.FaultBoard;
+import dev.embeddedbroker.internal.fault.RivalMember;
 import dev.embeddedbroker.internal.fetch.Fetches;
 import dev.embeddedbroker.internal.fetch.share.ShareFetches;
 import dev.embeddedbroker.internal.group.Groups;
@@ -33,7 +36,6 @@ import dev.embeddedbroker.internal.time.BrokerTime;
 import dev.embeddedbroker.internal.txn.ProducerExpiry;
 import dev.embeddedbroker.internal.txn.Transactions;
 import dev.embeddedbroker.internal.wait.Backlog;
-import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -53,7 +55,8 @@ final class Assembly {
   final Positions positions;
   final Work work;
   final RemovedBatches removed;
-  final Map<Integer, Listener> listeners = new HashMap<>();
+  final List<RivalMember> rivals = new ArrayList<>();
+  final Map<Port, Listener> listeners = new HashMap<>();
   private @Nullable BrokerThread thread;
 
   /** Needs no thread and no socket until {@link #open}, so a simulation can drive it. */
@@ -79,7 +82,7 @@ final class Assembly {
 
     ShareFetches shareFetches = new ShareFetches(groups);
     cluster.addListener(shareFetches);
-    Features features = new Features();
+    Features features = new Features(spec.release());
     Transactions transactions = new Transactions(cluster, configs, features, time);
     cluster.addListener(new ProducerExpiry(configs.broker(), time));
     Security security = new Security(spec.security(), configs.broker(), time.real());
@@ -93,16 +96,18 @@ final class Assembly {
             fetches,
             shareFetches,
             groups,
-            transactions);
+            transactions,
+            spec.policies());
 
-    apis = new ApiTable(domain);
+    apis = new ApiTable(domain, spec.release());
 
     // Built from the handler outwards: the stage that is added last sees a request first.
     Stage stages =
         call -> security.hasQuotas() ? Throttling.serve(call, security.quotas()) : call.handle();
+    stages = new CoordinatorWrites(domain, stages);
     stages = CapacityGate.before(stages, cluster.capacity());
     positions = new Positions(groups);
-    faults = new FaultBoard(domain, positions, stages, this::faultHit);
+    faults = new FaultBoard(domain, positions, spec.seed(), stages, this::faultHit);
     stages = faults.stage();
     if (security.requiresLogin()) {
       stages = LoginGate.before(stages, domain);
@@ -135,7 +140,7 @@ final class Assembly {
     // Someone who asks for several nodes expects declared topics to outlive one of them.
     int replicas =
         spec.config().containsKey("default.replication.factor")
-            ? configs.broker().getInt("default.replication.factor")
+            ? Math.min(configs.broker().getInt("default.replication.factor"), spec.nodes())
             : Math.min(3, spec.nodes());
     for (BrokerSpec.DeclaredTopic topic : spec.topics()) {
       cluster.createTopic(
@@ -143,10 +148,10 @@ final class Assembly {
     }
   }
 
-  void open(BrokerThread eventLoop, List<ServerSocketChannel> sockets) {
+  void open(BrokerThread eventLoop, List<Port> ports) {
     thread = eventLoop;
-    for (int id = 0; id < sockets.size(); id++) {
-      listen(id, sockets.get(id));
+    for (Port port : ports) {
+      listen(port);
     }
   }
 
@@ -154,6 +159,17 @@ final class Assembly {
   boolean hasClosingConnections() {
     return service.traffic().connections()
         > listeners.values().stream().mapToInt(Listener::connections).sum();
+  }
+
+  RivalMember addRival(String groupId) {
+    RivalMember rival = RivalMember.join(domain, apis, groupId);
+    rivals.add(rival);
+    return rival;
+  }
+
+  Leadership leadership() {
+    return new Leadership(
+        domain.cluster(), domain.features(), domain.configs().broker(), domain.time());
   }
 
   Backlog backlog() {
@@ -164,19 +180,42 @@ final class Assembly {
     return new Reporter(domain, history, faults, journal);
   }
 
-  void listen(int nodeId, ServerSocketChannel socket) {
-    listeners.put(nodeId, new Listener(Objects.requireNonNull(thread), socket, nodeId, service));
+  void listen(Port port) {
+    domain.cluster().nodes().get(port.nodeId).advertise(port.entrance.route(), port.advertised);
+    listeners.put(
+        port,
+        new Listener(
+            Objects.requireNonNull(thread), port.socket(), port.nodeId, port.entrance, service));
+  }
+
+  void close(Port port) {
+    Objects.requireNonNull(listeners.remove(port)).close();
   }
 
   private void faultHit(Call<?, ?> call, String fault) {
     journal.faultHit(call, fault);
   }
 
-  static List<ClusterNode> nodes(BrokerSpec spec, List<ServerSocketChannel> sockets) {
+  static List<ClusterNode> nodes(BrokerSpec spec, List<Port> ports) {
     List<ClusterNode> nodes = new ArrayList<>();
-    for (ServerSocketChannel socket : sockets) {
-      nodes.add(
-          new ClusterNode(nodes.size(), spec.advertisedHost(), socket.socket().getLocalPort()));
+    for (int id = 0; id < spec.nodes(); id++) {
+      List<String> bound = new ArrayList<>();
+      List<String> advertised = new ArrayList<>();
+      for (int index = id; index < ports.size(); index += spec.nodes()) {
+        bound.add(ports.get(index).bound.toString());
+        advertised.add(ports.get(index).advertised.toString());
+      }
+      Map<String, String> own = new HashMap<>(spec.nodeConfig().getOrDefault(id, Map.of()));
+      own.put("listeners", String.join(",", bound));
+      own.put("advertised.listeners", String.join(",", advertised));
+      String rack = spec.config().get("broker.rack");
+      if (rack != null) {
+        own.putIfAbsent("broker.rack", rack);
+      }
+      ClusterNode node =
+          new ClusterNode(id, ports.get(id).advertised.host(), ports.get(id).advertised.port());
+      node.setOwnConfig(own);
+      nodes.add(node);
     }
     return nodes;
   }

@@ -4,10 +4,19 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.SaslMechanism;
 import dev.embeddedbroker.internal.cluster.TopicNames;
 import dev.embeddedbroker.internal.config.ConfigText;
+import dev.embeddedbroker.internal.config.DeclaredConfigs;
+import dev.embeddedbroker.internal.config.ListenerPlan;
+import dev.embeddedbroker.internal.config.ListenerSpec;
+import dev.embeddedbroker.internal.config.Policies;
+import dev.embeddedbroker.internal.config.Release;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.SecurityOptions;
 import dev.embeddedbroker.internal.security.SecuritySpec;
 import dev.embeddedbroker.internal.wait.DefaultTimeout;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,19 +24,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Collects and checks a broker's description, on the caller's thread. */
 public final class BrokerBuilder implements Broker.Builder {
   private static final int HIGHEST_PORT = 65_535;
+  private static final int MOST_NODES = 1000;
 
   private final Map<String, BrokerSpec.DeclaredTopic> topics = new LinkedHashMap<>();
   private final Map<String, String> config = new LinkedHashMap<>();
   private int nodes = 1;
-  private String host = "127.0.0.1";
-  private String advertisedHost = host;
-  private int port;
+  private final Map<String, String> fileConfig = new LinkedHashMap<>();
+  private final Map<Integer, Map<String, String>> nodeConfig = new HashMap<>();
+  private String host = "";
+  private String advertisedHost = "";
+  private int port = -1;
   private boolean kafkaDefaults;
+  private Release release = Release.CURRENT;
+  private @Nullable Long seed;
   private @Nullable SecurityOptions security;
   private @Nullable Duration timeout;
 
@@ -62,7 +77,50 @@ public final class BrokerBuilder implements Broker.Builder {
   }
 
   @Override
+  public BrokerBuilder configFile(Path file) {
+    try {
+      fileConfig.putAll(ConfigText.read(file));
+      return this;
+    } catch (IOException | IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "Cannot read "
+              + file
+              + ": "
+              + (e instanceof NoSuchFileException
+                  ? "no such file"
+                  : e instanceof AccessDeniedException ? "permission denied" : e.getMessage()),
+          e);
+    }
+  }
+
+  @Override
+  public BrokerBuilder nodeConfig(int nodeId, String name, Object value) {
+    nodeConfig
+        .computeIfAbsent(nodeId, id -> new HashMap<>())
+        .put(Objects.requireNonNull(name, "The name of a config"), ConfigText.of(name, value));
+    return this;
+  }
+
+  /** Takes entries of the form {@code node:name=value}, as annotations and flags give them. */
+  public BrokerBuilder nodeConfig(String... entries) {
+    for (String entry : entries) {
+      String[] parts = entry.strip().split("\\s*:\\s*", 2);
+      if (parts.length < 2 || !parts[0].matches("\\d{1,4}")) {
+        throw new IllegalArgumentException(
+            "A node's config must be of the form node:name=value, as in 1:broker.rack=b");
+      }
+      ConfigText.parse(new String[] {parts[1]})
+          .forEach((name, value) -> nodeConfig(Integer.parseInt(parts[0]), name, value));
+    }
+    return this;
+  }
+
+  @Override
   public BrokerBuilder nodes(int count) {
+    if (count > MOST_NODES) {
+      throw new IllegalArgumentException(
+          "A broker can have at most " + MOST_NODES + " nodes, not " + count);
+    }
     if (count < 1) {
       throw new IllegalArgumentException("A broker needs at least 1 node, not " + count);
     }
@@ -85,7 +143,9 @@ public final class BrokerBuilder implements Broker.Builder {
   }
 
   public Map<String, String> config() {
-    return Map.copyOf(config);
+    Map<String, String> all = new HashMap<>(fileConfig);
+    all.putAll(config);
+    return all;
   }
 
   public int nodes() {
@@ -101,7 +161,13 @@ public final class BrokerBuilder implements Broker.Builder {
     if (security != null) {
       return Optional.of("Declared security");
     }
-    return port == 0 ? Optional.empty() : Optional.of("A fixed port");
+    if (!release.isCurrent()) {
+      return Optional.of("kafkaVersion");
+    }
+    if (!nodeConfig.isEmpty()) {
+      return Optional.of("A config for one node");
+    }
+    return port <= 0 ? Optional.empty() : Optional.of("A fixed port");
   }
 
   /** For the test kit, whose frameworks have settings of their own. */
@@ -110,7 +176,10 @@ public final class BrokerBuilder implements Broker.Builder {
     return this;
   }
 
-  /** For the stand-alone broker, which may serve other machines. */
+  /**
+   * For the stand-alone broker, which may serve other machines. An empty host leaves it to the
+   * configs.
+   */
   public BrokerBuilder host(String bound, String advertised) {
     host = bound;
     advertisedHost = advertised;
@@ -120,6 +189,18 @@ public final class BrokerBuilder implements Broker.Builder {
   @Override
   public BrokerBuilder kafkaDefaults() {
     kafkaDefaults = true;
+    return this;
+  }
+
+  @Override
+  public BrokerBuilder kafkaVersion(String version) {
+    release = Release.named(version);
+    return this;
+  }
+
+  @Override
+  public BrokerBuilder seed(long value) {
+    seed = value;
     return this;
   }
 
@@ -166,28 +247,38 @@ public final class BrokerBuilder implements Broker.Builder {
 
   /** Throws what {@link #start()} would for a mistake, and binds no port. */
   public BrokerSpec checked() {
-    if (port > 0 && port + nodes - 1 > HIGHEST_PORT) {
-      throw new IllegalArgumentException(nodes + " nodes do not fit in the ports from " + port);
+    Map<String, String> inForce = config();
+    // No table of configs is read unless some config is declared, since that would slow the start.
+    if (!inForce.isEmpty()) {
+      DeclaredConfigs.checkBroker(inForce, nodes, kafkaDefaults);
     }
+    Map<Integer, Map<String, String>> ofNodes = new HashMap<>();
+    for (Map.Entry<Integer, Map<String, String>> own : nodeConfig.entrySet()) {
+      DeclaredConfigs.checkNode(own.getKey(), own.getValue(), nodes);
+      ofNodes.put(own.getKey(), Map.copyOf(own.getValue()));
+    }
+    List<ListenerSpec> listeners =
+        new ListenerPlan(inForce, ofNodes, nodes, host, advertisedHost, port).listeners();
     SecuritySpec secured = null;
-    Map<String, String> inForce = new HashMap<>(config);
-    if (security != null
-        || config.containsKey("authorizer.class.name")
-        || config.containsKey("sasl.enabled.mechanisms")) {
-      secured = SecuritySpec.of(security(), config, advertisedHost);
-      inForce.putAll(secured.asConfig());
+    if (security != null || (!inForce.isEmpty() && SecuritySpec.isAskedFor(inForce, listeners))) {
+      secured =
+          new SecuritySpec(
+              security != null ? security : new SecurityOptions(), Map.copyOf(inForce), listeners);
+      secured.describeIn(inForce);
     }
     BrokerSpec spec =
         new BrokerSpec(
-            List.copyOf(topics.values()),
+            topics(),
             Map.copyOf(inForce),
+            ofNodes,
             nodes,
-            host,
-            advertisedHost,
-            port,
+            listeners,
             kafkaDefaults,
             secured,
-            timeout != null ? timeout : DefaultTimeout.configured());
+            inForce.isEmpty() ? Policies.NONE : Policies.of(inForce),
+            timeout != null ? timeout : DefaultTimeout.configured(),
+            release,
+            seed != null ? seed : ThreadLocalRandom.current().nextLong());
     SpecChecks.check(spec);
     return spec;
   }

@@ -4,8 +4,10 @@ import dev.embeddedbroker.Api;
 import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.FaultRule;
 import dev.embeddedbroker.Faults;
+import dev.embeddedbroker.internal.fault.Choice;
 import dev.embeddedbroker.internal.fault.Moment;
 import dev.embeddedbroker.internal.fault.Selector;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;
@@ -33,6 +35,14 @@ final class FaultsHandle implements Faults {
   }
 
   @Override
+  public Fault staleMetadata(Duration duration) {
+    if (duration.isNegative()) {
+      throw new IllegalArgumentException("Metadata cannot be stale for " + duration);
+    }
+    return verification.arm(board -> board.staleMetadata(duration));
+  }
+
+  @Override
   public FaultRule on(Api api, Api... more) {
     Set<Api> apis = EnumSet.of(Objects.requireNonNull(api, "The API of a rule"), more);
     for (Api each : apis) {
@@ -42,12 +52,12 @@ final class FaultsHandle implements Faults {
       }
     }
     return verification.begun(
-        new RuleBuilder(loop, verification, Selector.of(apis), Moment.ARRIVAL, 1));
+        new RuleBuilder(loop, verification, Selector.of(apis), Choice.ALL, Moment.ARRIVAL, 1));
   }
 
   @Override
   public FaultRule onAnyRequest() {
     return verification.begun(
-        new RuleBuilder(loop, verification, Selector.of(Set.of()), Moment.ARRIVAL, 1));
+        new RuleBuilder(loop, verification, Selector.of(Set.of()), Choice.ALL, Moment.ARRIVAL, 1));
   }
 }

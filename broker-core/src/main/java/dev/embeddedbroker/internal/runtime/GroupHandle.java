@@ -3,8 +3,13 @@ package dev.embeddedbroker.internal.runtime;
 import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Member;
+import dev.embeddedbroker.Node;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.Rebalance;
+import dev.embeddedbroker.Rival;
+import dev.embeddedbroker.internal.cluster.InternalTopic;
+import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.fault.RivalMember;
 import dev.embeddedbroker.internal.group.GroupLag;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.text.Words;
@@ -24,9 +29,12 @@ final class GroupHandle implements Group {
   private final Verification verification;
   private final String id;
 
-  GroupHandle(Loop loop, Verification verification, String id) {
-    this.loop = loop;
-    this.verification = verification;
+  private final RunningBroker broker;
+
+  GroupHandle(RunningBroker broker, String id) {
+    this.broker = broker;
+    this.loop = broker.loop;
+    this.verification = broker.verification;
     this.id = id;
   }
 
@@ -149,6 +157,41 @@ final class GroupHandle implements Group {
                     + parts.reporter().state(id));
           }
         });
+  }
+
+  @Override
+  public Rival addRival() {
+    RivalMember rival = loop.call(parts -> parts.addRival(id));
+    return new Rival() {
+      @Override
+      public void leave() {
+        loop.change(parts -> rival.leave());
+      }
+
+      @Override
+      public void die() {
+        loop.change(parts -> rival.die());
+      }
+    };
+  }
+
+  @Override
+  public Node coordinator() {
+    int leader =
+        loop.call(parts -> parts.domain.cluster().homeOf(InternalTopic.OFFSETS, id).leader());
+    if (leader == Partition.NO_LEADER) {
+      throw new IllegalStateException("Group " + Words.quoted(id) + " has no coordinator");
+    }
+    return broker.node(leader);
+  }
+
+  @Override
+  public void moveCoordinator(int nodeId) {
+    loop.change(
+        parts ->
+            parts
+                .leadership()
+                .moveLeader(parts.domain.cluster().homeOf(InternalTopic.OFFSETS, id), nodeId));
   }
 
   @Override

@@ -3,11 +3,10 @@ package dev.embeddedbroker.internal.runtime;
 import dev.embeddedbroker.BrokerClosedException;
 import dev.embeddedbroker.internal.net.BrokerThread;
 import dev.embeddedbroker.internal.net.Listener;
-import dev.embeddedbroker.internal.net.Sockets;
+import dev.embeddedbroker.internal.protocol.Ids;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Deadline;
-import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -33,7 +32,7 @@ final class Loop implements Runnable {
   private static final long LONGEST_PAUSE_NANOS = 25_000_000;
 
   private final BrokerSpec spec;
-  private final List<ServerSocketChannel> sockets;
+  private final List<Port> ports;
   private final Thread thread;
   private final CompletableFuture<Running> running = new CompletableFuture<>();
   private final Set<CompletableFuture<?>> openCalls = ConcurrentHashMap.newKeySet();
@@ -41,13 +40,11 @@ final class Loop implements Runnable {
   private final AtomicReference<@Nullable Throwable> firstBug = new AtomicReference<>();
   private final AtomicReference<@Nullable CountDownLatch> nextChange = new AtomicReference<>();
 
-  Loop(BrokerSpec spec, List<ServerSocketChannel> sockets) {
+  Loop(BrokerSpec spec, List<Port> ports) {
     this.spec = spec;
-    this.sockets = sockets;
+    this.ports = ports;
     thread =
-        new Thread(
-            this,
-            "embedded-broker-".concat(Integer.toString(sockets.get(0).socket().getLocalPort())));
+        new Thread(this, "embedded-broker-".concat(Integer.toString(ports.get(0).bound.port())));
     thread.setDaemon(true);
   }
 
@@ -59,6 +56,7 @@ final class Loop implements Runnable {
   @Override
   public void run() {
     try {
+      Ids.seed(spec.seed());
       BrokerThread eventLoop = new BrokerThread();
       eventLoop.execute(() -> assemble(eventLoop));
       eventLoop.run();
@@ -66,7 +64,7 @@ final class Loop implements Runnable {
       keepBug(bug);
       running.completeExceptionally(bug);
     } finally {
-      sockets.forEach(Sockets::close);
+      ports.forEach(Port::closeSocket);
       closed.set(true);
       // Netty neither runs nor rejects a task that is queued just as its loop ends.
       for (CompletableFuture<?> call : openCalls) {
@@ -171,6 +169,10 @@ final class Loop implements Runnable {
         parts -> "A connection of the broker does not finish closing");
   }
 
+  BrokerSpec spec() {
+    return spec;
+  }
+
   Duration defaultTimeout() {
     return spec.timeout();
   }
@@ -228,11 +230,11 @@ final class Loop implements Runnable {
       Assembly parts =
           new Assembly(
               spec,
-              Assembly.nodes(spec, sockets),
+              Assembly.nodes(spec, ports),
               new LoopTime(eventLoop, this).brokerTime(),
               this::keepBug,
               this::changed);
-      parts.open(eventLoop, sockets);
+      parts.open(eventLoop, ports);
       running.complete(new Running(eventLoop, parts));
     } catch (RuntimeException | Error bug) {
       keepBug(bug);

@@ -1,31 +1,25 @@
 package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.Node;
-import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.cluster.Leadership;
-import dev.embeddedbroker.internal.net.PortHold;
-import dev.embeddedbroker.internal.net.Sockets;
-import java.net.InetSocketAddress;
-import java.nio.channels.ServerSocketChannel;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 
 /** The embedded {@link Node}. Its lock keeps the steps of one stop or start together. */
 final class NodeHandle implements Node {
   private final Loop loop;
   private final int id;
-  private final String address;
-  private final InetSocketAddress bound;
-  private ServerSocketChannel socket;
-  private @Nullable PortHold hold;
+  private final List<Port> ports = new CopyOnWriteArrayList<>();
 
-  NodeHandle(Loop loop, int id, String address, ServerSocketChannel socket) {
+  NodeHandle(Loop loop, int id, List<Port> ofAllNodes) {
     this.loop = loop;
     this.id = id;
-    this.address = address;
-    this.socket = socket;
-    this.bound =
-        new InetSocketAddress(socket.socket().getInetAddress(), socket.socket().getLocalPort());
+    for (Port port : ofAllNodes) {
+      if (port.nodeId == id) {
+        ports.add(port);
+      }
+    }
   }
 
   @Override
@@ -35,35 +29,56 @@ final class NodeHandle implements Node {
 
   @Override
   public String address() {
-    return address;
+    return ports.get(0).advertised.address();
   }
 
   @Override
   public boolean isRunning() {
-    return loop.call(parts -> parts.domain.cluster().isRunning(id));
+    return loop.call(parts -> parts.domain.cluster().nodes().get(id).isAlive());
   }
 
   @Override
-  public synchronized void stop() {
+  public void stop() {
+    takeDown(leadership -> leadership.stopNode(id));
+  }
+
+  @Override
+  public void crash() {
+    takeDown(leadership -> leadership.crashNode(id));
+  }
+
+  @Override
+  public void pauseReplication() {
+    loop.change(parts -> parts.leadership().pauseReplication(id));
+  }
+
+  @Override
+  public void resumeReplication() {
+    loop.change(parts -> parts.leadership().resumeReplication(id));
+  }
+
+  @Override
+  public synchronized void startWithEmptyDisk() {
+    if (isRunning()) {
+      throw new IllegalStateException("Node " + id + " is running. Stop it or crash it first");
+    }
+    loop.change(parts -> parts.leadership().eraseDisk(id));
+    start();
+  }
+
+  private synchronized void takeDown(Consumer<Leadership> how) {
     if (!isRunning()) {
       return;
     }
-    hold = PortHold.takeOver(socket);
+    ports.forEach(Port::keep);
     loop.change(
         parts -> {
           // Leaders move first, so that parked requests are told where to go, as in a controlled
           // shutdown.
-          leadership(parts).stopNode(id);
-          Objects.requireNonNull(parts.listeners.remove(id)).close();
+          how.accept(parts.leadership());
+          ports.forEach(parts::close);
         });
-    // The JDK frees a port only when the selector next runs, which each call brings nearer.
-    ServerSocketChannel closing = socket;
-    while (loop.call(parts -> closing.isOpen() || closing.isRegistered())) {
-      Thread.onSpinWait();
-    }
-    if (hold == null) {
-      hold = PortHold.take(bound);
-    }
+    ports.forEach(port -> port.keepOnceClosed(loop));
   }
 
   @Override
@@ -71,40 +86,27 @@ final class NodeHandle implements Node {
     if (isRunning()) {
       return;
     }
-    ServerSocketChannel handedBack = hold == null ? null : hold.handBack();
-    releasePort();
-    ServerSocketChannel reopened =
-        handedBack != null
-            ? handedBack
-            : Sockets.bind(bound.getAddress().getHostAddress(), bound.getPort());
-    socket = reopened;
     try {
+      ports.forEach(Port::reopen);
       loop.change(
           parts -> {
-            parts.listen(id, reopened);
-            leadership(parts).startNode(id);
+            ports.forEach(parts::listen);
+            parts.leadership().startNode(id);
           });
     } catch (RuntimeException e) {
-      Sockets.close(reopened);
+      ports.forEach(Port::closeSocket);
       throw e;
     }
   }
 
-  synchronized void releasePort() {
-    if (hold != null) {
-      hold.release();
-      hold = null;
+  synchronized void releasePorts() {
+    for (Port port : ports) {
+      port.release();
     }
   }
 
   @Override
   public String toString() {
-    return "Node " + id + " at " + address;
-  }
-
-  private static Leadership leadership(Assembly parts) {
-    Domain domain = parts.domain;
-    return new Leadership(
-        domain.cluster(), domain.features(), domain.configs().broker(), domain.time());
+    return "Node " + id + " at " + address();
   }
 }

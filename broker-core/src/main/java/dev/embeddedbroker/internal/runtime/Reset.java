@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.fault.RivalMember;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.OwnOffsets;
 
@@ -16,7 +17,12 @@ final class Reset {
   }
 
   void run() {
-    loop.change(parts -> parts.faults.removeAll());
+    loop.change(
+        parts -> {
+          parts.faults.removeAll();
+          parts.rivals.forEach(RivalMember::vanish);
+          parts.rivals.clear();
+        });
     loop.readPendingInput();
     try {
       verification.verify(

@@ -4,19 +4,27 @@ import dev.embeddedbroker.Api;
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.FaultRule;
+import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.internal.fault.ArmedFault;
 import dev.embeddedbroker.internal.fault.CarriedErrors;
+import dev.embeddedbroker.internal.fault.Choice;
 import dev.embeddedbroker.internal.fault.Effect;
 import dev.embeddedbroker.internal.fault.Moment;
 import dev.embeddedbroker.internal.fault.Selector;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The embedded {@link FaultRule}. */
 record RuleBuilder(
-    Loop loop, Verification verification, Selector selector, Moment moment, int limit)
+    Loop loop,
+    Verification verification,
+    Selector selector,
+    Choice choice,
+    Moment moment,
+    int limit)
     implements FaultRule {
 
   @Override
@@ -69,25 +77,56 @@ record RuleBuilder(
   }
 
   @Override
+  public FaultRule when(Predicate<? super RecordedRequest> test) {
+    verification.continued(this);
+    requireUnset(choice.test() == null ? null : "one already", "test");
+    return with(
+        new Choice(
+            Objects.requireNonNull(test, "The test for a request"),
+            choice.skipped(),
+            choice.probability()));
+  }
+
+  @Override
+  public FaultRule skip(int count) {
+    verification.continued(this);
+    if (count < 0) {
+      throw new IllegalArgumentException("A rule cannot skip " + count + " requests");
+    }
+    return with(new Choice(choice.test(), count, choice.probability()));
+  }
+
+  @Override
+  public FaultRule withProbability(double probability) {
+    verification.continued(this);
+    if (!(probability > 0 && probability <= 1)) {
+      throw new IllegalArgumentException(
+          "A probability is above 0 and at most 1, not " + probability);
+    }
+    return with(new Choice(choice.test(), choice.skipped(), probability));
+  }
+
+  @Override
   public FaultRule times(int count) {
     verification.continued(this);
     if (count < 1) {
       throw new IllegalArgumentException("A fault cannot hit " + count + " times");
     }
-    return verification.begun(new RuleBuilder(loop, verification, selector, moment, count));
+    return verification.begun(new RuleBuilder(loop, verification, selector, choice, moment, count));
   }
 
   @Override
   public FaultRule untilRemoved() {
     verification.continued(this);
     return verification.begun(
-        new RuleBuilder(loop, verification, selector, moment, ArmedFault.UNTIL_REMOVED));
+        new RuleBuilder(loop, verification, selector, choice, moment, ArmedFault.UNTIL_REMOVED));
   }
 
   @Override
   public FaultRule afterDoingTheWork() {
     verification.continued(this);
-    return verification.begun(new RuleBuilder(loop, verification, selector, Moment.SUCCESS, limit));
+    return verification.begun(
+        new RuleBuilder(loop, verification, selector, choice, Moment.SUCCESS, limit));
   }
 
   @Override
@@ -141,11 +180,16 @@ record RuleBuilder(
   }
 
   private FaultRule with(Selector narrower) {
-    return verification.begun(new RuleBuilder(loop, verification, narrower, moment, limit));
+    return verification.begun(new RuleBuilder(loop, verification, narrower, choice, moment, limit));
+  }
+
+  private FaultRule with(Choice narrower) {
+    return verification.begun(
+        new RuleBuilder(loop, verification, selector, narrower, moment, limit));
   }
 
   private Fault arm(Moment when, Effect effect) {
-    return verification.arm(board -> board.add(selector, when, effect, limit));
+    return verification.arm(board -> board.add(selector, choice, when, effect, limit));
   }
 
   private static void requireUnset(@Nullable Object chosen, String what) {

@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.runtime;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.BrokerClock;
 import dev.embeddedbroker.BrokerClosedException;
+import dev.embeddedbroker.BrokerListener;
 import dev.embeddedbroker.Faults;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Node;
@@ -11,69 +12,64 @@ import dev.embeddedbroker.Report;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.cluster.TopicText;
 import dev.embeddedbroker.internal.config.StreamsConfigs;
-import dev.embeddedbroker.internal.net.Sockets;
 import dev.embeddedbroker.internal.page.ReportValue;
-import dev.embeddedbroker.internal.security.SecuritySpec;
 import dev.embeddedbroker.internal.wait.Idle;
 import dev.embeddedbroker.internal.wait.Uninterrupted;
-import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** The embedded {@link Broker}. */
 final class RunningBroker implements Broker, Idle.Owner {
   final Loop loop;
-  private final Verification verification;
+  final Verification verification;
   private final StreamsConfigs streams = new StreamsConfigs();
   private final List<NodeHandle> nodes = new ArrayList<>();
-  private final String bootstrapServers;
-  private final @Nullable SecuritySpec security;
+  private final List<ListenerHandle> listeners = new ArrayList<>();
 
   RunningBroker(BrokerSpec spec) {
-    List<ServerSocketChannel> sockets = bind(spec);
-    loop = new Loop(spec, sockets);
-    String host = spec.advertisedHost();
-    List<String> addresses = new ArrayList<>();
-    for (ServerSocketChannel socket : sockets) {
-      // A builder, because the first string concatenation in a JVM costs tens of milliseconds.
-      String address =
-          new StringBuilder(host.contains(":") ? "[" + host + "]" : host)
-              .append(':')
-              .append(socket.socket().getLocalPort())
-              .toString();
-      nodes.add(new NodeHandle(loop, nodes.size(), address, socket));
-      addresses.add(address);
+    List<Port> ports = Port.bindAll(spec.listeners(), "");
+    loop = new Loop(spec, ports);
+    for (int id = 0; id < spec.nodes(); id++) {
+      nodes.add(new NodeHandle(loop, id, ports));
     }
-
-    bootstrapServers = String.join(",", addresses);
-    security = spec.security();
+    for (int first = 0; first < ports.size(); first += spec.nodes()) {
+      listeners.add(
+          new ListenerHandle(ports.subList(first, first + spec.nodes()), spec.security()));
+    }
     loop.start();
     verification = new Verification(loop);
   }
 
   @Override
   public String bootstrapServers() {
-    return bootstrapServers;
+    return listeners.get(0).bootstrapServers();
   }
 
   @Override
   public Map<String, Object> clientConfig() {
-    return security == null
-        ? Map.of("bootstrap.servers", bootstrapServers)
-        : security.clientConfig(bootstrapServers, SecuritySpec.ADMIN);
+    return listeners.get(0).clientConfig();
   }
 
   @Override
   public Map<String, Object> clientConfig(String user) {
-    if (security == null || !security.identifiesClients()) {
-      throw new IllegalStateException(
-          "This broker has no users: it has neither SASL nor mutual TLS");
-    }
-    return security.clientConfig(bootstrapServers, user);
+    return listeners.get(0).clientConfig(user);
+  }
+
+  @Override
+  public BrokerListener listener(String name) {
+    return listeners.stream()
+        .filter(listener -> listener.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "There is no listener "
+                        + name
+                        + ". Those for clients are "
+                        + listeners.stream().map(ListenerHandle::name).toList()));
   }
 
   @Override
@@ -102,12 +98,12 @@ final class RunningBroker implements Broker, Idle.Owner {
 
   @Override
   public Topic topic(String name) {
-    return new TopicHandle(loop, verification, TopicText.checkedName(name));
+    return new TopicHandle(this, TopicText.checkedName(name));
   }
 
   @Override
   public Group group(String id) {
-    return new GroupHandle(loop, verification, Objects.requireNonNull(id, "The id of a group"));
+    return new GroupHandle(this, Objects.requireNonNull(id, "The id of a group"));
   }
 
   @Override
@@ -152,6 +148,7 @@ final class RunningBroker implements Broker, Idle.Owner {
 
   @Override
   public void reset() {
+    nodes.forEach(NodeHandle::resumeReplication);
     nodes.forEach(NodeHandle::start);
     new Reset(loop, verification).run();
   }
@@ -169,7 +166,7 @@ final class RunningBroker implements Broker, Idle.Owner {
 
   @Override
   public String toString() {
-    return "Embedded broker at " + bootstrapServers;
+    return "Embedded broker at " + bootstrapServers();
   }
 
   private void closeLoopAndPorts() {
@@ -177,22 +174,9 @@ final class RunningBroker implements Broker, Idle.Owner {
       loop.close();
     } finally {
       for (NodeHandle node : nodes) {
-        node.releasePort();
+        node.releasePorts();
       }
       streams.deleteState();
-    }
-  }
-
-  private static List<ServerSocketChannel> bind(BrokerSpec spec) {
-    List<ServerSocketChannel> sockets = new ArrayList<>();
-    try {
-      for (int id = 0; id < spec.nodes(); id++) {
-        sockets.add(Sockets.bind(spec.host(), spec.port() == 0 ? 0 : spec.port() + id));
-      }
-      return List.copyOf(sockets);
-    } catch (RuntimeException e) {
-      sockets.forEach(Sockets::close);
-      throw e;
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.internal.cluster.TopicNames;
+import dev.embeddedbroker.internal.config.Catalog;
 import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.config.DeclaredConfigs;
 import dev.embeddedbroker.internal.config.Limit;
@@ -14,11 +15,7 @@ final class SpecChecks {
 
   private SpecChecks() {}
 
-  /** Reads no table of configs unless some config is declared, since that would slow the start. */
   static void check(BrokerSpec spec) {
-    if (!spec.config().isEmpty()) {
-      DeclaredConfigs.checkBroker(spec.config(), spec.nodes(), spec.kafkaDefaults());
-    }
     checkPartitions(spec);
     Map<String, String> byMetricName = new HashMap<>();
     for (BrokerSpec.DeclaredTopic topic : spec.topics()) {
@@ -58,7 +55,9 @@ final class SpecChecks {
     }
     for (Map.Entry<String, String> config : spec.config().entrySet()) {
       String name = config.getKey();
-      if (name.endsWith("num.partitions") && broker.getLong(name) > limit) {
+      if (name.endsWith("num.partitions")
+          && Catalog.broker().find(name) != null
+          && broker.getLong(name) > limit) {
         throw new IllegalArgumentException(
             Limit.PARTITIONS.explain(name + " cannot be " + config.getValue(), broker));
       }

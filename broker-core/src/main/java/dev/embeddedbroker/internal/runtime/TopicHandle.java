@@ -1,5 +1,7 @@
 package dev.embeddedbroker.internal.runtime;
 
+import dev.embeddedbroker.Node;
+import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.cluster.Cluster;
@@ -23,19 +25,21 @@ import java.util.function.Predicate;
 
 /** The embedded {@link Topic}. */
 final class TopicHandle extends AbstractTopic {
+  private final RunningBroker broker;
   private final Loop loop;
   private final Verification verification;
   private final String name;
   private final boolean committedOnly;
 
-  TopicHandle(Loop loop, Verification verification, String name) {
-    this(loop, verification, name, true);
+  TopicHandle(RunningBroker broker, String name) {
+    this(broker, name, true);
   }
 
-  private TopicHandle(Loop loop, Verification verification, String name, boolean committedOnly) {
-    super(loop.defaultTimeout());
-    this.loop = loop;
-    this.verification = verification;
+  private TopicHandle(RunningBroker broker, String name, boolean committedOnly) {
+    super(broker.loop.defaultTimeout());
+    this.broker = broker;
+    this.loop = broker.loop;
+    this.verification = broker.verification;
     this.committedOnly = committedOnly;
     this.name = name;
   }
@@ -111,7 +115,7 @@ final class TopicHandle extends AbstractTopic {
 
   @Override
   public Topic includingUncommitted() {
-    return new TopicHandle(loop, verification, name, false);
+    return new TopicHandle(broker, name, false);
   }
 
   @Override
@@ -126,6 +130,20 @@ final class TopicHandle extends AbstractTopic {
           cluster.addPartitions(
               topic, cluster.place(count, topic.partitions().get(0).replicas().size()));
         });
+  }
+
+  @Override
+  public Node leader(int partition) {
+    int leader = loop.call(parts -> existing(parts, partition).leader());
+    if (leader == Partition.NO_LEADER) {
+      throw new IllegalStateException(new PartitionId(name, partition) + " has no leader");
+    }
+    return broker.node(leader);
+  }
+
+  @Override
+  public void moveLeader(int partition, int nodeId) {
+    loop.change(parts -> parts.leadership().moveLeader(existing(parts, partition), nodeId));
   }
 
   @Override
@@ -154,6 +172,14 @@ final class TopicHandle extends AbstractTopic {
       throw new IllegalStateException("Topic \"" + name + "\" does not exist");
     }
     return topic;
+  }
+
+  private Partition existing(Assembly parts, int index) {
+    Partition partition = existing(parts).partition(index);
+    if (partition == null) {
+      throw new IllegalArgumentException("Topic \"" + name + "\" has no partition " + index);
+    }
+    return partition;
   }
 
   private List<Partition> partitions(Assembly parts) {

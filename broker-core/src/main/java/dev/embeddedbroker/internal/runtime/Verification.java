@@ -88,6 +88,10 @@ final class Verification {
   private List<String> takeMissed(Assembly parts) {
     List<String> failures = new ArrayList<>();
     for (ArmedFault fault : parts.faults.takeMissed()) {
+      if (fault.breakage() != null) {
+        failures.add("The test of the fault <" + fault + "> threw " + fault.breakage());
+        continue;
+      }
       failures.add(
           "The fault <"
               + fault

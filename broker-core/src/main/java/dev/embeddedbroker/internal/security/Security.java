@@ -49,22 +49,22 @@ public final class Security {
   }
 
   public boolean requiresLogin() {
-    return spec != null && spec.hasSasl();
+    return spec != null && !spec.mechanisms().isEmpty();
   }
 
-  public @Nullable Tls tls() {
-    return spec == null ? null : spec.tls();
+  public @Nullable Tls tls(Peer peer) {
+    return spec == null ? null : spec.of(peer.entrance().listener()).tls();
   }
 
-  /** How far a connection has come with SASL, or null if the broker does not use it. */
+  /** How far a connection has come with SASL, or null if its listener does not use it. */
   public @Nullable Login login(Peer peer) {
-    if (spec == null || !spec.hasSasl()) {
+    ListenerSecurity listener = spec == null ? null : spec.of(peer.entrance().listener());
+    if (listener == null || !listener.hasSasl()) {
       return null;
     }
     Login login = logins.get(peer);
     if (login == null) {
-      login =
-          new Login(peer, spec.mechanisms(), new Exchanges(this, spec, broker, time), broker, time);
+      login = new Exchanges(this, listener, broker, time).loginOf(peer);
       logins.put(peer, login);
       peer.whenClosed(() -> logins.remove(peer));
     }

@@ -27,10 +27,13 @@ public final class Names {
     return others == 0 ? listed.toString() : listed + " and " + others + " more";
   }
 
-  /** Also reads names in the style of a container's environment, as KAFKA_NUM_PARTITIONS. */
+  /** Reads a name in the style of a container's environment, as KAFKA_NUM_PARTITIONS. */
+  public static String asTyped(String name) {
+    return name.toLowerCase(Locale.ROOT).replaceFirst("^kafka_(cfg_)?", "").replace('_', '.');
+  }
+
   public static String nearest(String name, Collection<String> known) {
-    String typed =
-        name.toLowerCase(Locale.ROOT).replaceFirst("^kafka_(cfg_)?", "").replace('_', '.');
+    String typed = asTyped(name);
     return Collections.min(
         known, Comparator.comparingInt(candidate -> editDistance(typed, candidate)));
   }

@@ -17,6 +17,7 @@ final class Transaction {
   private final String id;
   private final ProducerIds producerIds;
   private final Markers markers;
+  private final TransactionLog log;
   private final Set<PartitionId> partitions = new TreeSet<>();
   private TransactionState state = TransactionState.EMPTY;
   private ProducerEpoch producer;
@@ -31,7 +32,9 @@ final class Transaction {
       ProducerEpoch producer,
       int timeoutMillis,
       ProducerIds producerIds,
-      Markers markers) {
+      Markers markers,
+      TransactionLog log) {
+    this.log = log;
     this.id = id;
     this.producer = producer;
     this.timeoutMillis = timeoutMillis;
@@ -140,6 +143,11 @@ final class Transaction {
 
   void expire() {
     moveTo(TransactionState.DEAD);
+    store(TransactionProtocol.V1);
+  }
+
+  void store(TransactionProtocol protocol) {
+    log.write(view(), previousId, protocol);
   }
 
   private boolean wasBumpedByLastEnd(ProducerEpoch claimed) {
@@ -157,6 +165,10 @@ final class Transaction {
     moveTo(TransactionState.preparing(end));
     boolean bumps = protocol == TransactionProtocol.V2;
     ProducerEpoch marked = bumps ? producer.bumped() : producer;
+    log.write(
+        new TransactionView(id, state, marked, timeoutMillis, startedAt, List.copyOf(partitions)),
+        previousId,
+        protocol);
     markers.writeAll(id, partitions, marked, end, protocol);
     partitions.clear();
     moveTo(TransactionState.completed(end));
@@ -164,6 +176,7 @@ final class Transaction {
       previousEpoch = producer.epoch();
       producer = producer.isExhausted() ? producerIds.next() : marked;
     }
+    store(protocol);
   }
 
   private void moveTo(TransactionState next) {

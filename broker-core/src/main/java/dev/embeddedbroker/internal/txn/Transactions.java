@@ -62,7 +62,14 @@ public final class Transactions {
     requireWritableAt(id, nodeId);
     Transaction transaction = byId.get(id);
     if (transaction == null) {
-      transaction = new Transaction(id, producerIds.next(), timeoutMillis, producerIds, markers());
+      transaction =
+          new Transaction(
+              id,
+              producerIds.next(),
+              timeoutMillis,
+              producerIds,
+              markers(),
+              new TransactionLog(cluster, features, time));
       byId.put(id, transaction);
     } else {
       if (claimed != null) {
@@ -76,6 +83,7 @@ public final class Transactions {
       }
       transaction.reinitialize(claimed, timeoutMillis);
     }
+    transaction.store(TransactionProtocol.V1);
     awaitExpiry(transaction);
     return transaction.producer();
   }
@@ -89,7 +97,11 @@ public final class Transactions {
     if (!transaction.isOpen()) {
       time.schedule(transaction, transaction.timeoutMillis(), () -> fence(transaction));
     }
+    boolean changes = !transaction.isOpen() || !partitions.stream().allMatch(transaction::includes);
     transaction.add(partitions, time.now());
+    if (changes) {
+      transaction.store(protocol());
+    }
   }
 
   /** Refuses a partition that is not in the producer's open transaction. */
@@ -143,11 +155,14 @@ public final class Transactions {
   }
 
   private void fence(Transaction transaction) {
-    transaction.fence(
-        features.level("transaction.version") >= 2
-            ? TransactionProtocol.V2
-            : TransactionProtocol.V1);
+    transaction.fence(protocol());
     awaitExpiry(transaction);
+  }
+
+  private TransactionProtocol protocol() {
+    return features.level("transaction.version") >= 2
+        ? TransactionProtocol.V2
+        : TransactionProtocol.V1;
   }
 
   // An id has one timer: its time-out while a transaction is open, and its expiry otherwise.

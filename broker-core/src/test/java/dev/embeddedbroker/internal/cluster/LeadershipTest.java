@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.embeddedbroker.internal.config.Configs;
+import dev.embeddedbroker.internal.config.Release;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.time.ManualTime;
 import java.util.List;
@@ -18,7 +19,7 @@ class LeadershipTest {
 
   private final ManualTime time = new ManualTime();
   private final Configs configs = new Configs(Map.of(), 3, false);
-  private final Features features = new Features();
+  private final Features features = new Features(Release.CURRENT);
   private final Cluster cluster =
       new Cluster(
           IntStream.range(0, 3).mapToObj(id -> new ClusterNode(id, "host", 9092 + id)).toList(),

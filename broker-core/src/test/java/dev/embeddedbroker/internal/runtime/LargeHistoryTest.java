@@ -37,16 +37,7 @@ class LargeHistoryTest {
   private final ManualTime time = new ManualTime();
   private final Assembly parts =
       new Assembly(
-          new BrokerSpec(
-              List.of(new BrokerSpec.DeclaredTopic("orders", PARTITIONS, Map.of())),
-              Map.of(),
-              1,
-              "127.0.0.1",
-              "127.0.0.1",
-              0,
-              false,
-              null,
-              Duration.ZERO),
+          new BrokerBuilder().topic("orders", PARTITIONS).checked(),
           List.of(new ClusterNode(0, "127.0.0.1", 9092)),
           time.brokerTime(),
           bug -> {

@@ -48,7 +48,7 @@ class NodeHandleTest {
       NodeHandle node = (NodeHandle) broker.node(0);
       int port = portOf(node);
       node.stop();
-      node.releasePort();
+      node.releasePorts();
 
       try (var squatter = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
         assertThatThrownBy(node::start)

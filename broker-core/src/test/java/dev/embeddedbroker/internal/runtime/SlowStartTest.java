@@ -3,7 +3,6 @@ package dev.embeddedbroker.internal.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.embeddedbroker.internal.net.Sockets;
 import java.time.Duration;
 import java.util.AbstractList;
 import java.util.List;
@@ -14,15 +13,27 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class SlowStartTest {
-  private static final String HOST = "127.0.0.1";
 
   @Test
   void closeSetsNoDeadlineWhileTheBrokerStillLoads() throws Exception {
     var loaded = new CompletableFuture<Void>();
-    var socket = Sockets.bind(HOST, 0);
+    var usual = new BrokerBuilder().checked();
+    var ports = Port.bindAll(usual.listeners(), "");
+    var socket = ports.get(0).socket();
     var spec =
-        new BrokerSpec(heldUntil(loaded), Map.of(), 1, HOST, HOST, 0, false, null, Duration.ZERO);
-    var loop = new Loop(spec, List.of(socket));
+        new BrokerSpec(
+            heldUntil(loaded),
+            Map.of(),
+            Map.of(),
+            1,
+            usual.listeners(),
+            false,
+            null,
+            usual.policies(),
+            usual.timeout(),
+            usual.release(),
+            0);
+    var loop = new Loop(spec, ports);
     loop.start();
     var closing = new FutureTask<Void>(loop::close, null);
     var closer = new Thread(closing);

@@ -8,19 +8,19 @@ import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.Leadership;
 import dev.embeddedbroker.internal.page.ReportValue;
+import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Peer;
-import dev.embeddedbroker.internal.security.SecurityOptions;
-import dev.embeddedbroker.internal.security.SecuritySpec;
 import dev.embeddedbroker.internal.time.ManualTime;
 import java.io.ByteArrayOutputStream;
 import java.net.InetAddress;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.protocol.ApiMessage;
 
 /**
  * A whole broker with no thread and no socket, on a clock that the test moves. Its bugs are thrown
@@ -38,22 +38,11 @@ public final class Socketless {
         IntStream.range(0, nodeCount)
             .mapToObj(id -> new ClusterNode(id, "localhost", 1 + id))
             .toList();
-    SecuritySpec security =
-        config.containsKey("authorizer.class.name")
-            ? SecuritySpec.of(new SecurityOptions(), config, "localhost")
-            : null;
+    BrokerBuilder builder = new BrokerBuilder().nodes(nodeCount);
+    config.forEach(builder::config);
     parts =
         new Assembly(
-            new BrokerSpec(
-                List.of(),
-                config,
-                nodeCount,
-                "localhost",
-                "localhost",
-                0,
-                false,
-                security,
-                Duration.ZERO),
+            builder.checked(),
             nodes,
             real.brokerTime(),
             bug -> {
@@ -89,6 +78,15 @@ public final class Socketless {
     List.copyOf(links).stream().filter(link -> link.peer.nodeId() == nodeId).forEach(Link::close);
   }
 
+  public void crashNode(int nodeId) {
+    leadership().crashNode(nodeId);
+    List.copyOf(links).stream().filter(link -> link.peer.nodeId() == nodeId).forEach(Link::close);
+  }
+
+  public boolean isAlive(int nodeId) {
+    return domain().cluster().nodes().get(nodeId).isAlive();
+  }
+
   public void startNode(int nodeId) {
     leadership().startNode(nodeId);
   }
@@ -98,16 +96,14 @@ public final class Socketless {
     Link link = new Link(new Peer(nodeId, InetAddress.getLoopbackAddress()));
     link.peer.authenticatedAs(PRINCIPAL);
     links.add(link);
-    if (!domain().cluster().isRunning(nodeId)) {
+    if (!isAlive(nodeId)) {
       link.close();
     }
     return link;
   }
 
-  private Leadership leadership() {
-    Domain domain = domain();
-    return new Leadership(
-        domain.cluster(), domain.features(), domain.configs().broker(), domain.time());
+  public Leadership leadership() {
+    return parts.leadership();
   }
 
   /** A connection with one request at a time. */
@@ -147,6 +143,19 @@ public final class Socketless {
                       piece -> joined.write(piece.array(), piece.position(), piece.remaining()));
               byte[] whole = joined.toByteArray();
               answer = Arrays.copyOfRange(whole, Integer.BYTES, whole.length);
+            }
+          });
+    }
+
+    /** Serves a request as it is, and tells the listener of its response, if it gets one. */
+    public <R> void serve(ApiMessage request, int version, Consumer<R> listener) {
+      reply = parts.apis.handle(request, new Caller(peer, "client", (short) version));
+      reply.whenSettled(
+          outcome -> {
+            if (open && outcome.response() != null) {
+              @SuppressWarnings("unchecked")
+              R response = (R) outcome.response();
+              listener.accept(response);
             }
           });
     }

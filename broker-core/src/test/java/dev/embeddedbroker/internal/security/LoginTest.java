@@ -9,6 +9,7 @@ import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.protocol.PrincipalName;
 import dev.embeddedbroker.internal.protocol.Refusal;
+import dev.embeddedbroker.internal.runtime.BrokerBuilder;
 import dev.embeddedbroker.internal.security.credentials.DelegationToken;
 import dev.embeddedbroker.internal.security.credentials.DelegationTokens;
 import dev.embeddedbroker.internal.security.credentials.Secrets;
@@ -125,7 +126,7 @@ class LoginTest {
     SecurityOptions options = new SecurityOptions();
     options.sasl(SaslMechanism.OAUTHBEARER);
     return new Security(
-        SecuritySpec.of(options, config, "localhost"),
+        new SecuritySpec(options, config, new BrokerBuilder().checked().listeners()),
         new Configs(config, 1, false).broker(),
         time);
   }

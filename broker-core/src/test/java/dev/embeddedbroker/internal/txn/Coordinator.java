@@ -9,6 +9,7 @@ import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.Features;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.config.Configs;
+import dev.embeddedbroker.internal.config.Release;
 import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.log.Batches;
 import dev.embeddedbroker.internal.log.ProducerStates;
@@ -29,7 +30,7 @@ final class Coordinator {
 
   final ManualTime real = new ManualTime();
   final BrokerTime time = real.brokerTime();
-  final Features features = new Features();
+  final Features features = new Features(Release.CURRENT);
   final Cluster cluster;
   final Transactions transactions;
   final Partition partition;

@@ -63,6 +63,14 @@ class ConfigsWireTest {
   }
 
   @WireCase(Api.INCREMENTAL_ALTER_CONFIGS)
+  void refusesToResizeAPoolTooFar(Wire wire) {
+    wire.call(edit(BROKER, "0", "num.io.threads", SET, "100").setValidateOnly(true));
+    wire.call(edit(BROKER, "", "num.io.threads", SET, "3").setValidateOnly(true));
+    wire.call(edit(BROKER, "0", "log.cleaner.threads", SET, "8").setValidateOnly(true));
+    wire.call(edit(BROKER, "0", "num.io.threads", SET, "16").setValidateOnly(true));
+  }
+
+  @WireCase(Api.INCREMENTAL_ALTER_CONFIGS)
   void editsATopic(Wire wire) {
     String topic = wire.createTopic("orders", 1, "segment.ms=5000000").name();
     wire.call(edit(TOPIC, topic, "flush.messages", SET, "7").setValidateOnly(true));
@@ -293,7 +301,7 @@ class ConfigsWireTest {
                     .setConfigurationKeys(keys.length == 0 ? null : List.of(keys))));
   }
 
-  private static IncrementalAlterConfigsRequestData edit(
+  static IncrementalAlterConfigsRequestData edit(
       int type, String resource, String name, int operation, String value) {
     var altered =
         new IncrementalAlterConfigsRequestData.AlterConfigsResource()

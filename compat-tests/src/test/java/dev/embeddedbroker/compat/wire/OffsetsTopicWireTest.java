@@ -12,9 +12,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.ListOffsetsResponseData;
 import org.apache.kafka.common.message.MetadataResponseData;
+import org.apache.kafka.common.message.OffsetCommitRequestData;
+import org.apache.kafka.common.message.OffsetFetchResponseData;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.apache.kafka.common.record.internal.MemoryRecords;
@@ -42,6 +45,45 @@ class OffsetsTopicWireTest {
           wire.call(commitRequest(group, topic, 0, 7));
           wire.call(GroupAdminWireTest.delete(group));
         });
+  }
+
+  @WireCase(value = Api.OFFSET_COMMIT, from = 9)
+  void commitLargerThanABatchFails(Wire wire) {
+    var request = commitRequest(wire.group("g"), wire.createTopic("t", 300), 0, 5);
+    var partitions = new ArrayList<OffsetCommitRequestData.OffsetCommitRequestPartition>();
+    for (int index = 0; index < 300; index++) {
+      partitions.add(
+          new OffsetCommitRequestData.OffsetCommitRequestPartition()
+              .setPartitionIndex(index)
+              .setCommittedMetadata("x".repeat(4000)));
+    }
+    request.topics().get(0).setPartitions(partitions);
+    wire.call(request);
+  }
+
+  @WireCase(value = Api.SYNC_GROUP, from = 5)
+  void generationLargerThanABatchFails(Wire wire) {
+    ClassicPeer a = new ClassicPeer(wire, wire.group("g"), "a");
+    a.join();
+    var sync = a.syncRequest(a);
+    sync.assignments().get(0).setAssignment(new byte[1_100_000]);
+    wire.call(sync);
+    wire.call(a.heartbeatRequest());
+  }
+
+  @WireCase(value = Api.OFFSET_FETCH, from = 10)
+  void unknownTopicIdsComeLast(Wire wire) {
+    TestTopic known = wire.createTopic("t", 1);
+    var request = ClassicPeer.offsetFetchRequest(wire.group("g"), known, known);
+    request.groups().get(0).topics().get(0).setTopicId(new Uuid(7, 7));
+    OffsetFetchResponseData response = wire.quietly(request, 10);
+    wire.compare(
+        "errors in order",
+        response.groups().get(0).topics().stream()
+            .map(topic -> topic.partitions().get(0).errorCode())
+            .toList()
+            .toString());
+    wire.call(request);
   }
 
   @WireCase(Api.JOIN_GROUP)

@@ -108,6 +108,9 @@ class SaslWireTest {
         .call(authenticate(good.replace("n,,", "n,a=carol,").replace("\1\1", "\1trace=1\1\1")));
     fail(begin(wire, "OAUTHBEARER"), good.replace("n,,", "n,a=admin,"));
     fail(begin(wire, "OAUTHBEARER"), "nonsense");
+    fail(begin(wire, "OAUTHBEARER"), good.replace("\1\1", "\1bad_key=1\1\1"));
+    fail(begin(wire, "SCRAM-SHA-256"), "n,,n=jos\u00e9,r=nonce");
+    fail(begin(wire, "SCRAM-SHA-256"), "n,,n=alice,r=nonce,bad_key=1");
     for (String rejected :
         List.of(
             Sasl.bearer("carol", Duration.ofHours(-1)),

@@ -10,6 +10,7 @@ import org.apache.kafka.common.message.ConsumerGroupDescribeRequestData;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatRequestData;
 import org.apache.kafka.common.message.CreatePartitionsRequestData;
 import org.apache.kafka.common.message.DeleteGroupsRequestData;
+import org.apache.kafka.common.message.DeleteTopicsRequestData;
 import org.apache.kafka.common.message.DescribeGroupsRequestData;
 import org.apache.kafka.common.message.JoinGroupRequestData;
 import org.apache.kafka.common.message.ListGroupsRequestData;
@@ -41,6 +42,21 @@ class ShareGroupWireTest {
     wire.call(s.beat("a", -1));
     s.describe();
     wire.call(s.join("a"));
+  }
+
+  @WireCase(Api.SHARE_GROUP_HEARTBEAT)
+  void deletedTopicLeavesTheAssignment(Wire wire) {
+    var s = new ShareScript(wire, 1);
+    s.joinFirst("a");
+    wire.quietly(
+        new DeleteTopicsRequestData()
+            .setTimeoutMs(10_000)
+            .setTopics(
+                List.of(new DeleteTopicsRequestData.DeleteTopicState().setName(s.topic.name()))));
+    wire.awaitNoTopic(s.topic.name());
+    wire.eventually(
+        s.beat("a", 3), (ShareGroupHeartbeatResponseData response) -> response.memberEpoch() != 3);
+    s.describe();
   }
 
   @WireCase(Api.SHARE_GROUP_HEARTBEAT)

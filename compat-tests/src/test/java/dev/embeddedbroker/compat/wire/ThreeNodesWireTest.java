@@ -36,11 +36,7 @@ class ThreeNodesWireTest {
     TestTopic moved = wire.createTopic("moved", List.of(List.of(0)));
     askTheWrongNode(wire, spread, lone);
 
-    if (wire.isReal()) {
-      wire.kafka().stopNode(2);
-    } else {
-      wire.embedded().node(2).stop();
-    }
+    stop(wire, 2);
     try {
       awaitState(wire, spread, 1, 2, 3);
       awaitState(wire, strict, 0, 1, 2);
@@ -48,11 +44,7 @@ class ThreeNodesWireTest {
       whileNodeTwoIsDown(wire, spread, strict, lone);
       reassignToTheStoppedNode(wire, moved);
     } finally {
-      if (wire.isReal()) {
-        wire.kafka().startNode(2);
-      } else {
-        wire.embedded().node(2).start();
-      }
+      start(wire, 2);
     }
 
     awaitState(wire, spread, 1, 3, 3);
@@ -140,7 +132,23 @@ class ThreeNodesWireTest {
   }
 
   /** Waits for the leader and the sizes of the ISR and the replica set, and compares the rest. */
-  private static void awaitState(Wire wire, TestTopic topic, int leader, int inSync, int replicas) {
+  static void stop(Wire wire, int node) {
+    if (wire.isReal()) {
+      wire.kafka().stopNode(node);
+    } else {
+      wire.embedded().node(node).stop();
+    }
+  }
+
+  static void start(Wire wire, int node) {
+    if (wire.isReal()) {
+      wire.kafka().startNode(node);
+    } else {
+      wire.embedded().node(node).start();
+    }
+  }
+
+  static void awaitState(Wire wire, TestTopic topic, int leader, int inSync, int replicas) {
     wire.eventually(
         TopicsWireTest.describe(1, topic.name()),
         (DescribeTopicPartitionsResponseData seen) -> {

@@ -141,6 +141,10 @@ final class Wire implements AutoCloseable {
     link().callForOwnEntries(request);
   }
 
+  <R extends ApiMessage> R quietly(ApiMessage request, int atVersion) {
+    return link().quietly(request, atVersion);
+  }
+
   <R extends ApiMessage> R quietly(ApiMessage request) {
     return link().quietly(request);
   }

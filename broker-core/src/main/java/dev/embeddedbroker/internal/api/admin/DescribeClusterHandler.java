@@ -6,7 +6,6 @@ import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
-import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.acl.Access;
@@ -22,12 +21,12 @@ public final class DescribeClusterHandler
   private static final byte CONTROLLERS = 2;
 
   private final Cluster cluster;
-  private final Settings broker;
+
   private final Access access;
 
   public DescribeClusterHandler(Domain domain) {
     this.cluster = domain.cluster();
-    this.broker = domain.configs().broker();
+
     this.access = domain.access();
   }
 
@@ -66,9 +65,9 @@ public final class DescribeClusterHandler
           .add(
               new DescribeClusterResponseData.DescribeClusterBroker()
                   .setBrokerId(node.id())
-                  .setHost(node.host())
-                  .setPort(node.port())
-                  .setRack(broker.find("broker.rack"))
+                  .setHost(node.addressFor(caller.peer()).host())
+                  .setPort(node.addressFor(caller.peer()).port())
+                  .setRack(node.rack())
                   .setIsFenced(!node.isRunning()));
     }
     return Reply.now(response);

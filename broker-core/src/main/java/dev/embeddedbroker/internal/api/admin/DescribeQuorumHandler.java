@@ -66,8 +66,8 @@ public final class DescribeQuorumHandler
             .add(
                 new DescribeQuorumResponseData.Listener()
                     .setName("CONTROLLER")
-                    .setHost(node.host())
-                    .setPort(node.port()));
+                    .setHost(node.address().host())
+                    .setPort(node.address().port()));
         response.nodes().add(described);
       }
     }

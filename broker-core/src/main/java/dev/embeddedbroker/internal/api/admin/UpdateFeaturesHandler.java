@@ -90,7 +90,10 @@ public final class UpdateFeaturesHandler
       return "A feature version cannot be less than 0.";
     }
     Features.Range range =
-        Features.SUPPORTED.stream().filter(each -> each.name().equals(name)).findAny().orElse(null);
+        features.supported().stream()
+            .filter(each -> each.name().equals(name))
+            .findAny()
+            .orElse(null);
     if (range == null) {
       return level == 0
           ? "Feature " + name + " not found."

@@ -50,10 +50,14 @@ public final class ApiVersionsHandler
       throw new Refusal(ErrorCode.INVALID_REQUEST);
     }
     checkDestination(request, caller);
+    caller
+        .peer()
+        .setSoftware(
+            request.clientSoftwareName().concat(" ").concat(request.clientSoftwareVersion()));
     ApiVersionsResponseData response =
         new ApiVersionsResponseData().setFinalizedFeaturesEpoch(features.epoch());
     table.rows().forEach(row -> response.apiKeys().add(advertised(row)));
-    for (Features.Range range : Features.SUPPORTED) {
+    for (Features.Range range : features.supported()) {
       // Clients older than version 4 fail on a minimum of 0.
       if (range.min() > 0 || caller.version() >= 4) {
         response

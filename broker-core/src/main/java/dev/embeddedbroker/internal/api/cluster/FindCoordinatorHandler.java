@@ -82,7 +82,7 @@ public final class FindCoordinatorHandler
   private FindCoordinatorResponseData.Coordinator findIfAllowed(
       InternalTopic home, Resource kind, String key, Caller caller) {
     return access.allows(caller, Operation.DESCRIBE, kind, key)
-        ? leaderOf(home, key)
+        ? leaderOf(home, key, caller)
         : failed(key, kind.denial());
   }
 
@@ -94,7 +94,7 @@ public final class FindCoordinatorHandler
     String canonical = canonicalShareKey(key);
     return canonical == null
         ? failed(key, ErrorCode.INVALID_REQUEST)
-        : leaderOf(InternalTopic.SHARE_STATE, canonical).setKey(key);
+        : leaderOf(InternalTopic.SHARE_STATE, canonical, caller).setKey(key);
   }
 
   /** A key is "group:topicId:partition", and the group may have colons. Null if it is not. */
@@ -113,7 +113,8 @@ public final class FindCoordinatorHandler
     }
   }
 
-  private FindCoordinatorResponseData.Coordinator leaderOf(InternalTopic home, String key) {
+  private FindCoordinatorResponseData.Coordinator leaderOf(
+      InternalTopic home, String key, Caller caller) {
     ClusterNode node;
     try {
       node = cluster.node(cluster.homeOf(home, key).leader());
@@ -126,8 +127,8 @@ public final class FindCoordinatorHandler
         : new FindCoordinatorResponseData.Coordinator()
             .setKey(key)
             .setNodeId(node.id())
-            .setHost(node.host())
-            .setPort(node.port());
+            .setHost(node.addressFor(caller.peer()).host())
+            .setPort(node.addressFor(caller.peer()).port());
   }
 
   private static FindCoordinatorResponseData.Coordinator failed(String key, ErrorCode error) {

@@ -61,9 +61,9 @@ public final class MetadataHandler implements Handler<MetadataRequestData, Metad
           .add(
               new MetadataResponseData.MetadataResponseBroker()
                   .setNodeId(node.id())
-                  .setHost(node.host())
-                  .setPort(node.port())
-                  .setRack(cluster.rack()));
+                  .setHost(node.addressFor(caller.peer()).host())
+                  .setPort(node.addressFor(caller.peer()).port())
+                  .setRack(node.rack()));
     }
     response.topics().addAll(topics(request, caller));
     if (request.includeClusterAuthorizedOperations()) {

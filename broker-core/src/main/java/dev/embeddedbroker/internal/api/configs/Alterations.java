@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.api.configs;
 
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.api.Domain;
+import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.TopicNames;
 import dev.embeddedbroker.internal.config.ConfigEdit;
 import dev.embeddedbroker.internal.config.ConfigScope;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What the two calls that alter configs share. They differ in whether unnamed configs stay. */
 final class Alterations {
@@ -74,8 +76,17 @@ final class Alterations {
       throw new Refusal(
           ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, "The topic '" + name + "' does not exist.");
     }
+    Map<String, @Nullable String> changes = new HashMap<>();
+    alteration.edits.forEach(edit -> changes.put(edit.name(), own.get(edit.name())));
+    domain.policies().checkAlteration(resource.type(), name, changes);
     if (!validateOnly) {
       configs.setOverrides(scope, name, own);
+      if (changes.containsKey(MIN_IN_SYNC)) {
+        ClusterTopic topic = scope == ConfigScope.TOPIC ? domain.cluster().topic(name) : null;
+        domain
+            .cluster()
+            .clearEligibleLeaders(topic == null ? domain.cluster().topics() : List.of(topic));
+      }
       domain.cluster().configChanged();
     }
   }

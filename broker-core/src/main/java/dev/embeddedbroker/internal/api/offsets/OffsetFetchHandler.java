@@ -7,6 +7,7 @@ import dev.embeddedbroker.internal.api.Handler;
 import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.api.Subject;
 import dev.embeddedbroker.internal.cluster.Cluster;
+import dev.embeddedbroker.internal.cluster.InternalTopic;
 import dev.embeddedbroker.internal.group.CommittedOffset;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
@@ -17,6 +18,7 @@ import dev.embeddedbroker.internal.security.acl.Operation;
 import dev.embeddedbroker.internal.security.acl.Resource;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,14 +93,24 @@ public final class OffsetFetchHandler
       OffsetFetchRequestGroup wanted, boolean requireStable, Caller caller) {
     String groupId = wanted.groupId();
     access.require(caller, Operation.DESCRIBE, Resource.GROUP, groupId);
+    if (cluster.topic(InternalTopic.OFFSETS.topicName()) == null) {
+      throw new Refusal(ErrorCode.NOT_COORDINATOR);
+    }
     groups.requireCoordinator(groupId, caller);
     GroupState group = groups.find(groupId);
     if (group != null) {
       group.checkOffsetFetch(wanted.memberId(), wanted.memberEpoch());
     }
     OffsetFetchResponseGroup result = new OffsetFetchResponseGroup().setGroupId(groupId);
-    for (OffsetFetchRequestTopics topic :
-        wanted.topics() != null ? wanted.topics() : allCommitted(groupId, caller)) {
+    List<OffsetFetchRequestTopics> topics =
+        new ArrayList<>(wanted.topics() != null ? wanted.topics() : allCommitted(groupId, caller));
+    // Kafka answers for the topics that it turns away last.
+    topics.sort(
+        Comparator.comparing(
+            topic ->
+                reference(topic, caller).checkAccess(access, caller, Operation.DESCRIBE)
+                    != ErrorCode.NONE));
+    for (OffsetFetchRequestTopics topic : topics) {
       TopicReference reference = reference(topic, caller);
       ErrorCode error = reference.checkAccess(access, caller, Operation.DESCRIBE);
       result

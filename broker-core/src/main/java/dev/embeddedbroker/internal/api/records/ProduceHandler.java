@@ -14,6 +14,7 @@ import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.log.ClientBatch;
 import dev.embeddedbroker.internal.log.RejectedRecords;
 import dev.embeddedbroker.internal.protocol.Caller;
+import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.acl.Access;
 import dev.embeddedbroker.internal.security.acl.Operation;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.message.ProduceRequestData.PartitionProduceData;
@@ -65,22 +67,53 @@ public final class ProduceHandler implements Handler<ProduceRequestData, Produce
       access.require(caller, Operation.WRITE, Resource.TRANSACTIONAL_ID, request.transactionalId());
     }
     ProduceResponseData response = new ProduceResponseData();
+    List<Unreplicated> unreplicated = new ArrayList<>(0);
     writes.forEach(
         (target, data) -> {
           try {
             Partition partition = resolve(target, caller);
-            PartitionProduceResponse result =
-                add(response, target, append(partition, data, request, caller));
+            Appender.Result appended = append(partition, data, request, caller);
+            PartitionProduceResponse result = add(response, target, appended);
+            if (request.acks() == -1
+                && appended instanceof Appender.Stored stored
+                && partition.log().highWatermark() < stored.nextOffset()) {
+              unreplicated.add(new Unreplicated(partition, stored.nextOffset(), result));
+            }
             if (result.errorCode() == ErrorCode.NOT_LEADER_OR_FOLLOWER.code()
                 && caller.version() >= 10) {
-              hintAtLeader(partition, result, response);
+              hintAtLeader(partition, result, response, caller.peer());
             }
           } catch (Refusal refusal) {
             add(response, target, failed(refusal));
           }
         });
-    return reply(request, response);
+    return unreplicated.isEmpty()
+        ? reply(request, response)
+        : onceReplicated(unreplicated, request.timeoutMs(), response);
   }
+
+  private Reply<ProduceResponseData> onceReplicated(
+      List<Unreplicated> writes, int timeoutMillis, ProduceResponseData response) {
+    Reply<ProduceResponseData> reply = Reply.parked();
+    AtomicInteger left = new AtomicInteger(writes.size());
+    for (Unreplicated write : writes) {
+      cluster
+          .replicationWaits()
+          .await(
+              write.partition,
+              write.offset,
+              timeoutMillis,
+              error -> {
+                write.result.setErrorCode(error.code());
+                if (left.decrementAndGet() == 0) {
+                  reply.complete(response);
+                }
+              });
+    }
+    return reply;
+  }
+
+  private record Unreplicated(Partition partition, long offset, PartitionProduceResponse result) {}
 
   @Override
   public Subject subject(ProduceRequestData request, Caller caller) {
@@ -153,7 +186,10 @@ public final class ProduceHandler implements Handler<ProduceRequestData, Produce
   }
 
   private void hintAtLeader(
-      Partition partition, PartitionProduceResponse result, ProduceResponseData response) {
+      Partition partition,
+      PartitionProduceResponse result,
+      ProduceResponseData response,
+      Peer peer) {
     result.currentLeader().setLeaderId(partition.leader()).setLeaderEpoch(partition.leaderEpoch());
     ClusterNode leader = cluster.node(partition.leader());
     if (leader != null && response.nodeEndpoints().find(leader.id()) == null) {
@@ -162,9 +198,9 @@ public final class ProduceHandler implements Handler<ProduceRequestData, Produce
           .add(
               new ProduceResponseData.NodeEndpoint()
                   .setNodeId(leader.id())
-                  .setHost(leader.host())
-                  .setPort(leader.port())
-                  .setRack(cluster.rack()));
+                  .setHost(leader.addressFor(peer).host())
+                  .setPort(leader.addressFor(peer).port())
+                  .setRack(leader.rack()));
     }
   }
 

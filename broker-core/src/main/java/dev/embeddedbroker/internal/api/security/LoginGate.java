@@ -7,12 +7,13 @@ import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Outcome;
 import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.api.Stage;
+import dev.embeddedbroker.internal.config.ListenerSpec;
 import dev.embeddedbroker.internal.config.Settings;
+import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.Mismatch;
 import dev.embeddedbroker.internal.security.Security;
 import dev.embeddedbroker.internal.security.sasl.Login;
-import java.util.Objects;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
 
 /** Lets nothing but the handshake through until a connection has logged in. */
@@ -33,9 +34,12 @@ public final class LoginGate implements Stage {
 
   @Override
   public Reply<?> serve(Call<?, ?> call) {
-    Login login = Objects.requireNonNull(security.login(call.caller().peer()));
+    Login login = security.login(call.caller().peer());
+    if (login == null) {
+      return next.serve(call);
+    }
     if (login.phase() != Login.Phase.LOGGED_IN
-        && call.size() > broker.getInt("sasl.server.max.receive.size")) {
+        && call.size() > maxReceiveSize(broker, call.caller().peer())) {
       return Reply.hangUp();
     }
     boolean handshake = call.api() == Api.SASL_HANDSHAKE && login.acceptsHandshake();
@@ -48,6 +52,11 @@ public final class LoginGate implements Stage {
       case LOGGED_IN -> serveIf(handshake || !login.hasExpired(), call);
       case FAILED -> Reply.hangUp();
     };
+  }
+
+  static int maxReceiveSize(Settings broker, Peer peer) {
+    return ListenerSpec.settings(peer.entrance().listener(), broker, "")
+        .getInt("sasl.server.max.receive.size");
   }
 
   private Reply<?> beginLogin(boolean handshake, Call<?, ?> call) {

@@ -56,7 +56,7 @@ public final class SaslHandshakeHandler
   }
 
   private Optional<byte[]> answerBare(byte[] message, Login login, Peer peer) {
-    if (message.length > broker.getInt("sasl.server.max.receive.size")) {
+    if (message.length > LoginGate.maxReceiveSize(broker, peer)) {
       return Optional.empty();
     }
     try {

@@ -12,6 +12,7 @@ import dev.embeddedbroker.internal.config.ConfigEntry;
 import dev.embeddedbroker.internal.config.ConfigScope;
 import dev.embeddedbroker.internal.config.ConfigView;
 import dev.embeddedbroker.internal.config.Configs;
+import dev.embeddedbroker.internal.config.Policies;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Ids;
 import dev.embeddedbroker.internal.protocol.Refusal;
@@ -42,12 +43,14 @@ public final class CreateTopicsHandler
   private final Configs configs;
   private final Access access;
   private final Security security;
+  private final Policies policies;
 
   public CreateTopicsHandler(Domain domain) {
     this.cluster = domain.cluster();
     this.configs = domain.configs();
     this.access = domain.access();
     this.security = domain.security();
+    this.policies = domain.policies();
   }
 
   @Override
@@ -118,6 +121,7 @@ public final class CreateTopicsHandler
     Map<String, String> config = config(topic);
     configs.check(ConfigScope.TOPIC, name, config);
     List<List<Integer>> replicas = topic.assignments().isEmpty() ? placed(topic) : assigned(topic);
+    policies.checkCreation(name, replicas, !topic.assignments().isEmpty(), config);
     security.chargeMutations(caller, replicas.size(), caller.version() >= 6);
     Uuid id = validateOnly ? Ids.randomUuid() : cluster.createTopic(name, replicas, config).id();
 

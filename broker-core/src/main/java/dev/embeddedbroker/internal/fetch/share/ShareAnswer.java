@@ -9,6 +9,7 @@ import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import dev.embeddedbroker.internal.group.share.Delivery;
 import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.protocol.BatchList;
+import dev.embeddedbroker.internal.protocol.Peer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.kafka.common.message.ShareFetchResponseData;
@@ -20,7 +21,10 @@ final class ShareAnswer {
   private final ShareFetchResponseData response = new ShareFetchResponseData();
   private final Cluster cluster;
 
-  ShareAnswer(Cluster cluster) {
+  private final Peer peer;
+
+  ShareAnswer(Cluster cluster, Peer peer) {
+    this.peer = peer;
     this.cluster = cluster;
   }
 
@@ -52,9 +56,9 @@ final class ShareAnswer {
             .add(
                 new ShareFetchResponseData.NodeEndpoint()
                     .setNodeId(leader.id())
-                    .setHost(leader.host())
-                    .setPort(leader.port())
-                    .setRack(cluster.rack()));
+                    .setHost(leader.addressFor(peer).host())
+                    .setPort(leader.addressFor(peer).port())
+                    .setRack(leader.rack()));
       }
     }
   }

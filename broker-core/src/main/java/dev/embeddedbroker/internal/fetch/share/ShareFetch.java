@@ -180,7 +180,7 @@ public final class ShareFetch {
   }
 
   private ShareFetchResponseData respond() {
-    ShareAnswer out = new ShareAnswer(groups.cluster());
+    ShareAnswer out = new ShareAnswer(groups.cluster(), session.peer);
     int lockMillis = fetches.lockMillis(session.key.groupId());
     boolean incremental = request.shareSessionEpoch() > ShareSession.OPEN;
     if (incremental && session.nextEpoch() != sessionEpoch) {

@@ -56,6 +56,11 @@ public final class ClassicGroup implements GroupState, ClassicProtocol {
     return state.stored();
   }
 
+  /** The assignor that the members would choose now. */
+  public String favouredProtocol() {
+    return Objects.requireNonNull(roster.electProtocol());
+  }
+
   public void persist() {
     state.persist();
   }

@@ -145,6 +145,18 @@ final class ClassicRebalance {
       roster
           .members()
           .forEach(each -> each.assign(assignments.getOrDefault(each.id, ClassicMember.NO_BYTES)));
+      if (!state.fitsInTheLog()) {
+        roster
+            .members()
+            .forEach(
+                each ->
+                    answerSync(
+                        each,
+                        new SyncGroupResponseData()
+                            .setErrorCode(ErrorCode.UNKNOWN_SERVER_ERROR.code())));
+        startOrContinue();
+        return;
+      }
       state.completeRebalance();
       roster.those(each -> each.isAwaitingSync()).forEach(this::handOut);
     }

@@ -92,6 +92,10 @@ final class ClassicState {
     return value;
   }
 
+  boolean fitsInTheLog() {
+    return groups.log().fits(groupId, List.of(groups.log().entry(key(), stored(), 3)));
+  }
+
   void persist() {
     groups.log().write(groupId, List.of(groups.log().entry(key(), stored(), 3)));
   }

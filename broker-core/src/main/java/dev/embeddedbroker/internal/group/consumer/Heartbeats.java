@@ -4,11 +4,13 @@ import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.group.epoch.Epochs;
 import dev.embeddedbroker.internal.group.epoch.MemberTimers.Timeout;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
+import dev.embeddedbroker.internal.protocol.Peer;
 import java.util.Map;
 import java.util.Set;
 
 /** Serves the members of a group that speak the consumer protocol. */
 final class Heartbeats {
+  private static final int LIBRDKAFKA_INTERVAL_MILLIS = 1000;
 
   private final ConsumerGroup group;
 
@@ -61,13 +63,34 @@ final class Heartbeats {
     }
     group.membership.renewSession(member);
     group.commit();
+    if (group.subscriptions.hasUnmatched()) {
+      group.groups.time().scheduleInRealTime(group.subscriptions, 0, this::matchNewPatterns);
+    }
     Map<PartitionKey, Integer> assigned = member.progress.assigned();
     boolean isNews = heartbeat.isJoin() || heartbeat.isFull() || !assigned.equals(before);
     return new Heartbeat.Answer(
         member.id(),
         member.epoch(),
-        group.config().getInt("consumer.heartbeat.interval.ms"),
+        intervalFor(heartbeat.caller().peer()),
         isNews ? assigned.keySet() : null);
+  }
+
+  // librdkafka gives a heartbeat one interval to be answered, and logs an error if it takes longer.
+  private int intervalFor(Peer client) {
+    int interval = group.config().getInt("consumer.heartbeat.interval.ms");
+    boolean librdkafka =
+        client.software().contains("rdkafka") || client.software().startsWith("confluent-kafka");
+    return librdkafka
+            && group.groups.configs().isPreset(group.id(), "consumer.heartbeat.interval.ms")
+        ? Math.max(interval, LIBRDKAFKA_INTERVAL_MILLIS)
+        : interval;
+  }
+
+  private void matchNewPatterns() {
+    if (group.subscriptions.rematch()) {
+      group.rebalancer.trigger(RebalanceCause.SUBSCRIPTION_CHANGED, null);
+      group.commit();
+    }
   }
 
   Heartbeat.Answer leave(Heartbeat heartbeat) {

@@ -18,6 +18,7 @@ final class Subscriptions {
   private final Groups groups;
   private final GroupRecords records;
   private long matchedAt;
+  private boolean anyUnmatched;
 
   Subscriptions(Groups groups, GroupRecords records) {
     this.groups = groups;
@@ -66,7 +67,8 @@ final class Subscriptions {
         || after.regex().isEmpty()
         || byRegex.containsKey(after.regex())
         || !topicsOf(before).equals(before.topics())
-        || !match(new ClientPattern(after.regex()), mayDescribe).isEmpty();
+        || (!groups.configs().kafkaDefaults()
+            && !match(new ClientPattern(after.regex()), mayDescribe).isEmpty());
   }
 
   void add(Profile profile, Predicate<String> mayDescribe) {
@@ -76,7 +78,11 @@ final class Subscriptions {
       if (matches == null) {
         matches = new Matches(new ClientPattern(profile.regex()), mayDescribe);
         byRegex.put(profile.regex(), matches);
-        store(profile.regex(), matches, match(matches.pattern, mayDescribe));
+        if (groups.configs().kafkaDefaults()) {
+          anyUnmatched = true;
+        } else {
+          store(profile.regex(), matches, match(matches.pattern, mayDescribe));
+        }
       }
       matches.subscribers++;
       matches.mayDescribe = mayDescribe;
@@ -101,9 +107,15 @@ final class Subscriptions {
             > groups.configs().broker().getLong("group.consumer.regex.refresh.interval.ms");
   }
 
+  /** Whether a new pattern waits to be matched after the reply, as Kafka does it. */
+  boolean hasUnmatched() {
+    return anyUnmatched;
+  }
+
   /** Matches every pattern against every topic. Returns whether any result has changed. */
   boolean rematch() {
     matchedAt = groups.time().now();
+    anyUnmatched = false;
     boolean changed = false;
     for (var entry : byRegex.entrySet()) {
       Matches matches = entry.getValue();

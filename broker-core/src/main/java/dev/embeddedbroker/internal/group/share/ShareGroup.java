@@ -81,7 +81,7 @@ public final class ShareGroup implements GroupState, OwnOffsets {
     for (Partition partition : topic.partitions()) {
       SharePartition gone = partitions.remove(keyOf(partition));
       if (gone != null) {
-        gone.unload();
+        gone.delete();
         knew = true;
       }
     }
@@ -197,7 +197,7 @@ public final class ShareGroup implements GroupState, OwnOffsets {
   public void deleted() {
     List<SharePartition> gone = partitions();
     partitions.clear();
-    gone.forEach(SharePartition::unload);
+    gone.forEach(SharePartition::delete);
     records.groupGone();
     records.flush();
   }

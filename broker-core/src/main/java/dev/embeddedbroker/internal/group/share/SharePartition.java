@@ -22,6 +22,7 @@ public final class SharePartition {
 
   private final ShareGroup group;
   private final Partition partition;
+  private final ShareStateLog stateLog;
   private final Set<Runnable> watchers = new LinkedHashSet<>();
   private @Nullable InFlight inFlight;
   private int loadedOn = NOWHERE;
@@ -33,7 +34,13 @@ public final class SharePartition {
   SharePartition(ShareGroup group, Partition partition, long start) {
     this.group = group;
     this.partition = partition;
+    this.stateLog = new ShareStateLog(group.groups, group.id(), partition);
     restartAt(start);
+  }
+
+  void delete() {
+    unload();
+    stateLog.erase();
   }
 
   public Partition partition() {
@@ -190,6 +197,7 @@ public final class SharePartition {
     savedStart = offset;
     latestAtStart = 0;
     savedFinished = 0;
+    stateLog.restarted(group.epoch(), savedLeaderEpoch, offset);
     if (inFlight == null) {
       loadedOn = NOWHERE;
     }
@@ -256,6 +264,7 @@ public final class SharePartition {
     InFlight open = open();
     savedStart = open.start();
     savedFinished = open.finishedCount();
+    stateLog.write(savedLeaderEpoch, savedStart, savedFinished, open.spans());
     open.slide();
     if (open.start() != savedStart) {
       group.startMoved(partition, open.start());

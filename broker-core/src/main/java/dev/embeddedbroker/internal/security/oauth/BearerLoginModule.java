@@ -22,6 +22,7 @@ public final class BearerLoginModule implements LoginModule {
 
   private Subject subject = new Subject();
   private String user = "";
+  private String secret = "";
   private @Nullable Object token;
 
   /** Kafka's own module makes its tokens with Jackson, which kafka-clients does not bring along. */
@@ -38,6 +39,7 @@ public final class BearerLoginModule implements LoginModule {
       Subject client, CallbackHandler callbacks, Map<String, ?> shared, Map<String, ?> options) {
     subject = client;
     user = String.valueOf(options.get("unsecuredLoginStringClaim_sub"));
+    secret = String.valueOf(options.get("unsecuredLoginStringClaim_" + BearerExchange.OWN_CLAIM));
   }
 
   @Override
@@ -94,7 +96,16 @@ public final class BearerLoginModule implements LoginModule {
     String name = user.replace("\\", "\\\\").replace("\"", "\\\"");
     return part("{\"alg\":\"none\"}")
         + "."
-        + part("{\"sub\":\"" + name + "\",\"exp\":" + (expiresAt / 1000) + "}")
+        + part(
+            "{\"sub\":\""
+                + name
+                + "\",\""
+                + BearerExchange.OWN_CLAIM
+                + "\":\""
+                + secret
+                + "\",\"exp\":"
+                + (expiresAt / 1000)
+                + "}")
         + ".";
   }
 

@@ -9,7 +9,6 @@ import dev.embeddedbroker.internal.time.RealTime;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The SASL state of one connection, with re-authentication (KIP-368). It keeps real time. */
@@ -18,8 +17,7 @@ public final class Login {
 
   private final Peer peer;
   private final List<SaslMechanism> enabled;
-  private final Function<SaslMechanism, Exchange> exchanges;
-  private final Settings broker;
+  private final Mechanisms exchanges;
   private final RealTime time;
   private Phase phase = Phase.NEW;
   private @Nullable SaslMechanism mechanism;
@@ -38,16 +36,18 @@ public final class Login {
     FAILED
   }
 
-  public Login(
-      Peer peer,
-      List<SaslMechanism> enabled,
-      Function<SaslMechanism, Exchange> exchanges,
-      Settings broker,
-      RealTime time) {
+  /** The mechanisms of a listener. */
+  public interface Mechanisms {
+    Exchange start(SaslMechanism mechanism);
+
+    Settings settings(SaslMechanism mechanism);
+  }
+
+  public Login(Peer peer, List<SaslMechanism> enabled, Mechanisms exchanges, RealTime time) {
     this.peer = peer;
     this.enabled = enabled;
     this.exchanges = exchanges;
-    this.broker = broker;
+
     this.time = time;
   }
 
@@ -88,7 +88,7 @@ public final class Login {
       phase = Phase.FAILED;
     } else {
       mechanism = enabled.get(index);
-      exchange = exchanges.apply(mechanism);
+      exchange = exchanges.start(mechanism);
       phase = Phase.EXCHANGING;
     }
     return index >= 0;
@@ -133,7 +133,8 @@ public final class Login {
               + ": User."
               + proved.user());
     }
-    long limit = broker.getLong("connections.max.reauth.ms");
+    long limit =
+        exchanges.settings(Objects.requireNonNull(mechanism)).getLong("connections.max.reauth.ms");
     Long expiresAt = proved.expiresAt();
     if (expiresAt == null) {
       sessionMillis = limit > 0 ? limit : null;

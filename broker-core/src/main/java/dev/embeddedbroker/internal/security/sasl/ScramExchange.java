@@ -15,9 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** SCRAM without channel binding (RFC 5802), for a password or a delegation token (KIP-48). */
 public final class ScramExchange implements Exchange {
+  // Kafka takes only ASCII in a name, though the RFC allows more.
+  private static final String NAME = "(?:[\\x01-\\x7F&&[^=,]]|=2C|=3D)++";
   private static final Pattern FIRST =
       Pattern.compile(
-          "n,(?:a=(?<as>[^,]+))?,(?<bare>(?:m=[^,]+,)?n=(?<user>[^,]+),r=(?<nonce>[!-+\\--~]+)(?<extensions>,.*)?)");
+          "n,(?:a=(?<as>"
+              + NAME
+              + "))?,(?<bare>(?:m=[^,]+,)?n=(?<user>"
+              + NAME
+              + "),r=(?<nonce>[!-+\\--~]+)(?<extensions>(?:,[A-Za-z]+=[\\x01-\\x7F&&[^,]]+)*+))");
   private static final Pattern LAST =
       Pattern.compile("(?<bare>c=[^,]*,r=(?<nonce>[^,]+)(?:,.*)?),p=(?<proof>[^,]+)");
 

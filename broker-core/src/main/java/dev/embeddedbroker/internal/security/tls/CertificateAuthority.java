@@ -20,7 +20,7 @@ import java.util.Collection;
 import javax.security.auth.x500.X500Principal;
 
 /** Issues X.509 certificates for P-256 keys, in memory. Its own key is never given out. */
-final class CertificateAuthority {
+public final class CertificateAuthority {
   private static final byte[] ECDSA_WITH_SHA256 = Der.sequence(Der.objectId("2a8648ce3d040302"));
   private static final String SUBJECT_KEY_ID = "551d0e";
   private static final String KEY_USAGE = "551d0f";

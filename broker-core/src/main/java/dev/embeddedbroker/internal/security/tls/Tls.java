@@ -1,5 +1,7 @@
 package dev.embeddedbroker.internal.security.tls;
 
+import dev.embeddedbroker.internal.config.Endpoint;
+import dev.embeddedbroker.internal.config.ListenerSpec;
 import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.protocol.Peer;
 import java.io.IOException;
@@ -7,14 +9,18 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateEncodingException;
-import java.security.cert.X509Certificate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -26,9 +32,13 @@ import javax.security.auth.x500.X500Principal;
 import org.apache.kafka.common.security.ssl.SslPrincipalMapper;
 import org.jspecify.annotations.Nullable;
 
-/** One broker's certificates, and TLS for both ends. It is safe to use from any thread. */
+/**
+ * One listener's TLS, for both ends. With no key store of the user's, it makes its own certificate.
+ * It is safe to use from any thread.
+ */
 public final class Tls {
-  private final CertificateAuthority authority = new CertificateAuthority();
+  private final CertificateAuthority authority;
+  private final List<Certificate> forClientsToTrust = new ArrayList<>();
   private final Map<String, CertificateAuthority.Identity> clients = new ConcurrentHashMap<>();
   private final String clientAuth;
   private final List<String> protocols;
@@ -36,22 +46,22 @@ public final class Tls {
   private final SslPrincipalMapper mapper;
   private final SSLContext context;
 
-  public Tls(String host, String clientAuth, Map<String, String> config) {
-    this.clientAuth = clientAuth.trim();
+  public Tls(
+      ListenerSpec listener, CertificateAuthority authority, String clientAuth, Settings config) {
+    this.authority = authority;
+    this.clientAuth = clientAuth.trim().toLowerCase(Locale.ROOT);
     if (!List.of("required", "requested", "none").contains(this.clientAuth)) {
       throw new IllegalArgumentException(
           "Config ssl.client.auth is required, requested or none, not \"" + clientAuth + "\"");
     }
-    mapper =
-        SslPrincipalMapper.fromRules(config.getOrDefault("ssl.principal.mapping.rules", "DEFAULT"));
-    context =
-        serverContext(
-            authority.issueToServer(
-                new LinkedHashSet<>(List.of(host, "localhost", "127.0.0.1", "::1"))));
+    mapper = SslPrincipalMapper.fromRules(config.getString("ssl.principal.mapping.rules"));
+    Stores own = Stores.areNamedIn(config) ? new Stores(listener.name(), config) : null;
+    context = serverContext(listener, own);
     SSLParameters supported = context.getSupportedSSLParameters();
     protocols = chosen(config, "ssl.enabled.protocols", supported.getProtocols());
     cipherSuites = chosen(config, "ssl.cipher.suites", supported.getCipherSuites());
-    if (!cipherSuites.isEmpty()
+    if ((own == null || own.keys == null)
+        && !cipherSuites.isEmpty()
         && cipherSuites.stream().allMatch(suite -> suite.contains("_RSA_"))) {
       throw new IllegalArgumentException(
           "Config ssl.cipher.suites has only RSA suites, and the broker's key is ECDSA");
@@ -109,7 +119,9 @@ public final class Tls {
   public Map<String, String> clientConfig(String user) {
     Map<String, String> config = new LinkedHashMap<>();
     config.put("ssl.truststore.type", "PEM");
-    config.put("ssl.truststore.certificates", pem(authority.certificate()));
+    config.put(
+        "ssl.truststore.certificates",
+        forClientsToTrust.stream().map(Tls::pem).collect(Collectors.joining()));
     if (asksForCertificates()) {
       var identity =
           clients.computeIfAbsent(user, name -> authority.issueToClient(subjectOf(name)));
@@ -120,20 +132,46 @@ public final class Tls {
     return config;
   }
 
-  private SSLContext serverContext(CertificateAuthority.Identity server) {
+  private SSLContext serverContext(ListenerSpec listener, @Nullable Stores own) {
     try {
-      // PKCS12 would spend a tenth of a second on encrypting a key that never leaves memory.
-      KeyStore store = KeyStore.getInstance("JKS");
-      store.load(null, null);
-      char[] password = {'-'};
-      store.setKeyEntry("broker", server.key(), password, new Certificate[] {server.certificate()});
       KeyManagerFactory keys =
           KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-      keys.init(store, password);
+      if (own != null && own.keys != null) {
+        keys.init(own.keys, own.keyPassword);
+        for (String alias : Collections.list(own.keys.aliases())) {
+          Certificate[] chain = own.keys.getCertificateChain(alias);
+          if (chain != null) {
+            forClientsToTrust.add(chain[chain.length - 1]);
+          }
+        }
+        if (forClientsToTrust.isEmpty()) {
+          throw new IllegalArgumentException(
+              "The ssl.keystore of listener " + listener.name() + " holds no private key");
+        }
+      } else {
+        Set<String> hosts =
+            new LinkedHashSet<>(listener.advertised().stream().map(Endpoint::host).toList());
+        hosts.addAll(List.of("localhost", "127.0.0.1", "::1"));
+        CertificateAuthority.Identity server = authority.issueToServer(hosts);
+        // PKCS12 would spend a tenth of a second on encrypting a key that never leaves memory.
+        KeyStore store = KeyStore.getInstance("JKS");
+        store.load(null, null);
+        char[] password = {'-'};
+        store.setKeyEntry(
+            "broker", server.key(), password, new Certificate[] {server.certificate()});
+        keys.init(store, password);
+        forClientsToTrust.add(authority.certificate());
+      }
 
+      // Our own authority signs only what clientConfig() hands out.
       KeyStore trusted = KeyStore.getInstance("JKS");
       trusted.load(null, null);
       trusted.setCertificateEntry("authority", authority.certificate());
+      if (own != null && own.trusted != null) {
+        for (String alias : Collections.list(own.trusted.aliases())) {
+          trusted.setCertificateEntry("own " + alias, own.trusted.getCertificate(alias));
+        }
+      }
       TrustManagerFactory trust =
           TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
       trust.init(trusted);
@@ -157,8 +195,7 @@ public final class Tls {
     }
   }
 
-  private static List<String> chosen(Map<String, String> config, String name, String[] supported) {
-    Settings settings = config::get;
+  private static List<String> chosen(Settings settings, String name, String[] supported) {
     List<String> items = settings.getList(name);
     for (String item : items) {
       if (!Arrays.asList(supported).contains(item)) {
@@ -169,7 +206,7 @@ public final class Tls {
     return items;
   }
 
-  private static String pem(X509Certificate certificate) {
+  private static String pem(Certificate certificate) {
     try {
       return pem("CERTIFICATE", certificate.getEncoded());
     } catch (CertificateEncodingException e) {

@@ -9,6 +9,7 @@ import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.Features;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.config.Configs;
+import dev.embeddedbroker.internal.config.Release;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.share.ShareGroups;
 import dev.embeddedbroker.internal.log.Batches;
@@ -109,7 +110,9 @@ class ShareFetchesTest {
     fetches = new ShareFetches(groups);
     cluster.addListener(fetches);
     partition = cluster.autoCreateTopic("jobs").partitions().get(0);
-    new ShareGroups(groups, new Features()).findOrCreate("g").restartAt(partition, 0);
+    new ShareGroups(groups, new Features(Release.CURRENT))
+        .findOrCreate("g")
+        .restartAt(partition, 0);
   }
 
   private void append() {

@@ -11,6 +11,7 @@ import dev.embeddedbroker.internal.cluster.Features;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.config.ConfigScope;
 import dev.embeddedbroker.internal.config.Configs;
+import dev.embeddedbroker.internal.config.Release;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.log.Batches;
 import dev.embeddedbroker.internal.log.TransactionEnd;
@@ -36,7 +37,7 @@ class SharePartitionTest {
       new Configs(Map.of("errors.deadletterqueue.auto.create.topics.enable", "true"), 1, false);
   private final Cluster cluster =
       new Cluster(List.of(new ClusterNode(0, "localhost", 1)), configs, time);
-  private final Features features = new Features();
+  private final Features features = new Features(Release.CURRENT);
   private final ShareGroup group =
       new ShareGroups(new Groups(cluster, configs, time), features).findOrCreate("g");
   private final Partition partition = cluster.autoCreateTopic("jobs").partitions().get(0);
@@ -96,7 +97,7 @@ class SharePartitionTest {
 
     assertThat(cluster.topics())
         .extracting(ClusterTopic::name)
-        .containsExactly("jobs", "dlq.unwilling");
+        .containsExactly("jobs", "__share_group_state", "dlq.unwilling");
     assertThat(cluster.partition("dlq.unwilling", 0).log().endOffset()).isZero();
     assertThat(shared.lag()).isZero();
   }

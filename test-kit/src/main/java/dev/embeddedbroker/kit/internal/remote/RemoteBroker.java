@@ -3,6 +3,7 @@ package dev.embeddedbroker.kit.internal.remote;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.BrokerClock;
 import dev.embeddedbroker.BrokerClosedException;
+import dev.embeddedbroker.BrokerListener;
 import dev.embeddedbroker.Faults;
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
@@ -124,6 +125,11 @@ public final class RemoteBroker implements Broker, Idle.Owner {
   public RemoteGroup group(String id) {
     return groups.computeIfAbsent(
         Objects.requireNonNull(id, "The id of a group"), same -> new RemoteGroup(this, id));
+  }
+
+  @Override
+  public BrokerListener listener(String name) {
+    throw embeddedOnly("Broker.listener()");
   }
 
   @Override

@@ -3,8 +3,10 @@ package dev.embeddedbroker.kit.internal.remote;
 import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Member;
+import dev.embeddedbroker.Node;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.Rebalance;
+import dev.embeddedbroker.Rival;
 import dev.embeddedbroker.internal.text.Names;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Backlog;
@@ -139,6 +141,21 @@ final class RemoteGroup implements Group {
   @Override
   public void evict(Member member) {
     throw broker.embeddedOnly("Group.evict()");
+  }
+
+  @Override
+  public Rival addRival() {
+    throw broker.embeddedOnly("Group.addRival()");
+  }
+
+  @Override
+  public Node coordinator() {
+    throw broker.embeddedOnly("Group.coordinator()");
+  }
+
+  @Override
+  public void moveCoordinator(int nodeId) {
+    throw broker.embeddedOnly("Group.moveCoordinator()");
   }
 
   @Override

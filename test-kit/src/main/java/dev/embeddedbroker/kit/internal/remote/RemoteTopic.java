@@ -1,5 +1,6 @@
 package dev.embeddedbroker.kit.internal.remote;
 
+import dev.embeddedbroker.Node;
 import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.text.Names;
@@ -89,6 +90,16 @@ final class RemoteTopic extends AbstractTopic {
                 + Words.duration(timeout)
                 + ": "
                 + describe());
+  }
+
+  @Override
+  public Node leader(int partition) {
+    throw broker.embeddedOnly("Topic.leader()");
+  }
+
+  @Override
+  public void moveLeader(int partition, int nodeId) {
+    throw broker.embeddedOnly("Topic.moveLeader()");
   }
 
   @Override

@@ -75,18 +75,30 @@ public record Declaration(Map<String, Object> attributes) {
   }
 
   public int partitionsOfATopic() {
-    return partitions()
-        .orElseGet(() -> TopicText.defaultPartitions(ConfigText.parse(texts("config"))));
+    return partitions().orElseGet(() -> TopicText.defaultPartitions(configured().config()));
   }
 
   public BrokerBuilder toBuilder() {
-    BrokerBuilder builder = new BrokerBuilder().nodes((int) attributes.getOrDefault("nodes", 1));
+    BrokerBuilder builder =
+        configured()
+            .nodes((int) attributes.getOrDefault("nodes", 1))
+            .nodeConfig(texts("nodeConfig"));
+    int port = (int) attributes.getOrDefault("port", 0);
+    if (port != 0) {
+      builder.port(port);
+    }
     int partitions = partitionsOfATopic();
     for (String text : texts("topics")) {
       TopicText topic = TopicText.parse(text, partitions);
       builder.topic(topic.name(), topic.partitions());
     }
-    ConfigText.parse(texts("config")).forEach(builder::config);
+
+    if (attributes.get("kafkaVersion") instanceof String version && !version.isEmpty()) {
+      builder.kafkaVersion(version);
+    }
+    if (attributes.get("seed") instanceof Long seed && seed != 0) {
+      builder.seed(seed);
+    }
     ifSet("kafkaDefaults", builder::kafkaDefaults);
     ifSet("tls", builder::tls);
     ifSet("mutualTls", builder::mutualTls);
@@ -108,6 +120,16 @@ public record Declaration(Map<String, Object> attributes) {
   @Override
   public String toString() {
     return "@EmbeddedBroker with the topics " + List.of(texts("topics"));
+  }
+
+  private BrokerBuilder configured() {
+    BrokerBuilder builder = new BrokerBuilder();
+    String file = String.valueOf(attributes.getOrDefault("configFile", ""));
+    if (!file.isEmpty()) {
+      TestFiles.read(file, builder::configFile);
+    }
+    ConfigText.parse(texts("config")).forEach(builder::config);
+    return builder;
   }
 
   private Declaration withTexts(

@@ -1,0 +1,55 @@
+package dev.embeddedbroker.internal.runtime;
+
+import dev.embeddedbroker.BrokerListener;
+import dev.embeddedbroker.internal.security.SecuritySpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The embedded {@link BrokerListener}, with a port for each node. */
+record ListenerHandle(List<Port> ports, @Nullable SecuritySpec security) implements BrokerListener {
+  @Override
+  public String bootstrapServers() {
+    List<String> addresses = new ArrayList<>();
+    for (Port port : ports) {
+      addresses.add(port.advertised.address());
+    }
+    return String.join(",", addresses);
+  }
+
+  @Override
+  public Map<String, Object> clientConfig() {
+    return security == null
+        ? Map.of("bootstrap.servers", bootstrapServers())
+        : security.of(name()).clientConfig(bootstrapServers(), security.ownUser());
+  }
+
+  @Override
+  public Map<String, Object> clientConfig(String user) {
+    if (security == null || !security.of(name()).identifiesClients()) {
+      throw new IllegalStateException(
+          "This broker has no users on the listener "
+              + name()
+              + ": it has neither SASL nor mutual TLS");
+    }
+    return security.of(name()).clientConfig(bootstrapServers(), user);
+  }
+
+  @Override
+  public int boundPort(int nodeId) {
+    if (nodeId < 0 || nodeId >= ports.size()) {
+      throw new IllegalArgumentException("There is no node " + nodeId + ". Their ids count from 0");
+    }
+    return ports.get(nodeId).bound.port();
+  }
+
+  String name() {
+    return ports.get(0).entrance.listener();
+  }
+
+  @Override
+  public String toString() {
+    return "Listener " + name() + " at " + bootstrapServers();
+  }
+}
