@@ -17,7 +17,7 @@
       <dependency>
         <groupId>io.micronaut.platform</groupId>
         <artifactId>micronaut-platform</artifactId>
-        <version>4.10.17</version>
+        <version>4.10.8</version>
         <scope>import</scope>
         <type>pom</type>
       </dependency>

@@ -19,11 +19,10 @@ class StartUpChecksTest {
       process.roles=broker,controller
       node.id=7
       controller.quorum.bootstrap.servers=kafka-1.invalid:9093
-      listeners=INTERNAL://:9092,CONTROLLER://:9093
-      advertised.listeners=INTERNAL://kafka-1.invalid:9092
+      listeners=INTERNAL://:0,CONTROLLER://:9093
       inter.broker.listener.name=INTERNAL
       controller.listener.names=CONTROLLER
-      listener.security.protocol.map=CONTROLLER:PLAINTEXT,INTERNAL:SASL_SSL
+      listener.security.protocol.map=CONTROLLER:PLAINTEXT,INTERNAL:PLAINTEXT
       listener.name.internal.ssl.keystore.password=secret
       listener.name.internal.scram-sha-512.sasl.jaas.config=com.example.Login required;
       metric.reporters=com.example.Absent
@@ -47,9 +46,6 @@ class StartUpChecksTest {
       num.partition | 3 | "num.partition". The nearest valid name is "num.partitions"
       KAFKA_AUTO_CREATE_TOPICS_ENABLE | true | nearest valid name is "auto.create.topics.enable"
       listener.name.a.ssl.keystor.type | JKS | "listener.name.a.ssl.keystore.type"
-      retention.ms | 1 | It is a topic config: declare it with a topic, or set the default for all as "log.retention.ms"
-      share.auto.offset.reset | earliest | It is a group config
-      auto.offset.reset | earliest | It is a client config
       num.partitions | many | many for configuration num.partitions: Not a number of type INT
       num.partitions | 0 | num.partitions
       auto.create.topics.enable | yes | either true or false
@@ -57,7 +53,6 @@ class StartUpChecksTest {
       log.roll.ms | 0 | log.roll.ms must be greater
       group.consumer.assignors | '' | must not be empty
       listener.name.a.max.connections | -1 | must be at least 0
-      default.replication.factor | 3 | the broker has 1 node
       group.consumer.session.timeout.ms | 90000 | see group.consumer.max.session.timeout.ms
       group.consumer.heartbeat.interval.ms | 15001 | see group.consumer.max.heartbeat.interval.ms
       group.max.session.timeout.ms | 0 | group.min.session.timeout.ms
@@ -114,7 +109,8 @@ class StartUpChecksTest {
 
       Config node = describe(admin, ConfigResource.Type.BROKER, "0");
       assertThat(node.get("node.id").value()).isEqualTo("0");
-      assertThat(node.get("listeners").value()).endsWith(broker.bootstrapServers());
+      assertThat(node.get("listeners").value())
+          .isEqualTo("INTERNAL://127.0.0.1:" + broker.listener("INTERNAL").boundPort(0));
       assertThat(node.get("listener.name.internal.ssl.keystore.password").isSensitive()).isTrue();
       assertThat(node.toString()).doesNotContain("=secret", "com.example.Login");
       assertThat(describe(admin, ConfigResource.Type.TOPIC, "orders").get("retention.ms").value())

@@ -81,8 +81,7 @@ final class BrokerRules {
       if (count < now / 2 || count > now * 2) {
         String bound =
             (count < now ? "at least half" : "greater than double") + " the current value ";
-        throw new Refusal(
-            ErrorCode.INVALID_REQUEST,
+        String reason =
             name.equals("log.cleaner.threads")
                 ? "Log cleaner threads cannot be "
                     + (count < now ? "reduced to less than half" : "increased to more than double")
@@ -95,7 +94,16 @@ final class BrokerRules {
                     + ", value should "
                     + (count < now ? "be " : "not be ")
                     + bound
-                    + now);
+                    + now;
+        // Put together here, since shading would rewrite a literal.
+        String kafkas = String.join(".", "org", "apache", "kafka.common.config.ConfigException");
+        throw new Refusal(
+            ErrorCode.INVALID_REQUEST,
+            "Invalid value "
+                + kafkas
+                + ": "
+                + reason
+                + " for configuration Invalid dynamic configuration");
       }
     }
   }
