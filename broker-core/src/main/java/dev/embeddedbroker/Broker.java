@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * A running Kafka broker. It is safe to use from any thread, and everything it returns is an
@@ -79,6 +80,19 @@ public interface Broker extends AutoCloseable {
    * @throws IllegalArgumentException if Kafka allows no topic of that name
    */
   Topic topic(String name);
+
+  /**
+   * Returns assertions on how a topic's records come out in others, such as a dead-letter topic.
+   */
+  Flow flow(String from, String to, String... orTo);
+
+  /**
+   * Starts an application, so that the test or a fault search can crash and restart it. The
+   * function is called for each instance with a {@link #clientConfig()} that has the instance's own
+   * addresses. It must return once the instance is started. While it runs, {@link
+   * #bootstrapServers()} and {@link #streamsConfig} give its thread those addresses too.
+   */
+  Application application(Function<Map<String, Object>, ? extends AutoCloseable> start);
 
   /** Returns a handle on a group, which need not exist yet. */
   Group group(String id);

@@ -22,6 +22,7 @@ class ArchitectureTest {
           "report",
           "history",
           "net",
+          "trial",
           "fault",
           "progress",
           "api",
@@ -36,6 +37,7 @@ class ArchitectureTest {
           "protocol",
           "time",
           "wait",
+          "schedule",
           "text",
           "logging");
 

@@ -26,6 +26,12 @@ final class AnnotationExtension extends BrokerCallbacks {
               + " cannot reach the application context, which Spring makes for a whole class."
               + " Put the annotation on the class, or on a @Nested class around this test.");
     }
+    if (site.isEmpty()
+        && FaultTestExtension.annotationOf(context).isPresent()
+        && Stores.firstRegistered(context) == null
+        && !SpringTests.runsWithSpring(context)) {
+      return Optional.of(new Site("@FaultTest", BrokerBuilder::new, Scope.TEST, context));
+    }
     return SpringTests.contextOwnsBroker(context) ? Optional.empty() : site;
   }
 
@@ -43,9 +49,10 @@ final class AnnotationExtension extends BrokerCallbacks {
 
   @Override
   Broker open(BrokerBuilder declaration, ExtensionContext owner) {
-    if (!annotationAt(site(owner).orElseThrow())
-        .bootstrapServersProperty()
-        .equals(BrokerProperties.BOOTSTRAP_SERVERS)) {
+    if (nearest(owner).isPresent()
+        && !annotationAt(site(owner).orElseThrow())
+            .bootstrapServersProperty()
+            .equals(BrokerProperties.BOOTSTRAP_SERVERS)) {
       throw new IllegalArgumentException(
           "bootstrapServersProperty needs a Spring test, because no system property is ever set."
               + " Take a Broker parameter and call bootstrapServers()");

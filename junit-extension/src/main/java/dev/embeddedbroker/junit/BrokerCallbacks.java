@@ -69,6 +69,7 @@ abstract class BrokerCallbacks
     // Left first, so it runs last: after this test's producers have sent what they held.
     Stores.endWith(context, () -> reports.verify(broker));
     if (injects(context)) {
+      Stores.noteBrokerOfTest(context, broker);
       context.getRequiredTestInstances().getAllInstances().forEach(injector(context)::injectFields);
     }
   }

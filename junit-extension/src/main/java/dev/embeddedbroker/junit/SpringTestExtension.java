@@ -176,14 +176,14 @@ final class SpringTestExtension extends BrokerCallbacks
       SharedBroker.Turn turn =
           shared.beginTest(new Tenant(context.getUniqueId()), Stores.reports(context));
       Stores.endWith(context, keepsRecords ? turn::endAndKeepRecords : turn::endAndReset);
-      Stores.keep(context, Turn.class, () -> new Turn(shared.broker()));
+      Stores.noteBrokerOfTest(context, shared.broker());
     }
     return shared.broker();
   }
 
   @Override
   Optional<Broker> started(ExtensionContext context) {
-    return Stores.kept(context, Turn.class).map(Turn::broker);
+    return injects(context) ? Stores.brokerOfTest(context) : Optional.empty();
   }
 
   /** Tells Spring's side which target a class runs on. */
@@ -230,7 +230,4 @@ final class SpringTestExtension extends BrokerCallbacks
 
   /** By Spring's cache key, which is known before the context is loaded. */
   private record ClassTurns(Map<Object, Turns> byContext) {}
-
-  /** Wrapped, because the store would close a broker. */
-  private record Turn(Broker broker) {}
 }

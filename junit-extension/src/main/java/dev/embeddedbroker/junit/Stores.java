@@ -1,5 +1,6 @@
 package dev.embeddedbroker.junit;
 
+import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.kit.internal.Targets;
 import dev.embeddedbroker.kit.internal.report.FailureReports;
 import dev.embeddedbroker.kit.internal.report.TestName;
@@ -114,6 +115,18 @@ final class Stores {
   static @Nullable Object firstRegistered(ExtensionContext context) {
     return context.getStore(NAMESPACE).get(EmbeddedBrokerExtension.class);
   }
+
+  /** The first that is noted counts. */
+  static void noteBrokerOfTest(ExtensionContext test, Broker broker) {
+    keep(test, BrokerOfTest.class, () -> new BrokerOfTest(broker));
+  }
+
+  static Optional<Broker> brokerOfTest(ExtensionContext test) {
+    return kept(test, BrokerOfTest.class).map(BrokerOfTest::broker);
+  }
+
+  /** Wrapped, because the store would close a broker. */
+  private record BrokerOfTest(Broker broker) {}
 
   private record FilledFields(Map<Injector.Slot, Injector.Filling> filled) {}
 

@@ -9,6 +9,9 @@ import dev.embeddedbroker.kit.internal.clients.ClientRequest;
 import dev.embeddedbroker.kit.internal.remote.Skips;
 import dev.embeddedbroker.kit.internal.report.FailureReports;
 import dev.embeddedbroker.kit.internal.report.TestName;
+import dev.embeddedbroker.kit.internal.search.Budget;
+import dev.embeddedbroker.kit.internal.search.Search;
+import dev.embeddedbroker.kit.internal.search.SearchRun;
 import dev.embeddedbroker.kit.internal.shared.PropertyNames;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
@@ -22,6 +25,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -67,22 +71,8 @@ public final class ManagedBroker implements TestBroker {
 
   static <E extends Throwable> void runForCaller(Broker.Builder declaration, Body<E> test)
       throws E {
-    StackWalker.StackFrame caller =
-        StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-            .walk(
-                frames ->
-                    frames
-                        .dropWhile(
-                            frame ->
-                                frame
-                                    .getClassName()
-                                    .matches("dev\\.embeddedbroker\\.kit\\.(Managed|Test)Broker"))
-                        .findFirst())
-            .orElseThrow();
-    boolean scalaTest =
-        caller.getDeclaringClass().getResource("/" + Skips.SCALATEST.replace('.', '/') + ".class")
-            != null;
-    ManagedBroker kafka = open(declaration, scalaTest ? Skips.SCALATEST : Skips.PLATFORM);
+    StackWalker.StackFrame caller = caller();
+    ManagedBroker kafka = openFor(caller, declaration);
     Test running = kafka.beginTest(caller.getDeclaringClass(), "line" + caller.getLineNumber());
     try {
       test.run(kafka);
@@ -92,6 +82,66 @@ public final class ManagedBroker implements TestBroker {
     } finally {
       running.endAndClose();
     }
+  }
+
+  @SuppressWarnings("unchecked") // What a search throws is unchecked, or comes from the test.
+  static <E extends Throwable> void searchForCaller(
+      Broker.Builder declaration, String replay, Body<E> test) throws E {
+    StackWalker.StackFrame caller = caller();
+    Search search =
+        new Search(
+            Budget.of(Budget.RUNS, Budget.SECONDS, List.of(), replay),
+            schedule -> "TestBroker.replay(\"" + schedule + "\", ...)");
+    int number = 0;
+    for (Optional<SearchRun> run = search.takeNext(); run.isPresent(); run = search.takeNext()) {
+      ManagedBroker kafka = openFor(caller, declaration);
+      try {
+        run.get().begin(kafka.broker);
+        Optional<Throwable> failure = Optional.empty();
+        try {
+          test.run(kafka);
+        } catch (Throwable thrown) {
+          if (Skips.isSkip(thrown)) {
+            throw thrown;
+          }
+          failure = Optional.of(thrown);
+        }
+        run.get()
+            .end(
+                failure,
+                new FailureReports(
+                    new TestName(
+                        caller.getDeclaringClass(),
+                        "line" + caller.getLineNumber() + "-run" + ++number)));
+      } finally {
+        kafka.close();
+      }
+    }
+    if (search.failure().isPresent()) {
+      throw (E) search.failure().get();
+    }
+    System.out.println(search.summary());
+  }
+
+  private static StackWalker.StackFrame caller() {
+    return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+        .walk(
+            frames ->
+                frames
+                    .dropWhile(
+                        frame ->
+                            frame
+                                .getClassName()
+                                .matches("dev\\.embeddedbroker\\.kit\\.(Managed|Test)Broker"))
+                    .findFirst())
+        .orElseThrow();
+  }
+
+  private static ManagedBroker openFor(StackWalker.StackFrame caller, Broker.Builder declaration) {
+    boolean scalaTest =
+        caller.getDeclaringClass().getResource("/" + Skips.SCALATEST.replace('.', '/') + ".class")
+            != null;
+    return open(declaration, scalaTest ? Skips.SCALATEST : Skips.PLATFORM);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.kit;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.schedule.Schedule;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
@@ -20,6 +21,20 @@ public interface TestBroker {
    */
   static <E extends Throwable> void run(Broker.Builder declaration, Body<E> test) throws E {
     ManagedBroker.runForCaller(declaration, test);
+  }
+
+  /**
+   * Runs a fault search: the test runs clean, and then again for each fault that could strike its
+   * application, each time with a new broker. It prints what it tried.
+   */
+  static <E extends Throwable> void search(Broker.Builder declaration, Body<E> test) throws E {
+    ManagedBroker.searchForCaller(declaration, "", test);
+  }
+
+  /** Runs a test with the faults of a schedule that a search has printed. */
+  static <E extends Throwable> void replay(
+      String schedule, Broker.Builder declaration, Body<E> test) throws E {
+    ManagedBroker.searchForCaller(declaration, Schedule.parse(schedule).toString(), test);
   }
 
   /** Returns the broker. */

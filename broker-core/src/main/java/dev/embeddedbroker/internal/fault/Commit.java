@@ -10,10 +10,10 @@ import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;
 
 /** What the two requests that commit offsets have in common. */
-record Commit(String groupId, String memberId, Map<PartitionId, Long> offsets) {
+public record Commit(String groupId, String memberId, Map<PartitionId, Long> offsets) {
 
   /** Returns null for any other request. */
-  static @Nullable Commit of(ApiMessage request, Cluster cluster) {
+  public static @Nullable Commit of(ApiMessage request, Cluster cluster) {
     Map<PartitionId, Long> offsets = new HashMap<>();
     if (request instanceof OffsetCommitRequestData commit) {
       for (var topic : commit.topics()) {

@@ -29,7 +29,7 @@ final class EvictCommitter extends Effect {
     if (commit == null
         || group == null
         || !groups.isCoordinator(group.id(), passage.call().caller())
-        || !redelivery.coversNewRecords(commit)) {
+        || redelivery.newRecordsIn(commit) == 0) {
       return;
     }
     for (MemberValue member : group.members()) {

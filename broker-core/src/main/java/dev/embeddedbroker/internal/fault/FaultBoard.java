@@ -130,6 +130,11 @@ public final class FaultBoard {
     return fault;
   }
 
+  /** Puts a fault of a search in the journal and the report. */
+  public void note(Call<?, ?> call, String description) {
+    stage.hit(call, keep(new ArmedFault(description, 1, journal -> "")));
+  }
+
   /** Removes and returns the faults that had to hit and have not, so each is reported once. */
   public List<ArmedFault> takeMissed() {
     List<ArmedFault> missed = faults.stream().filter(ArmedFault::isOwedAHit).toList();

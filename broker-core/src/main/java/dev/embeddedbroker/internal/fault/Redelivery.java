@@ -84,26 +84,28 @@ public final class Redelivery implements Stage {
     rewind(groupId, starts);
   }
 
-  /** Whether a record lies between the group's offsets and these, as none does when it idles. */
-  boolean coversNewRecords(Commit commit) {
+  /** How many records lie between the group's offsets and these. None do when it idles. */
+  public long newRecordsIn(Commit commit) {
+    long count = 0;
     for (var entry : commit.offsets().entrySet()) {
       Partition partition = groups.cluster().partition(entry.getKey());
-      if (partition != null
-          && partition
-                  .log()
-                  .countCommittedFrom(positions.resumesAt(commit.groupId(), entry.getKey()))
-              > partition.log().countCommittedFrom(entry.getValue())) {
-        return true;
+      if (partition != null) {
+        PartitionLog log = partition.log();
+        count +=
+            Math.max(
+                0,
+                log.countCommittedFrom(positions.resumesAt(commit.groupId(), entry.getKey()))
+                    - log.countCommittedFrom(entry.getValue()));
       }
     }
-    return false;
+    return count;
   }
 
   /**
    * Commits where the group began to read, on each partition that has no commit. A consumer would
    * otherwise start again where its auto.offset.reset says, which by default is past the records.
    */
-  void commitStartingPoints(GroupState group) {
+  public void commitStartingPoints(GroupState group) {
     Map<PartitionId, CommittedOffset> starts = new TreeMap<>();
     for (PartitionId id : GroupLag.byPartition(groups, group.id()).keySet()) {
       if (groups.offsets().find(group.id(), id) == null) {
@@ -121,7 +123,7 @@ public final class Redelivery implements Stage {
     groups.offsets().commit(group.id(), starts);
   }
 
-  void evict(GroupState group, MemberValue member) {
+  public void evict(GroupState group, MemberValue member) {
     if (group.type().equals("consumer")) {
       restarting.add(new Evicted(group.id(), member.memberId(), member.clientId()));
     }

@@ -129,6 +129,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
   }
 
+  Peer peer() {
+    return peer;
+  }
+
   long heldBytes() {
     return heldBytes;
   }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One open port of a node, and its connections. Use it on the broker's thread only. */
@@ -96,6 +97,16 @@ public final class Listener {
   @SuppressWarnings("deprecation") // Its successor adds nothing that is needed here.
   private static int lastBytesRead(NioSocketChannel client) {
     return client.unsafe().recvBufAllocHandle().lastBytesRead();
+  }
+
+  /** Closes the chosen connections, and discards what they have sent. */
+  public void drop(Predicate<Peer> chosen) {
+    for (NioSocketChannel client : List.copyOf(clients)) {
+      Connection connection = client.pipeline().get(Connection.class);
+      if (connection != null && chosen.test(connection.peer())) {
+        connection.drop();
+      }
+    }
   }
 
   /** Closes the port and every connection to it. */

@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.progress;
 
 import dev.embeddedbroker.Api;
 import dev.embeddedbroker.internal.api.Call;
+import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Peer;
@@ -71,7 +72,7 @@ final class RunningGroups {
         expect(groupId, caller.clientId());
       } else if (leaves(call)) {
         disconnect(groupId, caller.peer());
-      } else if (isMembership(call.api())) {
+      } else if (isMembership(call.api()) || isFromAMember(call, groupId)) {
         connect(groupId, caller);
       }
     }
@@ -125,6 +126,16 @@ final class RunningGroups {
     if (expectedSince.size() > MOST_EXPECTED) {
       expectedSince.remove(expectedSince.keySet().iterator().next());
     }
+  }
+
+  // A member that has connected again may commit seconds before its next heartbeat.
+  private boolean isFromAMember(Call<?, ?> call, String groupId) {
+    GroupState group = groups.find(groupId);
+    return call.api() == Api.OFFSET_COMMIT
+        && group != null
+        && !clientIdsByGroup.getOrDefault(groupId, Map.of()).containsKey(call.caller().peer())
+        && group.members().stream()
+            .anyMatch(member -> member.clientId().equals(call.caller().clientId()));
   }
 
   private static boolean isMembership(Api api) {

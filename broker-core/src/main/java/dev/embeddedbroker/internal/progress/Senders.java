@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.protocol.ApiMessage;
 
@@ -84,10 +85,10 @@ final class Senders {
     }
   }
 
-  void nodeStopped(int nodeId) {
+  void dropping(Predicate<Peer> chosen) {
     open.forEach(
         (peer, connection) -> {
-          if (peer.nodeId() == nodeId) {
+          if (chosen.test(peer)) {
             remember(dropped, connection.clientId);
             if (connection.hasProduced) {
               failed(connection.clientId);

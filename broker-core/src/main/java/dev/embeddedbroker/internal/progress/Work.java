@@ -16,6 +16,7 @@ import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.OwnOffsets;
 import dev.embeddedbroker.internal.log.Batch;
+import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Backlog;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** Watches what clients do, to tell what they have yet to do. */
 public final class Work implements CallListener, ClusterListener, GroupListener {
@@ -93,6 +95,12 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
     }
   }
 
+  /** The broker is about to drop these connections, whose clients will come back. */
+  public void dropping(Predicate<Peer> chosen) {
+    senders.dropping(chosen);
+    running.dropped(chosen);
+  }
+
   @Override
   public void journalCleared() {
     senders.reset();
@@ -107,8 +115,7 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
 
   @Override
   public void nodeStopped(int nodeId) {
-    senders.nodeStopped(nodeId);
-    running.dropped(peer -> peer.nodeId() == nodeId);
+    dropping(peer -> peer.nodeId() == nodeId);
   }
 
   @Override

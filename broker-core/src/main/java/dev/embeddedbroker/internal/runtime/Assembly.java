@@ -7,6 +7,7 @@ import dev.embeddedbroker.internal.api.CoordinatorWrites;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.JournalStage;
 import dev.embeddedbroker.internal.api.RequestDecoder;
+import dev.embeddedbroker.internal.api.Slot;
 import dev.embeddedbroker.internal.api.Stage;
 import dev.embeddedbroker.internal.api.security.LoginGate;
 import dev.embeddedbroker.internal.api.security.Throttling;
@@ -30,9 +31,11 @@ import dev.embeddedbroker.internal.net.Service;
 import dev.embeddedbroker.internal.net.Traffic;
 import dev.embeddedbroker.internal.progress.Positions;
 import dev.embeddedbroker.internal.progress.Work;
+import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.report.Reporter;
 import dev.embeddedbroker.internal.security.Security;
 import dev.embeddedbroker.internal.time.BrokerTime;
+import dev.embeddedbroker.internal.trial.Instances;
 import dev.embeddedbroker.internal.txn.ProducerExpiry;
 import dev.embeddedbroker.internal.txn.Transactions;
 import dev.embeddedbroker.internal.wait.Backlog;
@@ -42,6 +45,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the parts of a broker and wires the news that travels up between them. */
@@ -57,6 +61,9 @@ final class Assembly {
   final RemovedBatches removed;
   final List<RivalMember> rivals = new ArrayList<>();
   final Map<Port, Listener> listeners = new HashMap<>();
+  final Slot behindJournal;
+  private final Slot first;
+  private @Nullable Instances instances;
   private @Nullable BrokerThread thread;
 
   /** Needs no thread and no socket until {@link #open}, so a simulation can drive it. */
@@ -112,8 +119,10 @@ final class Assembly {
     if (security.requiresLogin()) {
       stages = LoginGate.before(stages, domain);
     }
-    journal = new JournalStage(time, stages);
-    stages = journal;
+    behindJournal = new Slot(stages);
+    journal = new JournalStage(time, behindJournal);
+    first = new Slot(journal);
+    stages = first;
     history = new History(domain);
     journal.addListener(history);
     groups.listeners().add(history);
@@ -165,6 +174,18 @@ final class Assembly {
     RivalMember rival = RivalMember.join(domain, apis, groupId);
     rivals.add(rival);
     return rival;
+  }
+
+  Instances instances() {
+    if (instances == null) {
+      instances = first.insert(next -> new Instances(domain, this::disconnect, next));
+    }
+    return instances;
+  }
+
+  private void disconnect(Predicate<Peer> chosen) {
+    work.dropping(chosen);
+    listeners.values().forEach(listener -> listener.drop(chosen));
   }
 
   Leadership leadership() {

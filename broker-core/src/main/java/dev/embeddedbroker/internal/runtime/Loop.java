@@ -7,6 +7,8 @@ import dev.embeddedbroker.internal.protocol.Ids;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Deadline;
+import dev.embeddedbroker.internal.wait.Expiry;
+import dev.embeddedbroker.internal.wait.Pace;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -30,6 +32,8 @@ final class Loop implements Runnable {
   private static final long STOP_TIMEOUT_MILLIS = 10_000;
   // Some conditions come true by time alone, and a deadline must see the JVM run.
   private static final long LONGEST_PAUSE_NANOS = 25_000_000;
+
+  volatile Pace pace = Pace.USUAL;
 
   private final BrokerSpec spec;
   private final List<Port> ports;
@@ -140,7 +144,16 @@ final class Loop implements Runnable {
       Function<Assembly, S> snapshot,
       Function<S, Optional<T>> judge,
       Function<Assembly, String> explanation) {
-    Deadline deadline = new Deadline(timeout);
+    return pace == Pace.USUAL || timeout.isZero()
+        ? poll(new Deadline(timeout), snapshot, judge, explanation)
+        : pace.await(timeout, expiry -> poll(expiry, snapshot, judge, explanation));
+  }
+
+  private <S, T> Optional<T> poll(
+      Expiry deadline,
+      Function<Assembly, S> snapshot,
+      Function<S, Optional<T>> judge,
+      Function<Assembly, String> explanation) {
     while (true) {
       boolean lastLook = deadline.hasPassed();
       // Taken before the look, so no change after the look is missed.
@@ -163,10 +176,14 @@ final class Loop implements Runnable {
    */
   void readPendingInput() {
     change(parts -> List.copyOf(parts.listeners.values()).forEach(Listener::readPending));
-    await(
-        Duration.ofMillis(STOP_TIMEOUT_MILLIS),
-        parts -> parts.hasClosingConnections() ? Optional.empty() : Optional.of(true),
-        parts -> "A connection of the broker does not finish closing");
+    if (poll(
+            new Deadline(Duration.ofMillis(STOP_TIMEOUT_MILLIS)),
+            Assembly::hasClosingConnections,
+            closing -> closing ? Optional.empty() : Optional.of(true),
+            parts -> "")
+        .isEmpty()) {
+      throw new AssertionError("A connection of the broker does not finish closing");
+    }
   }
 
   BrokerSpec spec() {

@@ -99,6 +99,25 @@ final class NodeHandle implements Node {
     }
   }
 
+  synchronized void add(Port port) {
+    ports.add(port);
+    if (isRunning()) {
+      loop.change(parts -> parts.listen(port));
+    } else {
+      port.keep();
+      port.closeSocket();
+    }
+  }
+
+  /** The port stays taken until the caller releases it. */
+  synchronized void remove(Port port) {
+    ports.remove(port);
+    if (isRunning()) {
+      port.keep();
+      loop.change(parts -> parts.close(port));
+    }
+  }
+
   synchronized void releasePorts() {
     for (Port port : ports) {
       port.release();

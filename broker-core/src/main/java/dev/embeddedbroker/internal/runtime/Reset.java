@@ -5,13 +5,17 @@ import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.fault.RivalMember;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.OwnOffsets;
+import org.jspecify.annotations.Nullable;
 
 /** Hides a shared broker's past and keeps its identities, so that running clients carry on. */
 final class Reset {
   private final Loop loop;
   private final Verification verification;
 
-  Reset(Loop loop, Verification verification) {
+  private final @Nullable Applications applications;
+
+  Reset(Loop loop, Verification verification, @Nullable Applications applications) {
+    this.applications = applications;
     this.loop = loop;
     this.verification = verification;
   }
@@ -33,13 +37,16 @@ final class Reset {
                           + why)
               .toList());
     } finally {
+      if (applications != null) {
+        applications.endCrashed();
+      }
       loop.change(Reset::hideThePast);
     }
   }
 
   private static void hideThePast(Assembly parts) {
     // Otherwise half of a transaction would be hidden, and the other half could still commit.
-    parts.domain.transactions().abortOpen();
+    parts.domain.transactions().abortOpen(id -> true);
     parts.removed.beginTest();
     for (ClusterTopic topic : parts.domain.cluster().topics()) {
       if (!topic.isInternal()) {

@@ -1,10 +1,12 @@
 package dev.embeddedbroker.internal.runtime;
 
+import dev.embeddedbroker.Application;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.BrokerClock;
 import dev.embeddedbroker.BrokerClosedException;
 import dev.embeddedbroker.BrokerListener;
 import dev.embeddedbroker.Faults;
+import dev.embeddedbroker.Flow;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
@@ -13,6 +15,10 @@ import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.cluster.TopicText;
 import dev.embeddedbroker.internal.config.StreamsConfigs;
 import dev.embeddedbroker.internal.page.ReportValue;
+import dev.embeddedbroker.internal.schedule.TrialHost;
+import dev.embeddedbroker.internal.schedule.TrialPlan;
+import dev.embeddedbroker.internal.schedule.TrialResult;
+import dev.embeddedbroker.internal.wait.FlowChecks;
 import dev.embeddedbroker.internal.wait.Idle;
 import dev.embeddedbroker.internal.wait.Uninterrupted;
 import java.time.Duration;
@@ -20,14 +26,23 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The embedded {@link Broker}. */
-final class RunningBroker implements Broker, Idle.Owner {
+final class RunningBroker implements Broker, Idle.Owner, TrialHost {
   final Loop loop;
   final Verification verification;
   private final StreamsConfigs streams = new StreamsConfigs();
   private final List<NodeHandle> nodes = new ArrayList<>();
   private final List<ListenerHandle> listeners = new ArrayList<>();
+
+  private final Set<String> testClientIds = ConcurrentHashMap.newKeySet();
+  private final AtomicReference<@Nullable Applications> applications = new AtomicReference<>();
 
   RunningBroker(BrokerSpec spec) {
     List<Port> ports = Port.bindAll(spec.listeners(), "");
@@ -45,17 +60,17 @@ final class RunningBroker implements Broker, Idle.Owner {
 
   @Override
   public String bootstrapServers() {
-    return listeners.get(0).bootstrapServers();
+    return usualListener().bootstrapServers();
   }
 
   @Override
   public Map<String, Object> clientConfig() {
-    return listeners.get(0).clientConfig();
+    return usualListener().clientConfig();
   }
 
   @Override
   public Map<String, Object> clientConfig(String user) {
-    return listeners.get(0).clientConfig(user);
+    return usualListener().clientConfig(user);
   }
 
   @Override
@@ -99,6 +114,27 @@ final class RunningBroker implements Broker, Idle.Owner {
   @Override
   public Topic topic(String name) {
     return new TopicHandle(this, TopicText.checkedName(name));
+  }
+
+  @Override
+  public Flow flow(String from, String to, String... orTo) {
+    return FlowChecks.of(this, verification.idle, verification.checks, from, to, orTo);
+  }
+
+  @Override
+  public Application application(Function<Map<String, Object>, ? extends AutoCloseable> start) {
+    applications.compareAndSet(null, new Applications(loop, nodes));
+    return Objects.requireNonNull(applications.get()).start(start);
+  }
+
+  @Override
+  public Function<Optional<Throwable>, TrialResult> beginTrial(TrialPlan plan) {
+    return new TrialHandle(loop, verification.idle, plan, testClientIds)::end;
+  }
+
+  @Override
+  public Set<String> testClientIds() {
+    return testClientIds;
   }
 
   @Override
@@ -150,14 +186,14 @@ final class RunningBroker implements Broker, Idle.Owner {
   public void reset() {
     nodes.forEach(NodeHandle::resumeReplication);
     nodes.forEach(NodeHandle::start);
-    new Reset(loop, verification).run();
+    new Reset(loop, verification, applications.get()).run();
   }
 
   @Override
   public synchronized void close() {
     try {
       if (!loop.isClosed()) {
-        Uninterrupted.run(() -> verification.verify(List.of()));
+        Uninterrupted.run(this::verifyAndCloseApplications);
       }
     } finally {
       closeLoopAndPorts();
@@ -167,6 +203,22 @@ final class RunningBroker implements Broker, Idle.Owner {
   @Override
   public String toString() {
     return "Embedded broker at " + bootstrapServers();
+  }
+
+  private ListenerHandle usualListener() {
+    Applications started = applications.get();
+    return started == null ? listeners.get(0) : started.listenerOr(listeners.get(0));
+  }
+
+  private void verifyAndCloseApplications() {
+    try {
+      verification.verify(List.of());
+    } finally {
+      Applications started = applications.get();
+      if (started != null) {
+        started.closeAll();
+      }
+    }
   }
 
   private void closeLoopAndPorts() {

@@ -66,6 +66,7 @@ final class TopicHandle extends AbstractTopic {
 
   @Override
   public List<StoredRecord> records() {
+    loop.pace.settle();
     return loop.call(this::visible).decode();
   }
 

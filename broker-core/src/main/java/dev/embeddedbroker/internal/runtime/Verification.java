@@ -8,6 +8,7 @@ import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Backlog;
 import dev.embeddedbroker.internal.wait.EndChecks;
 import dev.embeddedbroker.internal.wait.Idle;
+import dev.embeddedbroker.internal.wait.Pace;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -112,6 +113,11 @@ final class Verification {
     @Override
     public void pause() {
       loop.pause();
+    }
+
+    @Override
+    public Pace pace() {
+      return loop.pace;
     }
 
     @Override

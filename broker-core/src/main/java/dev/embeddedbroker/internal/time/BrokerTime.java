@@ -15,6 +15,8 @@ public final class BrokerTime {
   // Leaves room to add clock readings and jumps without overflow.
   private static final long LONGEST_DELAY = Long.MAX_VALUE / 4;
 
+  private static final BooleanSupplier FOR_NO_CLIENT = () -> false;
+
   private final RealTime real;
   private final Map<Object, Timer> byKey = new HashMap<>();
   private final TreeSet<Timer> queue = new TreeSet<>();
@@ -45,7 +47,7 @@ public final class BrokerTime {
 
   /** Sets a timer that every jump of the clock counts against. */
   public void schedule(Object key, long delayMillis, Runnable action) {
-    scheduleSparing(key, delayMillis, () -> false, action);
+    scheduleSparing(key, delayMillis, FOR_NO_CLIENT, action);
   }
 
   /**
@@ -58,7 +60,7 @@ public final class BrokerTime {
         delayMillis,
         () -> {
           if (offset < jumpEnd) {
-            put(new Timer(key, jumpStartedAt + jumpEnd, timersSet++, () -> false, check));
+            put(new Timer(key, jumpStartedAt + jumpEnd, timersSet++, FOR_NO_CLIENT, check));
           } else {
             check.run();
           }
@@ -82,6 +84,23 @@ public final class BrokerTime {
     }
     put(new Timer(key, deadline, timersSet++, inTouch, action));
     arm();
+  }
+
+  /**
+   * Fires now the timers that wait for a client which is out of touch. The clock stays as it is.
+   */
+  public void endWaitsForAbsentClients() {
+    // The end of a join can set the session of a member that hung up in it.
+    for (int round = 0; round < 2; round++) {
+      for (Timer timer : List.copyOf(queue)) {
+        if (timer.inTouch != FOR_NO_CLIENT
+            && byKey.get(timer.key) == timer
+            && !timer.inTouch.getAsBoolean()) {
+          cancel(timer.key);
+          timer.action.run();
+        }
+      }
+    }
   }
 
   /** Adds work that is due once at the end of a jump, however long the jump is. */

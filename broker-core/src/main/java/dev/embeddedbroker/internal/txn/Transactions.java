@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,9 +150,12 @@ public final class Transactions {
     return byId.values().stream().filter(Transaction::isOpen).map(Transaction::view).toList();
   }
 
-  /** Aborts every open transaction as its time-out would. */
-  public void abortOpen() {
-    byId.values().stream().filter(Transaction::isOpen).toList().forEach(this::fence);
+  /** Aborts the open transactions of the chosen ids as their time-out would. */
+  public void abortOpen(Predicate<String> chosen) {
+    byId.values().stream()
+        .filter(each -> each.isOpen() && chosen.test(each.id()))
+        .toList()
+        .forEach(this::fence);
   }
 
   private void fence(Transaction transaction) {

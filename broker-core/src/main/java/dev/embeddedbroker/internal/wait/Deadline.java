@@ -9,7 +9,7 @@ import java.util.function.LongSupplier;
  * The end of a wait. Time in which the JVM stood still, as at a breakpoint, hardly counts. A waiter
  * must look at it at least every few hundred milliseconds, since that is how a standstill shows.
  */
-public final class Deadline {
+public final class Deadline implements Expiry {
   private static final long STANDSTILL_NANOS = TimeUnit.SECONDS.toNanos(1);
   // A gap may also be a slow look, so it counts for a little, and every wait ends.
   private static final int MOST_STANDSTILLS = 20;
@@ -32,10 +32,7 @@ public final class Deadline {
     this.lastLook = clock.getAsLong();
   }
 
-  public boolean hasPassed() {
-    return nanosLeft() == 0;
-  }
-
+  @Override
   public long nanosLeft() {
     long now = clock.getAsLong();
     long gap = now - lastLook;

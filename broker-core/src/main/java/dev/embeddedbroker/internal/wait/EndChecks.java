@@ -11,10 +11,12 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Assertions that are made again when the test ends. Any thread may use it. */
 public final class EndChecks {
   private final Queue<Promise> promises = new ConcurrentLinkedQueue<>();
+  private final Queue<Supplier<Optional<String>>> others = new ConcurrentLinkedQueue<>();
   private final Idle idle;
 
   /** The records that a topic has got, whatever became of them. */
@@ -51,11 +53,27 @@ public final class EndChecks {
   }
 
   public boolean isEmpty() {
-    return promises.isEmpty();
+    return promises.isEmpty() && others.isEmpty();
+  }
+
+  /** Takes a check that returns its failure. */
+  void add(Supplier<Optional<String>> check) {
+    others.add(check);
   }
 
   /** Makes and forgets each check, and returns their failures. */
   public List<String> verify() {
+    List<String> failures = new ArrayList<>(verifyPromises());
+    if (!others.isEmpty()) {
+      idle.atEndOfTest();
+    }
+    for (var check = others.poll(); check != null; check = others.poll()) {
+      check.get().ifPresent(failures::add);
+    }
+    return failures;
+  }
+
+  private List<String> verifyPromises() {
     List<Promise> due = new ArrayList<>();
     for (Promise promise = promises.poll(); promise != null; promise = promises.poll()) {
       due.add(promise);

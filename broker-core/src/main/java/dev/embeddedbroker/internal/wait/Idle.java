@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,10 @@ public final class Idle {
 
     /** Says why a group has not finished, to follow a colon. */
     String whyBehind(String groupId);
+
+    default Pace pace() {
+      return Pace.USUAL;
+    }
   }
 
   /** Both kinds of broker give the test kit theirs. */
@@ -68,7 +73,48 @@ public final class Idle {
 
   /** Takes only commits for proof, and throws if the work is not done in time. */
   public void await(Duration limit) {
-    Deadline deadline = new Deadline(limit);
+    if (source.pace().await(limit, this::awaitDone).isEmpty()) {
+      throw new AssertionError(
+          Words.message(
+              "The broker was not idle within "
+                  + Words.duration(limit)
+                  + "."
+                  + explain(look(group -> false))));
+    }
+  }
+
+  /** Returns whether the condition came true within the default time-out. */
+  boolean until(BooleanSupplier condition) {
+    return source
+        .pace()
+        .await(
+            timeout,
+            expiry -> {
+              while (true) {
+                boolean last = expiry.hasPassed();
+                if (condition.getAsBoolean()) {
+                  return Optional.of(true);
+                }
+                if (last) {
+                  return Optional.empty();
+                }
+                source.pause();
+              }
+            })
+        .isPresent();
+  }
+
+  /** Whether nothing is under way. A group that polls on after its last record need not commit. */
+  public boolean hasSettled() {
+    Look look = look(group -> group.polledOnMillis() > 0);
+    return look.steady
+        && look.groups.isEmpty()
+        && look.producers.isEmpty()
+        && look.backlog.transactions().isEmpty()
+        && look.backlog.joining().isEmpty();
+  }
+
+  private Optional<Boolean> awaitDone(Expiry deadline) {
     Deadline traffic = new Deadline(PATIENCE_WITH_TRAFFIC);
     while (true) {
       boolean last = deadline.hasPassed();
@@ -83,12 +129,10 @@ public final class Idle {
       // A producer that never stops must not keep a wait from ending, if no group has to read it.
       boolean settled = look.backlog.joining().isEmpty() && isQuiet(look.backlog, traffic);
       if (done && (last || (look.steady && settled))) {
-        return;
+        return Optional.of(true);
       }
       if (last) {
-        throw new AssertionError(
-            Words.message(
-                "The broker was not idle within " + Words.duration(limit) + "." + explain(look)));
+        return Optional.empty();
       }
       source.pause();
     }
@@ -98,6 +142,7 @@ public final class Idle {
    * Lets work go on while it makes progress. The check at the test's end deals with what is left.
    */
   public void beforeAssertion() {
+    source.pace().settle();
     Duration patience = min(PATIENCE_WITH_GROUPS, timeout);
     settle(
         group -> group.polledOnMillis() >= POLLED_ON_MILLIS,
@@ -142,6 +187,10 @@ public final class Idle {
       }
       awaitProducers(sending);
     }
+  }
+
+  void awaitProducers() {
+    awaitProducers(new Deadline(PATIENCE_WITH_TRAFFIC));
   }
 
   private void awaitProducers(Deadline deadline) {

@@ -145,7 +145,7 @@ class TransactionsTest {
     ProducerEpoch idle = transactions.initialize("idle", null, TIMEOUT, 0);
     coordinator.write(coordinator.start(), 0);
 
-    transactions.abortOpen();
+    transactions.abortOpen(id -> true);
 
     assertThat(transactions.open()).isEmpty();
     assertThat(log.lastStableOffset()).isEqualTo(log.endOffset());

@@ -2,6 +2,7 @@ package dev.embeddedbroker.kit.internal.clients;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.config.ConfigText;
+import dev.embeddedbroker.internal.schedule.TrialHost;
 import dev.embeddedbroker.internal.text.Names;
 import dev.embeddedbroker.internal.wait.Backlog;
 import dev.embeddedbroker.internal.wait.Uninterrupted;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.kafka.clients.admin.Admin;
@@ -23,6 +25,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.MetricName;
 
 /** Makes one client, with the user's own kafka-clients. */
 public final class ClientFactory {
@@ -81,6 +84,21 @@ public final class ClientFactory {
     }
   }
 
+  // A client tells the id that it has made up for itself only in its metrics.
+  private void spareFromSearch(Set<MetricName> metrics) {
+    if (broker instanceof TrialHost host) {
+      metrics.stream()
+          .map(name -> name.tags().get("client-id"))
+          .filter(Objects::nonNull)
+          .findAny()
+          .ifPresent(
+              id -> {
+                host.testClientIds().add(id);
+                endings.accept(() -> host.testClientIds().remove(id));
+              });
+    }
+  }
+
   private Admin admin(Map<String, Object> config) {
     Admin admin = Admin.create(config);
     endings.accept(() -> admin.close(CLOSING));
@@ -99,6 +117,7 @@ public final class ClientFactory {
             config,
             serdes.serializer(SerdeChoice.Part.KEY, config),
             serdes.serializer(SerdeChoice.Part.VALUE, config));
+    spareFromSearch(producer.metrics().keySet());
     endings.accept(() -> producer.close(CLOSING));
     return producer;
   }
@@ -123,6 +142,7 @@ public final class ClientFactory {
             config,
             serdes.deserializer(SerdeChoice.Part.KEY, config),
             serdes.deserializer(SerdeChoice.Part.VALUE, config));
+    spareFromSearch(consumer.metrics().keySet());
     endings.accept(() -> consumer.close(CLOSING));
     return consumer;
   }

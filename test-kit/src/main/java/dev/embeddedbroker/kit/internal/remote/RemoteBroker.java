@@ -1,10 +1,12 @@
 package dev.embeddedbroker.kit.internal.remote;
 
+import dev.embeddedbroker.Application;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.BrokerClock;
 import dev.embeddedbroker.BrokerClosedException;
 import dev.embeddedbroker.BrokerListener;
 import dev.embeddedbroker.Faults;
+import dev.embeddedbroker.Flow;
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Report;
@@ -13,6 +15,7 @@ import dev.embeddedbroker.internal.cluster.TopicText;
 import dev.embeddedbroker.internal.config.StreamsConfigs;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.EndChecks;
+import dev.embeddedbroker.internal.wait.FlowChecks;
 import dev.embeddedbroker.internal.wait.Idle;
 import dev.embeddedbroker.internal.wait.Uninterrupted;
 import java.time.Duration;
@@ -22,7 +25,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.TopicPartition;
 
@@ -43,6 +48,7 @@ public final class RemoteBroker implements Broker, Idle.Owner {
   private final Map<TopicPartition, Long> startsOfTest = new ConcurrentHashMap<>();
   private final Set<String> earlierGroups = ConcurrentHashMap.newKeySet();
   private final Set<String> earlierTopics = ConcurrentHashMap.newKeySet();
+  private final List<Application> applications = new CopyOnWriteArrayList<>();
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private RemoteBroker(
@@ -118,6 +124,19 @@ public final class RemoteBroker implements Broker, Idle.Owner {
   public Topic topic(String name) {
     askedForTopics.add(TopicText.checkedName(name));
     return new RemoteTopic(this, name);
+  }
+
+  @Override
+  public Flow flow(String from, String to, String... orTo) {
+    return FlowChecks.of(this, idle, endChecks, from, to, orTo);
+  }
+
+  @Override
+  public Application application(Function<Map<String, Object>, ? extends AutoCloseable> start) {
+    Application application = new RemoteApplication(this, start);
+    application.restart();
+    applications.add(application);
+    return application;
   }
 
   /** One for each id, because it remembers what the group was assigned. */
@@ -218,7 +237,7 @@ public final class RemoteBroker implements Broker, Idle.Owner {
     return endChecks;
   }
 
-  RuntimeException embeddedOnly(String control) {
+  public RuntimeException embeddedOnly(String control) {
     return cluster.skips().embeddedOnly(control);
   }
 
@@ -226,9 +245,13 @@ public final class RemoteBroker implements Broker, Idle.Owner {
     try {
       verify();
     } finally {
-      closed.set(true);
-      streams.deleteState();
-      cleanUp.run();
+      try {
+        applications.forEach(Application::close);
+      } finally {
+        closed.set(true);
+        streams.deleteState();
+        cleanUp.run();
+      }
     }
   }
 }

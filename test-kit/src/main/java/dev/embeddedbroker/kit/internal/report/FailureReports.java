@@ -19,6 +19,7 @@ public final class FailureReports {
   private final TargetSettings settings;
   private final Consumer<String> otherOutlet;
   private final List<Broker> reported = new ArrayList<>();
+  private String timeline = "";
 
   /** Takes where a report goes if the failure takes no suppressed throwables. */
   public FailureReports(TestName test, TargetSettings settings, Consumer<String> otherOutlet) {
@@ -70,11 +71,23 @@ public final class FailureReports {
     }
   }
 
+  /** Makes no report of this broker, as the failure is about another run. */
+  public synchronized void closeFor(Broker broker) {
+    reported.add(broker);
+  }
+
+  /** The line that links the latest page; empty if none was written. */
+  public synchronized String timeline() {
+    return timeline.strip();
+  }
+
   private String save(Report report) {
     try {
-      return ReportFiles.write(report.html(), test, reported.size(), settings)
-          .map(file -> "\nTimeline: " + file.toUri())
-          .orElse("");
+      timeline =
+          ReportFiles.write(report.html(), test, reported.size(), settings)
+              .map(file -> "\nTimeline: " + file.toUri())
+              .orElse("");
+      return timeline;
     } catch (IOException | RuntimeException e) {
       return "\nThe timeline could not be written: " + e;
     }

@@ -1,0 +1,123 @@
+package dev.embeddedbroker.internal.wait;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.Flow;
+import dev.embeddedbroker.StoredRecord;
+import dev.embeddedbroker.Topic;
+import dev.embeddedbroker.internal.text.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Flow} on any target. */
+public record FlowChecks(
+    Topic from,
+    List<Topic> to,
+    Idle idle,
+    EndChecks atEnd,
+    Predicate<StoredRecord> wanted,
+    FlowMatch.@Nullable Ids ids)
+    implements Flow {
+
+  public static Flow of(
+      Broker broker, Idle idle, EndChecks atEnd, String from, String to, String[] orTo) {
+    List<String> outputs = Stream.concat(Stream.of(to), Stream.of(orTo)).distinct().toList();
+    if (outputs.contains(from)) {
+      throw new IllegalArgumentException(
+          "A flow cannot lead from " + Words.quoted(from) + " to itself");
+    }
+    return new FlowChecks(
+        broker.topic(from),
+        outputs.stream().map(broker::topic).toList(),
+        idle,
+        atEnd,
+        record -> true,
+        null);
+  }
+
+  @Override
+  public Flow matchedBy(
+      Function<? super StoredRecord, ?> idOfInput, Function<? super StoredRecord, ?> idOfOutput) {
+    return new FlowChecks(from, to, idle, atEnd, wanted, new FlowMatch.Ids(idOfInput, idOfOutput));
+  }
+
+  @Override
+  public Flow where(Predicate<? super StoredRecord> inputs) {
+    return new FlowChecks(from, to, idle, atEnd, wanted.and(inputs), ids);
+  }
+
+  @Override
+  public void assertAtLeastOnce() {
+    // An input may still linger in its producer.
+    idle.awaitProducers();
+    if (!idle.until(() -> !inputs().isEmpty() && match().lost().isEmpty())) {
+      if (inputs().isEmpty()) {
+        throw new AssertionError(
+            "Topic " + Words.quoted(from.name()) + " has no input, so the flow shows nothing");
+      }
+      fail(failure("lost", match().lost()));
+    }
+  }
+
+  @Override
+  public void assertExactlyOnce() {
+    assertAtLeastOnce();
+    idle.beforeAssertion();
+    Supplier<Optional<String>> check = () -> failure("repeated", match().repeated());
+    fail(check.get());
+    atEnd.add(check);
+  }
+
+  @Override
+  public void assertOrderPerKey() {
+    assertAtLeastOnce();
+    FlowMatch match = match();
+    if (!match.anyKeyRepeats()) {
+      throw new AssertionError(
+          "No key has two records in "
+              + Words.quoted(from.name())
+              + ", so their order shows nothing");
+    }
+    fail(failure("out of order", match.overtaken()));
+  }
+
+  private List<StoredRecord> inputs() {
+    return from.records().stream().filter(wanted).toList();
+  }
+
+  private FlowMatch match() {
+    List<StoredRecord> inputs = inputs();
+    List<StoredRecord> outputs = to.stream().flatMap(topic -> topic.records().stream()).toList();
+    return new FlowMatch(
+        inputs, outputs, ids != null ? ids : FlowMatch.Ids.usualFor(inputs, outputs));
+  }
+
+  private Optional<String> failure(String what, List<String> records) {
+    return records.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "From "
+                + Words.quoted(from.name())
+                + " to "
+                + to.stream()
+                    .map(topic -> Words.quoted(topic.name()))
+                    .collect(Collectors.joining(" or "))
+                + ", "
+                + Words.count(records.size(), "record")
+                + (records.size() == 1 ? " was " : " were ")
+                + what
+                + ": "
+                + Words.some(records, RecordMatches.SHOWN));
+  }
+
+  private static void fail(Optional<String> failure) {
+    if (failure.isPresent()) {
+      throw new AssertionError(Words.message(failure.get()));
+    }
+  }
+}
