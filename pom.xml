@@ -34,6 +34,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
     <netty.version>4.2.21.Final</netty.version>
+    <jackson.version>2.23.0</jackson.version>
     <junit.version>5.14.5</junit.version>
     <slf4j.version>1.7.36</slf4j.version>
     <google-java-format.version>1.28.0</google-java-format.version>

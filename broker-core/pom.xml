@@ -31,6 +31,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>${jackson.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.20.0</version>
@@ -177,6 +183,7 @@
               <include>org.apache.kafka:*</include>
               <include>com.google.re2j:re2j</include>
               <include>commons-io:commons-io</include>
+              <include>com.fasterxml.jackson.core:jackson-core</include>
               <include>io.netty:netty-buffer</include>
               <include>io.netty:netty-codec-base</include>
               <include>io.netty:netty-common</include>
@@ -211,6 +218,12 @@
               </excludes>
             </filter>
             <filter>
+              <artifact>com.fasterxml.jackson.core:*</artifact>
+              <excludes>
+                <exclude>META-INF/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
               <artifact>commons-io:*</artifact>
               <excludes>
                 <exclude>META-INF/**</exclude>
@@ -231,6 +244,10 @@
             <relocation>
               <pattern>org.apache.commons.io</pattern>
               <shadedPattern>dev.embeddedbroker.internal.shaded.commonsio</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.fasterxml.jackson</pattern>
+              <shadedPattern>dev.embeddedbroker.internal.shaded.jackson</shadedPattern>
             </relocation>
             <relocation>
               <pattern>io.netty</pattern>

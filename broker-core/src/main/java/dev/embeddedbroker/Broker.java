@@ -94,6 +94,13 @@ public interface Broker extends AutoCloseable {
    */
   Application application(Function<Map<String, Object>, ? extends AutoCloseable> start);
 
+  /**
+   * Returns the schema registry, whose address is in {@link #clientConfig()} too.
+   *
+   * @throws IllegalStateException unless one was declared
+   */
+  SchemaRegistry schemaRegistry();
+
   /** Returns a handle on a group, which need not exist yet. */
   Group group(String id);
 
@@ -163,6 +170,15 @@ public interface Broker extends AutoCloseable {
 
     /** Declares a topic with topic configs of its own, such as {@code cleanup.policy}. */
     Builder topic(String name, int partitions, Map<String, ?> config);
+
+    /**
+     * Reads a file as {@link Topic#load} does. The topic has its records at the start, and again
+     * after each {@link Broker#reset()}.
+     */
+    Builder fixture(String topic, Path file);
+
+    /** Starts a schema registry with the broker. It needs the module {@code schema-registry}. */
+    Builder schemaRegistry();
 
     /**
      * Sets a broker config under Kafka's name. It is applied, or has no effect that a client could

@@ -1,11 +1,13 @@
 package dev.embeddedbroker;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A handle on a topic, which need not exist yet. A wait that is given no time-out lasts 20 seconds,
@@ -31,6 +33,37 @@ public interface Topic {
    * arrival; on real Kafka that order holds within a partition only.
    */
   List<StoredRecord> records();
+
+  /**
+   * Stores a record of text, with no producer to set up, and returns it. A key goes to the
+   * partition that Kafka's Java producer would choose, and a record with no key to partition 0. A
+   * null value is a tombstone. A missing topic is created, unless {@code auto.create.topics.enable}
+   * is off. No fault hits it.
+   *
+   * @throws IllegalArgumentException if the topic does not take the record
+   */
+  default StoredRecord send(@Nullable String key, @Nullable String value) {
+    return send(NewRecord.of(key, value));
+  }
+
+  /**
+   * As {@link #send(String, String)}, for a record with bytes, headers, a partition or a timestamp.
+   */
+  StoredRecord send(NewRecord record);
+
+  /**
+   * Sends the records of a JSON Lines file, such as {@link #save} or {@code kcat -J} writes.
+   *
+   * @throws IllegalArgumentException if a line is bad, which it names; nothing is then stored
+   */
+  void load(Path file);
+
+  /**
+   * Writes {@link #records()} to a JSON Lines file, in place of any that is there.
+   *
+   * @throws IllegalStateException if the topic does not exist
+   */
+  void save(Path file);
 
   /** Waits until {@link #records()} has at least {@code count} records, and returns them all. */
   List<StoredRecord> awaitRecords(int count);

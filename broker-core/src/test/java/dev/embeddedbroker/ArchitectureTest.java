@@ -37,6 +37,7 @@ class ArchitectureTest {
           "protocol",
           "time",
           "wait",
+          "payload",
           "schedule",
           "text",
           "logging");

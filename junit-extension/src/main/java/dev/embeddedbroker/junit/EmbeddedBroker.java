@@ -43,6 +43,15 @@ public @interface EmbeddedBroker {
   String[] topics() default {};
 
   /**
+   * JSON Lines files, on the class path or on disk, each as {@code topic=file}. Every test starts
+   * with their records.
+   */
+  String[] fixtures() default {};
+
+  /** Whether to start a schema registry. It needs the module {@code schema-registry}. */
+  boolean schemaRegistry() default false;
+
+  /**
    * The number of partitions of each declared topic that gives none of its own. By default it is
    * {@code num.partitions}, which is 1 unless {@link #config()} sets it.
    */

@@ -191,9 +191,7 @@ public final class ManagedBroker implements TestBroker {
     Map<String, String> properties = new HashMap<>();
     broker.clientConfig().forEach((name, value) -> properties.put(prefix + name, value.toString()));
     for (String name : ownNames) {
-      if (PropertyNames.isKafkaAddress(name)) {
-        properties.put(name, broker.bootstrapServers());
-      }
+      PropertyNames.addressFor(name, broker).ifPresent(address -> properties.put(name, address));
     }
     return properties;
   }

@@ -23,6 +23,15 @@ public @interface EmbeddedBroker {
   /** The topics that exist from the start, each as {@code name} or {@code name:partitions}. */
   String[] topics() default {};
 
+  /**
+   * JSON Lines files, on the class path or on disk, each as {@code topic=file}. Every test starts
+   * with their records.
+   */
+  String[] fixtures() default {};
+
+  /** Whether to start a schema registry. It needs the module {@code schema-registry}. */
+  boolean schemaRegistry() default false;
+
   /** Broker configs under Kafka's names, each as {@code name=value}. */
   String[] config() default {};
 

@@ -32,6 +32,10 @@ public final class BrokerResource
     Map<String, String> properties =
         opened.applicationProperties("kafka.", ConfigProvider.getConfig().getPropertyNames());
     properties.put("kafka-streams.bootstrap.servers", opened.broker().bootstrapServers());
+    String registry = properties.get("kafka.schema.registry.url");
+    if (registry != null) {
+      properties.put("mp.messaging.connector.smallrye-kafka.schema.registry.url", registry);
+    }
     return properties;
   }
 

@@ -19,7 +19,7 @@ public final class Capacity implements ClusterListener {
   private static final int STATE_SHARE_OF_STORAGE = 4;
 
   private final Cluster cluster;
-  final Limits limits;
+  public final Limits limits;
   private final BrokerTime time;
   private final HeapGauge heap;
   private long partitionsAtMost;

@@ -83,6 +83,13 @@ public final class RecordValue implements StoredRecord {
 
   @Override
   public String toString() {
-    return partition + "@" + offset + " " + keyAsString() + "=" + valueAsString();
+    return partition
+        + "@"
+        + offset
+        + " "
+        + keyAsString()
+        + "="
+        + valueAsString()
+        + (headers.isEmpty() ? "" : " " + headers);
   }
 }

@@ -186,7 +186,7 @@ final class HtmlReport {
     for (int i = 0; i < Math.min(MOST_LINES, topics.size()); i++) {
       String line = facts.describe(topics.get(i));
       List<List<String>> records =
-          i < MOST_TOPICS_WITH_RECORDS ? LastRecords.of(topics.get(i)) : List.of();
+          i < MOST_TOPICS_WITH_RECORDS ? facts.lastRecords(topics.get(i)) : List.of();
       if (records.isEmpty()) {
         page.element("p", line);
         continue;

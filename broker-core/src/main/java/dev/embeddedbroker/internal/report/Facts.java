@@ -9,6 +9,7 @@ import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.fault.FaultBoard;
 import dev.embeddedbroker.internal.history.History;
+import dev.embeddedbroker.internal.payload.RegistryHost;
 import dev.embeddedbroker.internal.text.Words;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The lines that both forms of a report share. */
 public final class Facts {
@@ -32,11 +34,15 @@ public final class Facts {
 
   private final List<RecordedRequest> requests;
 
+  private final @Nullable RegistryHost registry;
+
   Facts(
       Domain domain,
       History history,
       List<FaultBoard.Made> faults,
-      List<RecordedRequest> requests) {
+      List<RecordedRequest> requests,
+      @Nullable RegistryHost registry) {
+    this.registry = registry;
     this.domain = domain;
     this.history = history;
     this.faults = faults;
@@ -87,6 +93,10 @@ public final class Facts {
     return topics(domain).stream()
         .sorted(Comparator.comparing(topic -> records(topic) == 0))
         .toList();
+  }
+
+  public List<List<String>> lastRecords(ClusterTopic topic) {
+    return new LastRecords(registry).of(topic);
   }
 
   public String describe(ClusterTopic topic) {

@@ -4,6 +4,7 @@ import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.log.PartitionLog;
+import dev.embeddedbroker.internal.payload.RegistryHost;
 import dev.embeddedbroker.internal.text.Words;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -22,11 +23,15 @@ public final class LastRecords {
   private static final int MOST_HEADERS = 8;
   private static final int MOST_BYTES = 1024;
 
-  private LastRecords() {}
+  private final @Nullable RegistryHost registry;
+
+  LastRecords(@Nullable RegistryHost registry) {
+    this.registry = registry;
+  }
 
   private record Stored(Partition partition, Batch batch) {}
 
-  public static List<List<String>> of(ClusterTopic topic) {
+  List<List<String>> of(ClusterTopic topic) {
     List<Stored> latest = new ArrayList<>();
     for (Partition partition : topic.partitions()) {
       List<Batch> batches = partition.hasLog() ? partition.log().batchesFrom(0) : List.of();
@@ -43,7 +48,7 @@ public final class LastRecords {
     return rows;
   }
 
-  private static List<List<String>> rows(Stored stored, int most) {
+  private List<List<String>> rows(Stored stored, int most) {
     PartitionLog log = stored.partition.log();
     Batch batch = stored.batch;
     String partition = String.valueOf(stored.partition.index());
@@ -60,12 +65,18 @@ public final class LastRecords {
                 List.of(
                     partition,
                     record.offset() + status,
-                    text(record.key()),
-                    text(record.value()),
+                    decoded(record.key()),
+                    decoded(record.value()),
                     headers(record)));
           }
         });
     return rows;
+  }
+
+  private String decoded(@Nullable ByteBuffer bytes) {
+    return registry == null || bytes == null
+        ? text(bytes)
+        : registry.decode(bytes.slice()).map(Words::plain).orElseGet(() -> text(bytes));
   }
 
   private static String headers(Record record) {

@@ -5,6 +5,7 @@ import dev.embeddedbroker.internal.api.JournalStage;
 import dev.embeddedbroker.internal.fault.FaultBoard;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.history.History;
+import dev.embeddedbroker.internal.payload.RegistryHost;
 import dev.embeddedbroker.internal.text.Names;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Backlog;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the broker's state and history into words. Use it on the broker's thread. */
 public final class Reporter {
@@ -31,8 +33,8 @@ public final class Reporter {
     this.journal = journal;
   }
 
-  public Facts facts() {
-    return new Facts(domain, history, faults.made(), journal.requests());
+  public Facts facts(@Nullable RegistryHost registry) {
+    return new Facts(domain, history, faults.made(), journal.requests(), registry);
   }
 
   /** The state and members of a group, to follow a colon. */

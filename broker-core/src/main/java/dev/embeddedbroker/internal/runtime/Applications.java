@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.runtime;
 import dev.embeddedbroker.Application;
 import dev.embeddedbroker.BrokerClosedException;
 import dev.embeddedbroker.internal.config.ListenerSpec;
+import dev.embeddedbroker.internal.payload.RegistryHost;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -10,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The applications that tests have started on a broker, and the ports of their instances. */
 final class Applications {
@@ -22,7 +24,10 @@ final class Applications {
   private final Loop loop;
   private final List<NodeHandle> nodes;
 
-  Applications(Loop loop, List<NodeHandle> nodes) {
+  private final @Nullable RegistryHost registry;
+
+  Applications(Loop loop, List<NodeHandle> nodes, @Nullable RegistryHost registry) {
+    this.registry = registry;
     this.loop = loop;
     this.nodes = nodes;
   }
@@ -61,7 +66,8 @@ final class Applications {
                 .toList());
     List<Port> ports = Port.bindAll(List.of(own), "#" + made.incrementAndGet());
     InstanceHandle instance =
-        new InstanceHandle(this, application, new ListenerHandle(ports, loop.spec().security()));
+        new InstanceHandle(
+            this, application, new ListenerHandle(ports, loop.spec().security(), registry));
     try {
       loop.change(parts -> parts.instances().add(ports.get(0).entrance.route(), instance.state));
     } catch (BrokerClosedException closed) {

@@ -3,21 +3,25 @@ package dev.embeddedbroker.internal.runtime;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.SaslMechanism;
 import dev.embeddedbroker.internal.cluster.TopicNames;
+import dev.embeddedbroker.internal.cluster.TopicText;
 import dev.embeddedbroker.internal.config.ConfigText;
 import dev.embeddedbroker.internal.config.DeclaredConfigs;
 import dev.embeddedbroker.internal.config.ListenerPlan;
 import dev.embeddedbroker.internal.config.ListenerSpec;
 import dev.embeddedbroker.internal.config.Policies;
 import dev.embeddedbroker.internal.config.Release;
+import dev.embeddedbroker.internal.payload.Additions;
+import dev.embeddedbroker.internal.payload.Fixture;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.SecurityOptions;
 import dev.embeddedbroker.internal.security.SecuritySpec;
+import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.DefaultTimeout;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,6 +49,8 @@ public final class BrokerBuilder implements Broker.Builder {
   private @Nullable Long seed;
   private @Nullable SecurityOptions security;
   private @Nullable Duration timeout;
+  private final List<Map.Entry<String, Fixture>> fixtures = new ArrayList<>();
+  private @Nullable InetSocketAddress registry;
 
   @Override
   public BrokerBuilder topic(String name, int partitions) {
@@ -71,6 +77,44 @@ public final class BrokerBuilder implements Broker.Builder {
   }
 
   @Override
+  public BrokerBuilder fixture(String topic, Path file) {
+    fixtures.add(Map.entry(TopicText.checkedName(topic), Fixture.read(file)));
+    return this;
+  }
+
+  /** Splits {@code topic=file}, as annotations and flags give it. */
+  public static Map.Entry<String, String> fixtureEntry(String text) {
+    String[] parts = text.strip().split("\\s*=\\s*", 2);
+    if (parts.length < 2 || parts[1].isEmpty()) {
+      throw new IllegalArgumentException(
+          "A fixture must be of the form topic=file, as in orders=orders.jsonl, not "
+              + Words.quoted(text));
+    }
+    return Map.entry(parts[0], parts[1]);
+  }
+
+  @Override
+  public BrokerBuilder schemaRegistry() {
+    return schemaRegistry(new InetSocketAddress("127.0.0.1", 0));
+  }
+
+  public BrokerBuilder schemaRegistry(InetSocketAddress address) {
+    registry = address;
+    return this;
+  }
+
+  public Additions additions() {
+    return new Additions(List.copyOf(fixtures), registry);
+  }
+
+  /** For an owner that loads them itself. */
+  public List<Map.Entry<String, Fixture>> takeFixtures() {
+    List<Map.Entry<String, Fixture>> taken = List.copyOf(fixtures);
+    fixtures.clear();
+    return taken;
+  }
+
+  @Override
   public BrokerBuilder config(String name, Object value) {
     config.put(Objects.requireNonNull(name, "The name of a config"), ConfigText.of(name, value));
     return this;
@@ -82,14 +126,7 @@ public final class BrokerBuilder implements Broker.Builder {
       fileConfig.putAll(ConfigText.read(file));
       return this;
     } catch (IOException | IllegalArgumentException e) {
-      throw new IllegalArgumentException(
-          "Cannot read "
-              + file
-              + ": "
-              + (e instanceof NoSuchFileException
-                  ? "no such file"
-                  : e instanceof AccessDeniedException ? "permission denied" : e.getMessage()),
-          e);
+      throw new IllegalArgumentException("Cannot read " + file + ": " + Words.cause(e), e);
     }
   }
 
@@ -242,7 +279,10 @@ public final class BrokerBuilder implements Broker.Builder {
 
   @Override
   public Broker start() {
-    return new RunningBroker(checked());
+    BrokerSpec spec = checked();
+    return fixtures.isEmpty() && registry == null
+        ? new RunningBroker(spec)
+        : RunningBroker.with(spec, additions());
   }
 
   /** Throws what {@link #start()} would for a mistake, and binds no port. */

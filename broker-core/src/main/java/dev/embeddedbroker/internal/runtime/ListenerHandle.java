@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.BrokerListener;
+import dev.embeddedbroker.internal.payload.RegistryHost;
 import dev.embeddedbroker.internal.security.SecuritySpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +9,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The embedded {@link BrokerListener}, with a port for each node. */
-record ListenerHandle(List<Port> ports, @Nullable SecuritySpec security) implements BrokerListener {
+record ListenerHandle(
+    List<Port> ports, @Nullable SecuritySpec security, @Nullable RegistryHost registry)
+    implements BrokerListener {
   @Override
   public String bootstrapServers() {
     List<String> addresses = new ArrayList<>();
@@ -20,9 +23,11 @@ record ListenerHandle(List<Port> ports, @Nullable SecuritySpec security) impleme
 
   @Override
   public Map<String, Object> clientConfig() {
-    return security == null
-        ? Map.of("bootstrap.servers", bootstrapServers())
-        : security.of(name()).clientConfig(bootstrapServers(), security.ownUser());
+    return RegistryHost.addTo(
+        security == null
+            ? Map.of("bootstrap.servers", bootstrapServers())
+            : security.of(name()).clientConfig(bootstrapServers(), security.ownUser()),
+        registry);
   }
 
   @Override
@@ -33,7 +38,7 @@ record ListenerHandle(List<Port> ports, @Nullable SecuritySpec security) impleme
               + name()
               + ": it has neither SASL nor mutual TLS");
     }
-    return security.of(name()).clientConfig(bootstrapServers(), user);
+    return RegistryHost.addTo(security.of(name()).clientConfig(bootstrapServers(), user), registry);
   }
 
   @Override

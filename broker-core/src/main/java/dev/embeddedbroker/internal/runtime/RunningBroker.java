@@ -11,13 +11,18 @@ import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Report;
+import dev.embeddedbroker.SchemaRegistry;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.cluster.TopicText;
 import dev.embeddedbroker.internal.config.StreamsConfigs;
 import dev.embeddedbroker.internal.page.ReportValue;
+import dev.embeddedbroker.internal.payload.Additions;
+import dev.embeddedbroker.internal.payload.Fixture;
+import dev.embeddedbroker.internal.payload.RegistryHost;
 import dev.embeddedbroker.internal.schedule.TrialHost;
 import dev.embeddedbroker.internal.schedule.TrialPlan;
 import dev.embeddedbroker.internal.schedule.TrialResult;
+import dev.embeddedbroker.internal.wait.AbstractTopic;
 import dev.embeddedbroker.internal.wait.FlowChecks;
 import dev.embeddedbroker.internal.wait.Idle;
 import dev.embeddedbroker.internal.wait.Uninterrupted;
@@ -44,7 +49,32 @@ final class RunningBroker implements Broker, Idle.Owner, TrialHost {
   private final Set<String> testClientIds = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable Applications> applications = new AtomicReference<>();
 
+  private final @Nullable RegistryHost registry;
+  private final List<Map.Entry<String, Fixture>> fixtures;
+
+  static RunningBroker with(BrokerSpec spec, Additions additions) {
+    RegistryHost registry = additions.startRegistry(spec.timeout());
+    RunningBroker broker = null;
+    try {
+      broker = new RunningBroker(spec, registry, additions.fixtures());
+      AbstractTopic.loadAll(broker, additions.fixtures());
+      return broker;
+    } catch (RuntimeException failure) {
+      try (registry;
+          RunningBroker started = broker) {
+        throw failure;
+      }
+    }
+  }
+
   RunningBroker(BrokerSpec spec) {
+    this(spec, null, List.of());
+  }
+
+  private RunningBroker(
+      BrokerSpec spec, @Nullable RegistryHost registry, List<Map.Entry<String, Fixture>> fixtures) {
+    this.registry = registry;
+    this.fixtures = fixtures;
     List<Port> ports = Port.bindAll(spec.listeners(), "");
     loop = new Loop(spec, ports);
     for (int id = 0; id < spec.nodes(); id++) {
@@ -52,10 +82,11 @@ final class RunningBroker implements Broker, Idle.Owner, TrialHost {
     }
     for (int first = 0; first < ports.size(); first += spec.nodes()) {
       listeners.add(
-          new ListenerHandle(ports.subList(first, first + spec.nodes()), spec.security()));
+          new ListenerHandle(
+              ports.subList(first, first + spec.nodes()), spec.security(), registry));
     }
     loop.start();
-    verification = new Verification(loop);
+    verification = new Verification(loop, registry);
   }
 
   @Override
@@ -123,7 +154,7 @@ final class RunningBroker implements Broker, Idle.Owner, TrialHost {
 
   @Override
   public Application application(Function<Map<String, Object>, ? extends AutoCloseable> start) {
-    applications.compareAndSet(null, new Applications(loop, nodes));
+    applications.compareAndSet(null, new Applications(loop, nodes, registry));
     return Objects.requireNonNull(applications.get()).start(start);
   }
 
@@ -135,6 +166,11 @@ final class RunningBroker implements Broker, Idle.Owner, TrialHost {
   @Override
   public Set<String> testClientIds() {
     return testClientIds;
+  }
+
+  @Override
+  public SchemaRegistry schemaRegistry() {
+    return RegistryHost.require(registry);
   }
 
   @Override
@@ -158,7 +194,7 @@ final class RunningBroker implements Broker, Idle.Owner, TrialHost {
 
   @Override
   public Report report() {
-    return loop.call(parts -> ReportValue.of(parts.reporter().facts()));
+    return loop.call(parts -> ReportValue.of(parts.reporter().facts(registry)));
   }
 
   @Override
@@ -186,7 +222,14 @@ final class RunningBroker implements Broker, Idle.Owner, TrialHost {
   public void reset() {
     nodes.forEach(NodeHandle::resumeReplication);
     nodes.forEach(NodeHandle::start);
-    new Reset(loop, verification, applications.get()).run();
+    if (registry != null) {
+      registry.removeFaults();
+    }
+    try {
+      new Reset(loop, verification, applications.get()).run();
+    } finally {
+      AbstractTopic.loadAll(this, fixtures);
+    }
   }
 
   @Override
@@ -222,7 +265,7 @@ final class RunningBroker implements Broker, Idle.Owner, TrialHost {
   }
 
   private void closeLoopAndPorts() {
-    try {
+    try (registry) {
       loop.close();
     } finally {
       for (NodeHandle node : nodes) {

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.runtime;
 
+import dev.embeddedbroker.NewRecord;
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.StoredRecord;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
 /** The embedded {@link Topic}. */
@@ -106,6 +108,18 @@ final class TopicHandle extends AbstractTopic {
                     ? matches.failure(name, timeout, describe(parts))
                     : matches.failure(name, timeout))
                 + hints(parts));
+  }
+
+  @Override
+  protected StoredRecord store(
+      List<NewRecord> records, int leastPartitions, IntFunction<String> failureAt) {
+    return loop.call(
+        parts -> {
+          StoredRecord last =
+              new DirectWrite(parts.domain, name, failureAt).store(records, leastPartitions);
+          loop.changed();
+          return last;
+        });
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.FaultRule;
 import dev.embeddedbroker.internal.fault.ArmedFault;
 import dev.embeddedbroker.internal.fault.FaultBoard;
+import dev.embeddedbroker.internal.payload.RegistryHost;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Backlog;
 import dev.embeddedbroker.internal.wait.EndChecks;
@@ -15,6 +16,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a test owes by its end: that its rules are in force and hit, and that some records never
@@ -29,7 +31,10 @@ final class Verification {
       Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
   private volatile boolean anyFault;
 
-  Verification(Loop loop) {
+  private final @Nullable RegistryHost registry;
+
+  Verification(Loop loop, @Nullable RegistryHost registry) {
+    this.registry = registry;
     this.loop = loop;
     this.idle = new Idle(new Clients(), loop.defaultTimeout());
     this.checks = new EndChecks(idle);
@@ -75,6 +80,9 @@ final class Verification {
           "<"
               + rule
               + "> was never put in force. End it with failWith, delay, hold, disconnect, neverAnswer or corruptBatch.");
+    }
+    if (registry != null) {
+      failures.addAll(registry.takeMissedFaults());
     }
     if (anyFault || !checks.isEmpty()) {
       // A producer with acks=0 may have closed with its records still in the socket.

@@ -2,6 +2,8 @@ package dev.embeddedbroker.internal.text;
 
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -49,6 +51,15 @@ public final class Words {
       }
     }
     return text.codePointCount(0, text.length()) > longest ? out + "..." : out.toString();
+  }
+
+  /** Why a file could not be used. The JDK's own message is often only the path. */
+  public static String cause(Exception failure) {
+    return failure instanceof NoSuchFileException
+        ? "no such file"
+        : failure instanceof AccessDeniedException
+            ? "permission denied"
+            : String.valueOf(failure.getMessage());
   }
 
   public static String quoted(String name) {

@@ -91,7 +91,20 @@ public final class RecordMatches {
   }
 
   static String brief(StoredRecord record) {
-    String text = record.toString();
+    String text =
+        record.topic()
+            + "-"
+            + record.partition()
+            + "@"
+            + record.offset()
+            + " "
+            + record.keyAsString()
+            + "="
+            + record.valueAsString();
+    return cut(text) + (record.headers().isEmpty() ? "" : " " + cut(record.headers().toString()));
+  }
+
+  private static String cut(String text) {
     return Words.plain(text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text);
   }
 }

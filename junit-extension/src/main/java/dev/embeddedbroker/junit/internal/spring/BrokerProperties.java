@@ -48,11 +48,12 @@ public final class BrokerProperties {
     }
     Map<String, Object> variables = new HashMap<>();
     for (PropertySource<?> source : sources) {
-      for (String name : addressesIn(source, test)) {
+      for (String name : addressesIn(source, test, broker)) {
         Map<String, Object> overrides =
             source instanceof SystemEnvironmentPropertySource ? variables : properties;
-        overrides.put(name, broker.bootstrapServers());
-        overrides.put(name.replaceFirst("\\[\\d+]$", ""), broker.bootstrapServers());
+        String address = PropertyNames.addressFor(name, broker).orElseThrow();
+        overrides.put(name, address);
+        overrides.put(name.replaceFirst("\\[\\d+]$", ""), address);
       }
     }
     properties.keySet().removeIf(test::sets);
@@ -64,12 +65,13 @@ public final class BrokerProperties {
   }
 
   /** Left alone, any of these could send a test to the application's real cluster. */
-  private static List<String> addressesIn(PropertySource<?> source, TestProperties test) {
+  private static List<String> addressesIn(
+      PropertySource<?> source, TestProperties test, Broker broker) {
     if (TestProperties.holds(source) || !(source instanceof EnumerablePropertySource<?> listed)) {
       return List.of();
     }
     return Stream.of(listed.getPropertyNames())
-        .filter(PropertyNames::isKafkaAddress)
+        .filter(name -> PropertyNames.addressFor(name, broker).isPresent())
         .filter(name -> !refersToTheTest(String.valueOf(source.getProperty(name)), test))
         .toList();
   }

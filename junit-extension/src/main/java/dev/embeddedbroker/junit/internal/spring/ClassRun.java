@@ -1,6 +1,7 @@
 package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.payload.Fixture;
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import dev.embeddedbroker.kit.internal.targets.ClusterTarget;
@@ -9,6 +10,7 @@ import dev.embeddedbroker.kit.internal.targets.Target;
 import dev.embeddedbroker.kit.internal.targets.TargetSettings;
 import dev.embeddedbroker.kit.internal.targets.Tenant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A Spring test class while it runs, and the target on which its context gets a broker. */
@@ -88,11 +90,13 @@ public final class ClassRun implements AutoCloseable {
   }
 
   private SharedBroker open(Declaration declaration) {
-    Broker broker = target.open(builderOf(declaration), tenant);
+    BrokerBuilder builder = builderOf(declaration);
+    List<Map.Entry<String, Fixture>> fixtures = builder.takeFixtures();
+    Broker broker = target.open(builder, tenant);
     if (real) {
       realBrokers.add(broker);
     }
-    return new SharedBroker(broker, target);
+    return new SharedBroker(broker, target, fixtures);
   }
 
   /**

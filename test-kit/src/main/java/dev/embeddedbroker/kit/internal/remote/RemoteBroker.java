@@ -10,15 +10,21 @@ import dev.embeddedbroker.Flow;
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Report;
+import dev.embeddedbroker.SchemaRegistry;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.cluster.TopicText;
 import dev.embeddedbroker.internal.config.StreamsConfigs;
+import dev.embeddedbroker.internal.payload.Additions;
+import dev.embeddedbroker.internal.payload.Fixture;
+import dev.embeddedbroker.internal.payload.RegistryHost;
 import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.AbstractTopic;
 import dev.embeddedbroker.internal.wait.EndChecks;
 import dev.embeddedbroker.internal.wait.FlowChecks;
 import dev.embeddedbroker.internal.wait.Idle;
 import dev.embeddedbroker.internal.wait.Uninterrupted;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +36,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A test's view of real Kafka. A control that only the embedded broker has is one line, here and in
@@ -51,6 +58,9 @@ public final class RemoteBroker implements Broker, Idle.Owner {
   private final List<Application> applications = new CopyOnWriteArrayList<>();
   private final AtomicBoolean closed = new AtomicBoolean();
 
+  private List<Map.Entry<String, Fixture>> fixtures = List.of();
+  private @Nullable RegistryHost registry;
+
   private RemoteBroker(
       RemoteCluster cluster, Creations creations, Duration timeout, Runnable cleanUp) {
     this.timeout = timeout;
@@ -65,6 +75,7 @@ public final class RemoteBroker implements Broker, Idle.Owner {
   public static RemoteBroker open(
       RemoteCluster cluster,
       List<NewTopic> topics,
+      Additions additions,
       Creations creations,
       Duration timeout,
       Runnable cleanUp) {
@@ -73,12 +84,30 @@ public final class RemoteBroker implements Broker, Idle.Owner {
       broker.earlierGroups.addAll(cluster.groupIds());
       broker.earlierTopics.addAll(cluster.topicNames());
       creations.create(topics);
+      broker.registry = additions.startRegistry(timeout);
+      broker.fixtures = additions.fixtures();
+      broker.loadFixtures();
       return broker;
     } catch (RuntimeException | AssertionError failure) {
       try (broker) {
         throw failure;
       }
     }
+  }
+
+  public void loadFixtures() {
+    AbstractTopic.loadAll(this, fixtures);
+  }
+
+  public void removeRegistryFaults() {
+    if (registry != null) {
+      registry.removeFaults();
+    }
+  }
+
+  @Override
+  public SchemaRegistry schemaRegistry() {
+    return RegistryHost.require(registry);
   }
 
   public Creations creations() {
@@ -92,7 +121,7 @@ public final class RemoteBroker implements Broker, Idle.Owner {
 
   @Override
   public Map<String, Object> clientConfig() {
-    return cluster.clientConfig();
+    return RegistryHost.addTo(cluster.clientConfig(), registry);
   }
 
   @Override
@@ -102,7 +131,7 @@ public final class RemoteBroker implements Broker, Idle.Owner {
 
   @Override
   public Map<String, Object> streamsConfig(String applicationId) {
-    return streams.make(cluster().clientConfig(), applicationId);
+    return streams.make(RegistryHost.addTo(cluster().clientConfig(), registry), applicationId);
   }
 
   @Override
@@ -183,7 +212,10 @@ public final class RemoteBroker implements Broker, Idle.Owner {
 
   @Override
   public void verify() {
-    List<String> failures = endChecks.verify();
+    List<String> failures = new ArrayList<>(endChecks.verify());
+    if (registry != null) {
+      failures.addAll(registry.takeMissedFaults());
+    }
     if (!failures.isEmpty()) {
       throw new AssertionError(Words.message(String.join("\n", failures)));
     }
@@ -245,7 +277,7 @@ public final class RemoteBroker implements Broker, Idle.Owner {
     try {
       verify();
     } finally {
-      try {
+      try (RegistryHost closing = registry) {
         applications.forEach(Application::close);
       } finally {
         closed.set(true);

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.kit.internal.remote;
 
+import dev.embeddedbroker.NewRecord;
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.common.IsolationLevel;
@@ -131,6 +133,12 @@ final class RemoteTopic extends AbstractTopic {
         },
         () ->
             exists() ? matches.failure(name, timeout) : matches.failure(name, timeout, describe()));
+  }
+
+  @Override
+  protected StoredRecord store(
+      List<NewRecord> records, int leastPartitions, IntFunction<String> failureAt) {
+    return new RemoteWrite(broker, name, failureAt).store(records, leastPartitions);
   }
 
   @Override

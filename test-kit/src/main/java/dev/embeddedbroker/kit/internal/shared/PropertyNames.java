@@ -1,6 +1,9 @@
 package dev.embeddedbroker.kit.internal.shared;
 
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.payload.RegistryHost;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The names of an application's properties, in whichever spelling its framework allows. */
@@ -18,7 +21,21 @@ public final class PropertyNames {
         .replaceAll("[^a-z0-9]", "");
   }
 
-  public static boolean isKafkaAddress(String name) {
+  private static boolean isKafkaAddress(String name) {
     return ADDRESS.matcher(relaxed(name)).matches();
+  }
+
+  /** Confluent's name, as Spring, Spring Cloud Stream, Quarkus and Micronaut nest it. */
+  private static boolean isRegistryAddress(String name) {
+    return relaxed(name).matches(".*schemaregistry(url|clientendpoint)");
+  }
+
+  /** The address that should replace the application's own under this name, if there is one. */
+  public static Optional<String> addressFor(String name, Broker broker) {
+    return isKafkaAddress(name)
+        ? Optional.of(broker.bootstrapServers())
+        : isRegistryAddress(name)
+            ? Optional.ofNullable((String) broker.clientConfig().get(RegistryHost.URL_CONFIG))
+            : Optional.empty();
   }
 }

@@ -1,6 +1,8 @@
 package dev.embeddedbroker.kit.internal.shared;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.payload.Fixture;
+import dev.embeddedbroker.internal.wait.AbstractTopic;
 import dev.embeddedbroker.internal.wait.Idle;
 import dev.embeddedbroker.internal.wait.Uninterrupted;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
@@ -10,6 +12,8 @@ import dev.embeddedbroker.kit.internal.targets.ClusterTarget;
 import dev.embeddedbroker.kit.internal.targets.Target;
 import dev.embeddedbroker.kit.internal.targets.Tenant;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 
 /** The broker of one running application, which the tests of that application use in turn. */
 public final class SharedBroker {
@@ -23,7 +27,14 @@ public final class SharedBroker {
   private int runningTests;
   private boolean applicationClosed;
 
-  public SharedBroker(Broker broker, Target target) {
+  private final List<Map.Entry<String, Fixture>> fixtures;
+  private boolean fixturesLoaded;
+
+  /**
+   * It loads the fixtures as a test begins, so that the application takes them during that test.
+   */
+  public SharedBroker(Broker broker, Target target, List<Map.Entry<String, Fixture>> fixtures) {
+    this.fixtures = fixtures;
     this.broker = broker;
     this.target = target;
     ((Idle.Owner) broker).idle().flushWith(producers::startFlush);
@@ -41,6 +52,12 @@ public final class SharedBroker {
   public Turn beginTest(Tenant tenant, FailureReports reports) {
     Runnable release = tests.take(tenant).orElse(() -> {});
     synchronized (this) {
+      try {
+        loadFixtures();
+      } catch (RuntimeException | AssertionError e) {
+        release.run();
+        throw e;
+      }
       runningTests++;
     }
     return new Turn(release, reports);
@@ -52,7 +69,7 @@ public final class SharedBroker {
       Uninterrupted.run(
           () -> {
             producers.flush(FLUSH);
-            reset(broker, target);
+            reset();
           });
     }
   }
@@ -79,18 +96,34 @@ public final class SharedBroker {
       if (applicationClosed) {
         close();
       } else if (resets) {
-        reset(broker, target);
+        reset();
       }
     }
+  }
+
+  private void loadFixtures() {
+    if (!fixturesLoaded && !fixtures.isEmpty()) {
+      // A listener that starts at the latest record must have its position first.
+      ((Idle.Owner) broker).idle().beforeAssertion();
+      AbstractTopic.loadAll(broker, fixtures);
+      fixturesLoaded = true;
+    }
+  }
+
+  private void reset() {
+    fixturesLoaded = false;
+    reset(broker, target);
   }
 
   /** Empties the broker under its running clients, on any target. */
   public static void reset(Broker broker, Target target) {
     if (broker instanceof RemoteBroker remote) {
+      remote.removeRegistryFaults();
       try {
         broker.verify();
       } finally {
         RemoteRecords.deleteOnceRead(remote, !(target instanceof ClusterTarget));
+        remote.loadFixtures();
       }
     } else {
       broker.reset();

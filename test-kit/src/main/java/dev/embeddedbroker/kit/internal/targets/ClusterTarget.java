@@ -39,6 +39,7 @@ public final class ClusterTarget implements Target {
     return RemoteBroker.open(
         cluster,
         RealClusters.newTopics(declaration),
+        declaration.additions(),
         creations,
         timeout,
         () -> {

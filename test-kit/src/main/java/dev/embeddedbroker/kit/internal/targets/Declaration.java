@@ -53,11 +53,12 @@ public record Declaration(Map<String, Object> attributes) {
         texts -> texts.map(resolver).distinct());
   }
 
-  /** What is known before an application has started, less the topics. */
+  /** What is known before an application has started, less the topics and their records. */
   public Declaration needs() {
     Declaration known =
         withTexts(texts -> true, texts -> texts.filter(text -> !isPlaceholder(text)));
     known.attributes.remove("topics");
+    known.attributes.remove("fixtures");
     return known;
   }
 
@@ -100,6 +101,11 @@ public record Declaration(Map<String, Object> attributes) {
       builder.seed(seed);
     }
     ifSet("kafkaDefaults", builder::kafkaDefaults);
+    for (String text : texts("fixtures")) {
+      Map.Entry<String, String> fixture = BrokerBuilder.fixtureEntry(text);
+      TestFiles.read(fixture.getValue(), file -> builder.fixture(fixture.getKey(), file));
+    }
+    ifSet("schemaRegistry", builder::schemaRegistry);
     ifSet("tls", builder::tls);
     ifSet("mutualTls", builder::mutualTls);
     ifSet("enforceAcls", builder::enforceAcls);

@@ -81,6 +81,7 @@ public final class ContainerTarget implements Target {
     return RemoteBroker.open(
         cluster,
         RealClusters.newTopics(declaration),
+        declaration.additions(),
         new Creations(cluster),
         timeout,
         () -> {

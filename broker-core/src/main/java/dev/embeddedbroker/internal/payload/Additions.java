@@ -1,0 +1,19 @@
+package dev.embeddedbroker.internal.payload;
+
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a declaration asks for beside Kafka, on any target.
+ *
+ * @param registry where the schema registry listens; null for none
+ */
+public record Additions(
+    List<Map.Entry<String, Fixture>> fixtures, @Nullable InetSocketAddress registry) {
+  public @Nullable RegistryHost startRegistry(Duration timeout) {
+    return registry == null ? null : RegistryHost.start(registry, timeout);
+  }
+}

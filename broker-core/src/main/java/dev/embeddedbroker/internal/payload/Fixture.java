@@ -1,0 +1,52 @@
+package dev.embeddedbroker.internal.payload;
+
+import dev.embeddedbroker.NewRecord;
+import dev.embeddedbroker.internal.text.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+
+/**
+ * The records of a file, all read and checked.
+ *
+ * @param lines the line on which each record begins
+ */
+public record Fixture(String source, List<NewRecord> records, List<Integer> lines) {
+  private static final long MOST_BYTES = 100 << 20;
+
+  public static Fixture read(Path file) {
+    try (BOMInputStream in =
+        BOMInputStream.builder()
+            .setPath(file)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get()) {
+      byte[] bytes = Files.size(file) > MOST_BYTES ? null : in.readNBytes((int) MOST_BYTES + 1);
+      if (bytes == null || bytes.length > MOST_BYTES) {
+        throw new IllegalArgumentException(
+            "Cannot load " + file + ": a fixture may have at most 100 MB");
+      }
+      String charset = Objects.toString(in.getBOMCharsetName(), "UTF-8");
+      return parse(
+          file.toString(),
+          charset.equals("UTF-8") ? RawText.of(bytes) : new String(bytes, charset));
+    } catch (IOException e) {
+      throw new IllegalArgumentException("Cannot load " + file + ": " + Words.cause(e), e);
+    }
+  }
+
+  public static Fixture parse(String source, String text) {
+    return new FixtureReader(source, text).read();
+  }
+
+  public String failureAt(int index) {
+    return failureAtLine(source, lines.get(index));
+  }
+
+  static String failureAtLine(String source, int line) {
+    return "Cannot load " + source + ", line " + line + ": ";
+  }
+}

@@ -1,0 +1,64 @@
+package dev.embeddedbroker.internal.payload;
+
+import dev.embeddedbroker.SchemaRegistry;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a broker needs of the module {@code schema-registry}. */
+public interface RegistryHost extends SchemaRegistry, AutoCloseable {
+  String URL_CONFIG = "schema.registry.url";
+
+  /** The text of a key or value in the registry's wire format, if a known schema decodes it. */
+  Optional<String> decode(ByteBuffer bytes);
+
+  /** Describes each fault that never hit, and forgets it. */
+  List<String> takeMissedFaults();
+
+  void removeFaults();
+
+  @Override
+  void close();
+
+  static RegistryHost start(InetSocketAddress address, Duration timeout) {
+    try {
+      return (RegistryHost)
+          Class.forName("dev.embeddedbroker.registry.internal.RegistryServer")
+              .getConstructor(InetSocketAddress.class, Duration.class)
+              .newInstance(address, timeout);
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException(
+          "The schema registry is a module of its own. Add the test dependency dev.embeddedbroker:schema-registry:"
+              + Objects.toString(
+                  RegistryHost.class.getPackage().getImplementationVersion(),
+                  "<the version of broker-core>"),
+          e);
+    } catch (ReflectiveOperationException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    }
+  }
+
+  static SchemaRegistry require(@Nullable RegistryHost registry) {
+    if (registry == null) {
+      throw new IllegalStateException(
+          "This broker has no schema registry. Declare schemaRegistry = true, or call schemaRegistry() on its builder");
+    }
+    return registry;
+  }
+
+  static Map<String, Object> addTo(
+      Map<String, Object> clientConfig, @Nullable RegistryHost registry) {
+    if (registry == null) {
+      return clientConfig;
+    }
+    Map<String, Object> config = new HashMap<>(clientConfig);
+    config.put(URL_CONFIG, registry.url());
+    return Map.copyOf(config);
+  }
+}
