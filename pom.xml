@@ -19,6 +19,7 @@
 
   <modules>
     <module>broker-core</module>
+    <module>schema-registry</module>
     <module>test-kit</module>
     <module>junit-extension</module>
     <module>adapters/junit4</module>
@@ -217,6 +218,7 @@
             <includes>
               <include>src/*/java/**/*.java</include>
               <include>examples/*/src/*/java/**/*.java</include>
+              <include>benchmarks/*/src/*/java/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>${google-java-format.version}</version>
@@ -239,6 +241,7 @@
           <sourceDirectories>
             <sourceDirectory>src</sourceDirectory>
             <sourceDirectory>examples</sourceDirectory>
+            <sourceDirectory>benchmarks</sourceDirectory>
           </sourceDirectories>
           <excludes>**/target/**</excludes>
           <includeResources>false</includeResources>

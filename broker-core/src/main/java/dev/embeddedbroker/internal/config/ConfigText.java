@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.config;
 
+import dev.embeddedbroker.internal.text.TextFiles;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
@@ -12,7 +13,6 @@ import java.util.PropertyResourceBundle;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,11 +54,7 @@ public final class ConfigText {
   /** Reads a properties file in whichever encoding an editor saved it. */
   public static Map<String, String> read(Path file) throws IOException {
     PropertyResourceBundle properties;
-    try (BOMInputStream in =
-        BOMInputStream.builder()
-            .setPath(file)
-            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-            .get()) {
+    try (BOMInputStream in = TextFiles.open(file)) {
       // From bytes, the JDK reads UTF-8, or Latin-1 if they are not that.
       properties =
           in.hasBOM()

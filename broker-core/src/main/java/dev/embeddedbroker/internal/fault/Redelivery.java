@@ -108,7 +108,9 @@ public final class Redelivery implements Stage {
   public void commitStartingPoints(GroupState group) {
     Map<PartitionId, CommittedOffset> starts = new TreeMap<>();
     for (PartitionId id : GroupLag.byPartition(groups, group.id()).keySet()) {
-      if (groups.offsets().find(group.id(), id) == null) {
+      // A later commit would outrank the offset in an open transaction.
+      if (groups.offsets().find(group.id(), id) == null
+          && !groups.offsets().isPending(group.id(), id)) {
         PartitionLog log = logOf(id);
         positions
             .startOf(group.id(), id)

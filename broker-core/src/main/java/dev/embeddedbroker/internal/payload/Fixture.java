@@ -1,13 +1,13 @@
 package dev.embeddedbroker.internal.payload;
 
 import dev.embeddedbroker.NewRecord;
+import dev.embeddedbroker.internal.text.TextFiles;
 import dev.embeddedbroker.internal.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
 /**
@@ -19,11 +19,7 @@ public record Fixture(String source, List<NewRecord> records, List<Integer> line
   private static final long MOST_BYTES = 100 << 20;
 
   public static Fixture read(Path file) {
-    try (BOMInputStream in =
-        BOMInputStream.builder()
-            .setPath(file)
-            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-            .get()) {
+    try (BOMInputStream in = TextFiles.open(file)) {
       byte[] bytes = Files.size(file) > MOST_BYTES ? null : in.readNBytes((int) MOST_BYTES + 1);
       if (bytes == null || bytes.length > MOST_BYTES) {
         throw new IllegalArgumentException(

@@ -109,6 +109,11 @@ final class TrialHandle implements Pace {
     }
   }
 
+  @Override
+  public boolean isHasty() {
+    return plan.silenceMillis() > 0;
+  }
+
   private Look look() {
     return loop.call(
         parts ->

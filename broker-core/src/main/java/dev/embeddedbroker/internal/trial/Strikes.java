@@ -101,17 +101,23 @@ final class Strikes {
           }
         });
     int joins = conduct.joins;
+    BooleanSupplier isBack = () -> conduct.isStableIn(ids, domain.groups());
     return goOnOnceHeard(notices)
         .until(
-            () -> conduct.joins > joins || conduct.isStableIn(ids, domain.groups()),
+            () ->
+                conduct.joins > joins
+                    || isBack.getAsBoolean()
+                    || !trial.isConnected(hit.instance()),
             trial.recoveryMillis())
-        .until(() -> conduct.isStableIn(ids, domain.groups()), trial.recoveryMillis());
+        .until(() -> conduct.joins == joins || isBack.getAsBoolean(), trial.recoveryMillis());
   }
 
   private Script rival(GroupState group) {
     String id = group.id();
     List<RivalMember> rival = new ArrayList<>();
-    BooleanSupplier stable = () -> conduct.isStableIn(List.of(id), domain.groups());
+    BooleanSupplier stable =
+        () ->
+            conduct.isStableIn(List.of(id), domain.groups()) || !trial.isConnected(hit.instance());
     int notices = conduct.rebalanceNotices;
     script.then(
         () -> {

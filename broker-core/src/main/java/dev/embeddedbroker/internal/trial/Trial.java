@@ -102,6 +102,12 @@ public final class Trial implements Stage {
     if (call.request() instanceof FetchRequestData fetch) {
       fetch.setMaxWaitMs(Math.min(fetch.maxWaitMs(), LONGEST_FETCH_MILLIS));
     }
+    if (call.api() == Api.TXN_OFFSET_COMMIT && !plan.schedule().isClean()) {
+      // The last chance, if a fault is to abort this transaction.
+      conduct
+          .groups(parts.domain.groups())
+          .forEach(parts.faults.redelivery()::commitStartingPoints);
+    }
     Reply<ApiMessage> reply = Reply.parked();
     List<Sighting> asked =
         takesSteps(instance) ? steps.ofRequest(call, () -> traitsOf(instance)) : List.of();
@@ -160,7 +166,7 @@ public final class Trial implements Stage {
 
   /** How long a fault waits for the application to get over it. */
   long recoveryMillis() {
-    return plan.isPatient() ? 30_000 : 5000;
+    return plan.isPatient() ? 15_000 : 5000;
   }
 
   long now() {
@@ -169,6 +175,10 @@ public final class Trial implements Stage {
 
   Conduct conductOf(@Nullable Instance instance) {
     return conducts.computeIfAbsent(instance == null ? this : instance, same -> new Conduct());
+  }
+
+  boolean isConnected(@Nullable Instance instance) {
+    return applicationPeers.stream().anyMatch(peer -> parts.instances.of(peer) == instance);
   }
 
   void beforeNextHeartbeat(Runnable action) {

@@ -144,17 +144,14 @@ public final class Idle {
   public void beforeAssertion() {
     source.pace().settle();
     Duration patience = min(PATIENCE_WITH_GROUPS, timeout);
-    settle(
-        group -> group.polledOnMillis() >= POLLED_ON_MILLIS,
-        backlog -> patienceFor(backlog, patience),
-        this::isCalm);
+    settle(this::hasChosenNotToCommit, backlog -> patienceFor(backlog, patience), this::isCalm);
   }
 
   /** Returns why it cannot be told that nothing more will come, if that is so. */
   public Optional<String> atEndOfTest() {
     Look look =
         settle(
-            group -> group.polledOnMillis() >= POLLED_ON_MILLIS,
+            this::hasChosenNotToCommit,
             backlog -> backlog.held() ? PATIENCE_WHILE_HELD : timeout,
             this::isCalm);
     return look.groups.isEmpty() || look.backlog.held()
@@ -244,6 +241,10 @@ public final class Idle {
     return backlog.groups().stream().anyMatch(Backlog.Unfinished::isStreams)
         ? PATIENCE_WITH_STREAMS
         : usual;
+  }
+
+  private boolean hasChosenNotToCommit(Backlog.Unfinished group) {
+    return group.polledOnMillis() >= (source.pace().isHasty() ? QUIET_MILLIS : POLLED_ON_MILLIS);
   }
 
   private boolean isCalm(Backlog backlog, Deadline traffic) {

@@ -17,4 +17,9 @@ public interface Pace {
 
   /** Comes before the test looks at what the application has done. */
   default void settle() {}
+
+  /** Whether to take polling for proof of work, which may miss a failure but can invent none. */
+  default boolean isHasty() {
+    return false;
+  }
 }

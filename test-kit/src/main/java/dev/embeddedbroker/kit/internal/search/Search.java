@@ -245,6 +245,7 @@ public final class Search {
 
   private void ask(
       String prefix, Schedule schedule, long silence, Consumer<SearchRun.Outcome> onEnd) {
+
     next = new SearchRun(prefix + schedule, new TrialPlan(schedule, instancesOnly, silence), onEnd);
   }
 
