@@ -27,6 +27,7 @@
     <module>adapters/spock</module>
     <module>adapters/quarkus</module>
     <module>adapters/micronaut</module>
+    <module>standalone</module>
     <module>compat-tests</module>
   </modules>
 
@@ -140,7 +141,7 @@
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.12.0</version>
           <configuration>
-            <excludePackageNames>*.internal,*.internal.*,*.cli</excludePackageNames>
+            <excludePackageNames>*.internal,*.internal.*</excludePackageNames>
             <doclint>all,-missing</doclint>
             <detectOfflineLinks>false</detectOfflineLinks>
             <legacyMode>true</legacyMode>

@@ -115,21 +115,6 @@
       <optional>true</optional>
     </dependency>
 
-    <!-- Only in the stand-alone jar. -->
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <version>${slf4j.version}</version>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-      <optional>true</optional>
-    </dependency>
-
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
@@ -257,84 +242,19 @@
               <pattern>com.google.re2j</pattern>
               <shadedPattern>dev.embeddedbroker.internal.shaded.re2j</shadedPattern>
             </relocation>
+            <!-- Our copies of Netty and Kafka must write nothing to the user's log. -->
+            <relocation>
+              <pattern>org.slf4j.LoggerFactory</pattern>
+              <shadedPattern>dev.embeddedbroker.internal.logging.SilentLoggers</shadedPattern>
+            </relocation>
           </relocations>
         </configuration>
         <executions>
-          <!-- First, because the next execution replaces the jar that both start from. -->
-          <execution>
-            <id>standalone</id>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <shadedArtifactAttached>true</shadedArtifactAttached>
-              <shadedClassifierName>standalone</shadedClassifierName>
-              <artifactSet>
-                <includes combine.children="append">
-                  <include>info.picocli:picocli</include>
-                  <include>org.slf4j:*</include>
-                  <include>*:lz4-java</include>
-                  <include>*:snappy-java</include>
-                  <include>*:zstd-jni</include>
-                </includes>
-              </artifactSet>
-              <filters combine.children="append">
-                <!-- Kept whole: they load their classes by name. -->
-                <filter>
-                  <artifact>*:lz4-java</artifact>
-                  <includes>
-                    <include>net/**</include>
-                  </includes>
-                </filter>
-                <filter>
-                  <artifact>*:snappy-java</artifact>
-                  <includes>
-                    <include>org/**</include>
-                  </includes>
-                </filter>
-                <filter>
-                  <artifact>*:zstd-jni</artifact>
-                  <includes>
-                    <include>*/**</include>
-                  </includes>
-                  <excludes>
-                    <exclude>META-INF/**</exclude>
-                    <exclude>module-info.class</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.embeddedbroker.cli.Main</mainClass>
-                  <manifestEntries>
-                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-                  </manifestEntries>
-                </transformer>
-              </transformers>
-            </configuration>
-          </execution>
           <execution>
             <id>library</id>
             <goals>
               <goal>shade</goal>
             </goals>
-            <configuration>
-              <relocations combine.children="append">
-                <!-- Our copies of Netty and Kafka must write nothing to the user's log. -->
-                <relocation>
-                  <pattern>org.slf4j.LoggerFactory</pattern>
-                  <shadedPattern>dev.embeddedbroker.internal.logging.SilentLoggers</shadedPattern>
-                </relocation>
-              </relocations>
-              <filters combine.children="append">
-                <filter>
-                  <artifact>dev.embeddedbroker:broker-core</artifact>
-                  <excludes>
-                    <exclude>dev/embeddedbroker/cli/**</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-            </configuration>
           </execution>
         </executions>
       </plugin>

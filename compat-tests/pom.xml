@@ -17,7 +17,7 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <compat.target>child-jvm</compat.target>
     <compat.skipEmbedded>false</compat.skipEmbedded>
-    <standalone.jar>${project.basedir}/../broker-core/target/broker-core-${project.version}-standalone.jar</standalone.jar>
+    <standalone.jar>${project.basedir}/../standalone/target/embedded-broker.jar</standalone.jar>
   </properties>
 
   <dependencies>
@@ -26,6 +26,26 @@
       <artifactId>junit-extension</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.embeddedbroker</groupId>
+      <artifactId>schema-registry</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Only so that its jar is built first. -->
+    <dependency>
+      <groupId>dev.embeddedbroker</groupId>
+      <artifactId>standalone</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

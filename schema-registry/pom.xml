@@ -120,6 +120,8 @@
                     <exclude>**/*.proto</exclude>
                     <exclude>**/*.kotlin_builtins</exclude>
                     <exclude>jsv-messages_*</exclude>
+                    <exclude>*.txt</exclude>
+                    <exclude>*.csv</exclude>
                   </excludes>
                 </filter>
                 <!-- Kept whole: it loads its classes by name. -->

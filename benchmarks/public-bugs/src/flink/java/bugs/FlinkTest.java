@@ -28,7 +28,7 @@ class FlinkTest {
 
   private static AutoCloseable start(String address) {
     StreamExecutionEnvironment flink = StreamExecutionEnvironment.createLocalEnvironment(1);
-    flink.enableCheckpointing(200);
+    flink.enableCheckpointing(60_000);
     flink
         .fromSource(
             KafkaSource.<String>builder()

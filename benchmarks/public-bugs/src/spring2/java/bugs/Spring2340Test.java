@@ -25,7 +25,7 @@ class Spring2340Test {
               properties.setMessageListener(
                   (BatchMessageListener<String, String>)
                       orders -> {
-                        if (attempts.incrementAndGet() < 6) {
+                        if (attempts.incrementAndGet() < 20) {
                           throw new IllegalStateException("The database is down");
                         }
                         orders.forEach(shop::bill);
@@ -34,7 +34,7 @@ class Spring2340Test {
                   new KafkaMessageListenerContainer<>(
                       new DefaultKafkaConsumerFactory<>(Shop.consumerConfig(address)), properties);
               container.setCommonErrorHandler(
-                  new DefaultErrorHandler(new FixedBackOff(100, FixedBackOff.UNLIMITED_ATTEMPTS)));
+                  new DefaultErrorHandler(new FixedBackOff(30, FixedBackOff.UNLIMITED_ATTEMPTS)));
               container.start();
               return () -> {
                 container.stop();

@@ -124,6 +124,7 @@ class SpringTest {
               DefaultErrorHandler handler =
                   new DefaultErrorHandler(new FixedBackOff(50, FixedBackOff.UNLIMITED_ATTEMPTS));
               handler.setSeekAfterError(false);
+              container.getContainerProperties().setPollTimeout(50);
               container.setCommonErrorHandler(handler);
               container.setupMessageListener(
                   (MessageListener<String, String>)

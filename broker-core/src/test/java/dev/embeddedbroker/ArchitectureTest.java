@@ -127,8 +127,6 @@ class ArchitectureTest {
   void brokerLeavesTheJvmAsItFoundIt() {
     fields().that().areStatic().should().beFinal().check(classes);
     noClasses()
-        .that()
-        .resideOutsideOfPackage(ROOT + ".cli")
         .should()
         .callMethod(System.class, "exit", int.class)
         .orShould()

@@ -3,16 +3,22 @@ package dev.embeddedbroker.internal.api;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.internal.journal.Entry;
 import dev.embeddedbroker.internal.journal.Journal;
+import dev.embeddedbroker.internal.journal.RequestValue;
+import dev.embeddedbroker.internal.logging.UserLog;
 import dev.embeddedbroker.internal.protocol.ErrorScanner;
+import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.protocol.ApiMessage;
+import org.slf4j.Logger;
 
 /** Writes each request and its end to the journal, and tells the listeners. */
 public final class JournalStage implements Stage {
+  public final UserLog log = new UserLog();
+
   private final Journal journal = new Journal();
   private final ErrorScanner scanner = new ErrorScanner();
   private final Map<Call<?, ?>, Entry> open = new HashMap<>();
@@ -64,8 +70,19 @@ public final class JournalStage implements Stage {
     if (response != null) {
       journal.answered(entry, scanner.errorsIn(response));
     }
+    log(entry.value());
     for (CallListener listener : listeners) {
       listener.served(call, outcome);
+    }
+  }
+
+  // The journal's view of a request holds no records, passwords or tokens.
+  private void log(RequestValue request) {
+    Logger logger = log.logger();
+    if (request.isTrouble() && logger.isDebugEnabled()) {
+      logger.debug("{}", Words.line(request.toString()));
+    } else if (logger.isTraceEnabled()) {
+      logger.trace("{}", Words.line(request.toString()));
     }
   }
 }

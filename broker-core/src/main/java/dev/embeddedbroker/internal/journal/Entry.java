@@ -24,7 +24,7 @@ public final class Entry {
             + weigh(arrival.transactionalIds());
   }
 
-  RequestValue value() {
+  public RequestValue value() {
     return value;
   }
 

@@ -26,7 +26,7 @@ public record RequestValue(
       Set<String> groups,
       Set<String> transactionalIds) {}
 
-  boolean isTrouble() {
+  public boolean isTrouble() {
     return !errors.isEmpty() || !faults.isEmpty();
   }
 

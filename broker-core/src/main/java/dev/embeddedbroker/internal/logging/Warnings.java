@@ -9,19 +9,7 @@ public final class Warnings {
 
   public void once(String subject, String message) {
     if (told.add(subject)) {
-      logger().warn("{}", message);
-    }
-  }
-
-  // By name, because shading sends every direct use of LoggerFactory to SilentLoggers.
-  private static org.slf4j.Logger logger() {
-    try {
-      return (org.slf4j.Logger)
-          Class.forName(org.slf4j.Logger.class.getName().concat("Factory"))
-              .getMethod("getLogger", String.class)
-              .invoke(null, "dev.embeddedbroker");
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("slf4j-api is incomplete", e);
+      UserLog.find().warn("{}", message);
     }
   }
 }

@@ -34,7 +34,11 @@ public record Fixture(String source, List<NewRecord> records, List<Integer> line
     }
   }
 
-  public static Fixture parse(String source, String text) {
+  public static Fixture parse(String source, byte[] utf8) {
+    return parse(source, RawText.of(utf8));
+  }
+
+  private static Fixture parse(String source, String text) {
     return new FixtureReader(source, text).read();
   }
 

@@ -40,7 +40,7 @@ public final class FixtureWriter {
     }
   }
 
-  public static String line(StoredRecord record, boolean withOffset) throws IOException {
+  public static String line(StoredRecord record, boolean withOffset) {
     StringWriter line = new StringWriter();
     try (JsonGenerator json = Json.FACTORY.createGenerator(line)) {
       json.writeStartObject();
@@ -64,6 +64,8 @@ public final class FixtureWriter {
         json.writeNumberField("timestamp", record.timestamp());
       }
       json.writeEndObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
     return line.toString();
   }

@@ -24,6 +24,7 @@ import dev.embeddedbroker.internal.fetch.Fetches;
 import dev.embeddedbroker.internal.fetch.share.ShareFetches;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.OffsetExpiry;
+import dev.embeddedbroker.internal.history.GroupLog;
 import dev.embeddedbroker.internal.history.History;
 import dev.embeddedbroker.internal.net.BrokerThread;
 import dev.embeddedbroker.internal.net.Listener;
@@ -126,6 +127,7 @@ final class Assembly {
     history = new History(domain);
     journal.addListener(history);
     groups.listeners().add(history);
+    groups.listeners().add(new GroupLog(journal.log));
     cluster.addListener(history);
     time.afterEachJump(history::clockJumped);
     journal.addListener(positions);

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.text;
 
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -12,6 +13,16 @@ import java.util.stream.Stream;
 /** The parts of a request's address, decoded. */
 public final class Urls {
   private Urls() {}
+
+  /** The address at which this machine reaches a server that is bound so. */
+  public static String of(InetSocketAddress bound, int port) {
+    return "http://"
+        + (bound.getAddress().isAnyLocalAddress()
+            ? "localhost"
+            : bound.getHostString().replaceFirst("(.*:.*)", "[$1]"))
+        + ":"
+        + port;
+  }
 
   public static List<String> segments(URI address) {
     return Stream.of(address.getRawPath().split("/"))

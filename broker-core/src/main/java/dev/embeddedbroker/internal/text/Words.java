@@ -32,9 +32,13 @@ public final class Words {
 
   /** The message of a failure, of a length that a person can read, with each line made plain. */
   public static String message(String text) {
-    List<String> lines =
-        Stream.of(text.split("\n")).map(line -> plain(line, LONGEST_LINE)).toList();
+    List<String> lines = Stream.of(text.split("\n")).map(Words::line).toList();
     return String.join("\n", capped(lines, MOST_LINES));
+  }
+
+  /** As {@link #plain}, with room for a whole sentence. */
+  public static String line(String text) {
+    return plain(text, LONGEST_LINE);
   }
 
   private static String plain(String text, int longest) {

@@ -35,7 +35,7 @@ import java.util.stream.Stream;
  * move to another module and a method to a supertype.
  */
 final class PublicApi {
-  private static final Pattern HIDDEN_PACKAGE = Pattern.compile("\\.(internal|cli)(\\.|$)");
+  private static final Pattern HIDDEN_PACKAGE = Pattern.compile("\\.internal(\\.|$)");
   private static final Pattern WELL_KNOWN_PREFIX =
       Pattern.compile("dev\\.embeddedbroker\\.|java\\.(lang|util)\\.(?=[A-Z])");
 

@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.internal.payload.RegistryHost;
+import dev.embeddedbroker.internal.text.Urls;
 import dev.embeddedbroker.registry.internal.format.Trees;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -47,13 +48,7 @@ public final class RegistryServer implements RegistryHost {
           "The schema registry cannot listen on port " + address.getPort() + ": " + e.getMessage(),
           e);
     }
-    url =
-        "http://"
-            + (address.getAddress().isAnyLocalAddress()
-                ? "localhost"
-                : address.getHostString().replaceFirst("(.*:.*)", "[$1]"))
-            + ":"
-            + server.getAddress().getPort();
+    url = Urls.of(address, server.getAddress().getPort());
     server.setExecutor(threads);
     server.createContext("/", this::serve);
     // Its own thread is a daemon only if the one that starts it is.

@@ -17,6 +17,8 @@ import java.util.stream.Collectors;
 final class Planner {
   // The last step of a kind is tried after the best faults at the first, and the others after all.
   private static final int LAST_STEP = 9;
+  // In the middle of a backlog, an application is at another partition and has commits behind it.
+  private static final int MIDDLE_STEP = 15;
   private static final int OTHER_STEP = 40;
 
   // A producer that gives up this soon has been tuned, and may not outlast a longer outage.
@@ -86,7 +88,9 @@ final class Planner {
             found,
             seen,
             last ? seen.step().at(seen.lastOrdinal()) : seen.step(),
-            last ? LAST_STEP : index * OTHER_STEP);
+            last
+                ? LAST_STEP
+                : index > 0 && index == series.size() / 2 ? MIDDLE_STEP : index * OTHER_STEP);
       }
     }
     found.sort(Comparator.comparingInt(Candidate::rank));

@@ -1,35 +1,28 @@
-package dev.embeddedbroker.cli;
+package dev.embeddedbroker.standalone.internal;
 
-import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.cluster.TopicText;
 import dev.embeddedbroker.internal.config.ConfigText;
-import dev.embeddedbroker.internal.config.ListenerSpec;
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.standalone.internal.control.Brokers;
+import dev.embeddedbroker.standalone.internal.control.ControlServer;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 
-/** Runs a broker until the process is told to stop. */
-@Command(
-    name = "embedded-broker",
-    mixinStandardHelpOptions = true,
-    sortOptions = false,
-    versionProvider = Serve.Version.class,
-    description = "Serves Kafka clients from memory until it is stopped. Nothing is kept.")
-final class Serve implements Callable<Integer> {
+/** The flags that describe a broker, which all commands take. */
+final class BrokerFlags {
   @Option(
       names = "--port",
       paramLabel = "PORT",
       description =
-          "Port of node 0; further nodes take the next ones. 0 takes any free. Default: that of listeners, or 9092.")
+          "Port of node 0; further nodes take the next ones. 0 takes any free. Default: that of listeners, or 9092; any free under run and explore.")
   @Nullable Integer port;
 
   @Option(
@@ -82,23 +75,77 @@ final class Serve implements Callable<Integer> {
       description = "Advertise the APIs of an earlier Kafka, such as 3.6.")
   @Nullable String kafkaVersion;
 
-  @Override
-  public Integer call() throws InterruptedException {
-    BrokerBuilder builder = builder();
-    ListenerSpec first = builder.checked().listeners().get(0);
-    Broker broker = builder.start();
-    // Closing is what reports a bug that the broker met.
-    Runtime.getRuntime().addShutdownHook(new Thread(broker::close));
-    // start() returns with the port bound; this returns when requests are served.
-    broker.group("").exists();
-    System.out.println(
-        "Listening on "
-            + first.bound().get(0).withPort(broker.listener(first.name()).boundPort(0)).address());
-    new CountDownLatch(1).await();
-    return 0;
+  @Option(
+      names = "--fixture",
+      paramLabel = "TOPIC=FILE",
+      description = "A JSON Lines file of records for a topic. Repeatable.")
+  List<String> fixtures = new ArrayList<>();
+
+  @Option(
+      names = "--schema-registry-port",
+      paramLabel = "PORT",
+      description = "Serve a schema registry on this port of --host. 0 takes any free.")
+  @Nullable Integer registryPort;
+
+  @Option(
+      names = "--control-port",
+      paramLabel = "PORT",
+      description =
+          "Serve the control API and the live report. 0 takes any free. Default: off; any free under run and explore.")
+  @Nullable Integer controlPort;
+
+  @Option(
+      names = "--control-host",
+      paramLabel = "HOST",
+      description =
+          "Address of the control API. Beyond loopback it needs a token. Default: 127.0.0.1.")
+  String controlHost = "127.0.0.1";
+
+  @Option(
+      names = "--control-token",
+      paramLabel = "TOKEN",
+      defaultValue = "${env:EMBEDDEDBROKER_CONTROL_TOKEN:-}",
+      description =
+          "What callers of the control API must send. Default: EMBEDDEDBROKER_CONTROL_TOKEN.")
+  String controlToken = "";
+
+  @Option(
+      names = {"-v", "--verbose"},
+      description = "Log group changes and errors. Given twice, log each request.")
+  boolean[] verbose = new boolean[0];
+
+  ControlServer startControl() {
+    return new ControlServer(
+        address(controlHost, controlPort == null ? 0 : controlPort),
+        controlToken,
+        Objects.toString(advertisedHost, ""),
+        new Brokers(() -> located(new BrokerBuilder()), address(host, 0)));
   }
 
-  private BrokerBuilder builder() {
+  private static InetSocketAddress address(String name, int number) {
+    if (number < 0 || number > 65_535) {
+      throw new IllegalArgumentException("A port is from 0 to 65535, not " + number);
+    }
+    InetSocketAddress address = new InetSocketAddress(name.isEmpty() ? "127.0.0.1" : name, number);
+    if (address.isUnresolved()) {
+      throw new IllegalArgumentException("Cannot resolve the host " + name);
+    }
+    return address;
+  }
+
+  private BrokerBuilder located(BrokerBuilder builder) {
+    boolean advertisesItself =
+        host.isEmpty() || builder.config().containsKey("advertised.listeners");
+    return builder.host(
+        host,
+        advertisedHost != null ? checked(advertisedHost) : advertisesItself ? "" : reachable(host));
+  }
+
+  BrokerBuilder builder(int usualPort) {
+    if (verbose.length > 0) {
+      System.setProperty(
+          "org.slf4j.simpleLogger.log.dev.embeddedbroker", verbose.length > 1 ? "trace" : "debug");
+    }
     BrokerBuilder builder =
         new BrokerBuilder().nodes(nodes).nodeConfig(nodeConfig.toArray(String[]::new));
     if (configFile != null) {
@@ -106,13 +153,16 @@ final class Serve implements Callable<Integer> {
     }
     ConfigText.parse(config.toArray(String[]::new)).forEach(builder::config);
     if (port != null || !builder.config().containsKey("listeners")) {
-      builder.port(port != null ? port : 9092);
+      builder.port(port != null ? port : usualPort);
     }
-    boolean advertisesItself =
-        host.isEmpty() || builder.config().containsKey("advertised.listeners");
-    builder.host(
-        host,
-        advertisedHost != null ? checked(advertisedHost) : advertisesItself ? "" : reachable(host));
+    located(builder);
+    for (String text : fixtures) {
+      Map.Entry<String, String> fixture = BrokerBuilder.fixtureEntry(text);
+      builder.fixture(fixture.getKey(), Path.of(fixture.getValue()));
+    }
+    if (registryPort != null) {
+      builder.schemaRegistry(address(host, registryPort));
+    }
     for (String text : topics) {
       TopicText topic = TopicText.parse(text, TopicText.defaultPartitions(builder.config()));
       builder.topic(topic.name(), topic.partitions());
@@ -145,15 +195,6 @@ final class Serve implements Callable<Integer> {
     } catch (UnknownHostException e) {
       throw new IllegalArgumentException(
           "Cannot resolve a host (see --host and --advertised-host): " + e.getMessage(), e);
-    }
-  }
-
-  static final class Version implements IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      return new String[] {
-        "Embedded Broker " + Serve.class.getPackage().getImplementationVersion()
-      };
     }
   }
 }

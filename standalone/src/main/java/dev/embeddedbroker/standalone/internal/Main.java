@@ -1,6 +1,7 @@
-package dev.embeddedbroker.cli;
+package dev.embeddedbroker.standalone.internal;
 
 import java.io.UncheckedIOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -14,6 +15,7 @@ public final class Main {
     System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showThreadName", "false");
     System.exit(
         new CommandLine(new Serve())
+            .setExpandAtFiles(!List.of(args).contains("--"))
             .setParameterExceptionHandler(
                 (e, given) ->
                     // An argument that has strayed from its flag may be a password.

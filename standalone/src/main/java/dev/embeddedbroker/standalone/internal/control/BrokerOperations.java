@@ -1,0 +1,134 @@
+package dev.embeddedbroker.standalone.internal.control;
+
+import static dev.embeddedbroker.standalone.internal.control.Operation.TIMEOUT;
+import static dev.embeddedbroker.standalone.internal.control.Operation.doing;
+import static dev.embeddedbroker.standalone.internal.control.Operation.of;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.embeddedbroker.Node;
+import dev.embeddedbroker.RecordedRequest;
+import dev.embeddedbroker.Report;
+import dev.embeddedbroker.internal.payload.RegistryHost;
+import java.util.List;
+import java.util.Map;
+
+/** The calls about a whole broker, its nodes and its clock. */
+final class BrokerOperations {
+  private BrokerOperations() {}
+
+  static List<Operation> all() {
+    return List.of(
+        of(
+            "GET /brokers",
+            "Lists the brokers.",
+            request ->
+                request.brokers().all().stream().map(each -> describe(each, request)).toList()),
+        of(
+            "POST /brokers",
+            "Starts a further broker. Its controlUrl takes all of these calls.",
+            request -> describe(request.brokers().start(request), request),
+            "topics:strings",
+            "config:object",
+            "nodes:integer",
+            "schemaRegistry:boolean",
+            "kafkaDefaults:boolean",
+            "kafkaVersion:string",
+            "seed:integer"),
+        of(
+            "GET /brokers/{broker}",
+            "Gives a broker's addresses.",
+            request -> describe(request.brokers().get(request.variable("broker")), request)),
+        doing(
+            "DELETE /brokers/{broker}",
+            "Verifies and closes a broker. It closes even if that fails.",
+            request -> request.brokers().close(request.variable("broker"))),
+        doing(
+            "POST /reset",
+            "Empties the broker for the next test, under its running clients.",
+            request -> request.broker().reset()),
+        doing(
+            "POST /verify",
+            "Checks that each fault has hit, and that each assertion still holds.",
+            request -> request.broker().verify()),
+        doing(
+            "POST /await-idle",
+            "Waits until every running group has finished its work.",
+            request -> request.broker().awaitIdle(request.timeout()),
+            TIMEOUT),
+        of(
+            "GET /report",
+            "Gives the report as text and as a page.",
+            request -> {
+              Report report = request.broker().report();
+              return Map.of("text", report.text(), "html", report.html());
+            }),
+        of(
+            "GET /requests",
+            "Gives the journal of the latest requests.",
+            request ->
+                request.broker().requests().stream().map(BrokerOperations::describe).toList()),
+        of(
+            "GET /clock",
+            "Gives the time on the broker's clock.",
+            request -> Map.of("now", request.broker().clock().now().toEpochMilli())),
+        doing(
+            "POST /clock/advance",
+            "Moves the clock ahead, and fires the timers that fall due.",
+            request -> request.broker().clock().advance(request.millis("ms")),
+            "ms:integer!"),
+        of(
+            "GET /nodes/{node}",
+            "Describes a node.",
+            request ->
+                Map.of(
+                    "id",
+                    request.node().id(),
+                    "address",
+                    request.node().address(),
+                    "running",
+                    request.node().isRunning())),
+        node("stop", "Shuts a node down cleanly.", Node::stop),
+        node("crash", "Kills a node, with no hand-over.", Node::crash),
+        node("start", "Starts a node again.", Node::start),
+        node(
+            "start-with-empty-disk",
+            "Starts a node that has lost all that it held.",
+            Node::startWithEmptyDisk),
+        node("pause-replication", "Makes a follower fall behind.", Node::pauseReplication),
+        node("resume-replication", "Lets a follower catch up.", Node::resumeReplication));
+  }
+
+  private static Operation node(
+      String word, String summary, java.util.function.Consumer<Node> action) {
+    return doing("POST /nodes/{node}/" + word, summary, request -> action.accept(request.node()));
+  }
+
+  private static Object describe(Brokers.Hosted hosted, Request request) {
+    ObjectNode json =
+        Request.JSON
+            .createObjectNode()
+            .put("id", hosted.id())
+            .put("bootstrapServers", hosted.broker().bootstrapServers())
+            .put("controlUrl", request.root() + "/brokers/" + hosted.id());
+    return hosted.broker().clientConfig().get(RegistryHost.URL_CONFIG) instanceof String url
+        ? json.put("schemaRegistryUrl", url)
+        : json;
+  }
+
+  private static Object describe(RecordedRequest request) {
+    return Request.JSON
+        .createObjectNode()
+        .put("api", request.api().name())
+        .put("version", request.version())
+        .put("clientId", request.clientId())
+        .put("node", request.node())
+        .put("time", request.time().toEpochMilli())
+        .put("answered", request.answered())
+        .putPOJO("topics", request.topics())
+        .putPOJO("partitions", request.partitions())
+        .putPOJO("groups", request.groups())
+        .putPOJO("transactionalIds", request.transactionalIds())
+        .putPOJO("errors", request.errors())
+        .putPOJO("faults", request.faults());
+  }
+}
