@@ -73,6 +73,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.embeddedbroker</groupId>
+      <artifactId>schema-registry</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>

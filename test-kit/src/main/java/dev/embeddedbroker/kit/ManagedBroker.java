@@ -1,6 +1,7 @@
 package dev.embeddedbroker.kit;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.config.ClientTimers;
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
 import dev.embeddedbroker.internal.wait.Uninterrupted;
 import dev.embeddedbroker.kit.internal.Targets;
@@ -191,6 +192,9 @@ public final class ManagedBroker implements TestBroker {
     Map<String, String> properties = new HashMap<>();
     broker.clientConfig().forEach((name, value) -> properties.put(prefix + name, value.toString()));
     for (String name : ownNames) {
+      if (PropertyNames.relaxed(name).endsWith(PropertyNames.relaxed(ClientTimers.AUTO_COMMIT))) {
+        properties.remove(prefix + ClientTimers.AUTO_COMMIT);
+      }
       PropertyNames.addressFor(name, broker).ifPresent(address -> properties.put(name, address));
     }
     return properties;

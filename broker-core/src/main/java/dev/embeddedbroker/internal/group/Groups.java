@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The groups of all protocols, which share one space of ids, and what they all work with. */
@@ -28,6 +29,8 @@ public final class Groups implements ClusterListener {
   private final BrokerTime time;
   private final GroupLog log;
   private final Offsets offsets;
+
+  private @Nullable Predicate<String> expectsAJoin;
 
   public Groups(Cluster cluster, Configs configs, BrokerTime time) {
     this.cluster = cluster;
@@ -121,6 +124,15 @@ public final class Groups implements ClusterListener {
   }
 
   /** While this holds, a rebalance of the group may start but gives out no new assignment. */
+  /** Takes whether a client has looked for a group, and has yet to join it. */
+  public void expectJoins(Predicate<String> isOnItsWay) {
+    expectsAJoin = isOnItsWay;
+  }
+
+  public boolean expectsAJoin(String groupId, boolean anyHasAnId) {
+    return expectsAJoin != null && (anyHasAnId || expectsAJoin.test(groupId));
+  }
+
   public boolean isRebalanceHeld(String groupId) {
     return held.contains(groupId);
   }

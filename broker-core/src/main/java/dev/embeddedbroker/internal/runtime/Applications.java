@@ -4,6 +4,7 @@ import dev.embeddedbroker.Application;
 import dev.embeddedbroker.BrokerClosedException;
 import dev.embeddedbroker.internal.config.ListenerSpec;
 import dev.embeddedbroker.internal.payload.RegistryHost;
+import dev.embeddedbroker.internal.wait.Pace;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -65,9 +66,13 @@ final class Applications {
                 .map(each -> each.port() == 0 ? each : each.withHost("localhost").withPort(0))
                 .toList());
     List<Port> ports = Port.bindAll(List.of(own), "#" + made.incrementAndGet());
+    // An early commit would hide what a test's own crash repeats. A search tries both orders.
+    boolean shortTimers = loop.pace != Pace.USUAL && !loop.spec().kafkaDefaults();
     InstanceHandle instance =
         new InstanceHandle(
-            this, application, new ListenerHandle(ports, loop.spec().security(), registry));
+            this,
+            application,
+            new ListenerHandle(ports, loop.spec().security(), registry, shortTimers));
     try {
       loop.change(parts -> parts.instances().add(ports.get(0).entrance.route(), instance.state));
     } catch (BrokerClosedException closed) {

@@ -133,7 +133,12 @@ final class Assembly {
     journal.addListener(positions);
     groups.listeners().add(positions);
     cluster.addListener(positions);
-    work = new Work(domain, positions);
+    work =
+        new Work(
+            domain,
+            positions,
+            !spec.kafkaDefaults()
+                && !spec.config().containsKey("group.initial.rebalance.delay.ms"));
     journal.addListener(work);
     groups.listeners().add(work);
     cluster.addListener(work);

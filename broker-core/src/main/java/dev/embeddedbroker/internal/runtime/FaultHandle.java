@@ -32,6 +32,7 @@ final class FaultHandle implements Fault {
       throw new IllegalArgumentException("Cannot wait for " + count + " hits");
     }
     loop.await(
+        Wakeups.ANYTHING,
         timeout,
         parts -> Optional.of(fault.hits()).filter(hits -> hits >= count),
         parts ->

@@ -86,6 +86,7 @@ final class GroupHandle implements Group {
                 + parts.reporter().whyNotStable(id);
     PositionWait positions = new PositionWait();
     return loop.tryAwait(
+            Wakeups.ALL_BUT_WRITES,
             timeout,
             parts -> stable(parts, members),
             stable ->
@@ -93,7 +94,13 @@ final class GroupHandle implements Group {
                     now ->
                         now.silence.isEmpty() || positions.givesUpAfter(now.silence.getAsLong())),
             explanation)
-        .orElseGet(() -> loop.await(Duration.ZERO, parts -> stable(parts, members), explanation))
+        .orElseGet(
+            () ->
+                loop.await(
+                    Wakeups.ALL_BUT_WRITES,
+                    Duration.ZERO,
+                    parts -> stable(parts, members),
+                    explanation))
         .members;
   }
 
@@ -105,6 +112,7 @@ final class GroupHandle implements Group {
   @Override
   public void awaitCaughtUp(Duration timeout) {
     loop.await(
+        Wakeups.ALL_BUT_WRITES,
         timeout,
         parts ->
             Optional.of(GroupLag.byPartition(parts.domain.groups(), id))

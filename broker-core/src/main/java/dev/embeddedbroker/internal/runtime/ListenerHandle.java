@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.BrokerListener;
+import dev.embeddedbroker.internal.config.ClientTimers;
 import dev.embeddedbroker.internal.payload.RegistryHost;
 import dev.embeddedbroker.internal.security.SecuritySpec;
 import java.util.ArrayList;
@@ -10,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The embedded {@link BrokerListener}, with a port for each node. */
 record ListenerHandle(
-    List<Port> ports, @Nullable SecuritySpec security, @Nullable RegistryHost registry)
+    List<Port> ports,
+    @Nullable SecuritySpec security,
+    @Nullable RegistryHost registry,
+    boolean shortTimers)
     implements BrokerListener {
   @Override
   public String bootstrapServers() {
@@ -23,11 +27,10 @@ record ListenerHandle(
 
   @Override
   public Map<String, Object> clientConfig() {
-    return RegistryHost.addTo(
+    return complete(
         security == null
             ? Map.of("bootstrap.servers", bootstrapServers())
-            : security.of(name()).clientConfig(bootstrapServers(), security.ownUser()),
-        registry);
+            : security.of(name()).clientConfig(bootstrapServers(), security.ownUser()));
   }
 
   @Override
@@ -38,7 +41,7 @@ record ListenerHandle(
               + name()
               + ": it has neither SASL nor mutual TLS");
     }
-    return RegistryHost.addTo(security.of(name()).clientConfig(bootstrapServers(), user), registry);
+    return complete(security.of(name()).clientConfig(bootstrapServers(), user));
   }
 
   @Override
@@ -47,6 +50,10 @@ record ListenerHandle(
       throw new IllegalArgumentException("There is no node " + nodeId + ". Their ids count from 0");
     }
     return ports.get(nodeId).bound.port();
+  }
+
+  private Map<String, Object> complete(Map<String, Object> connection) {
+    return RegistryHost.addTo(shortTimers ? ClientTimers.addTo(connection) : connection, registry);
   }
 
   String name() {

@@ -42,7 +42,7 @@ final class Loop implements Runnable {
   private final Set<CompletableFuture<?>> openCalls = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
   private final AtomicReference<@Nullable Throwable> firstBug = new AtomicReference<>();
-  private final AtomicReference<@Nullable CountDownLatch> nextChange = new AtomicReference<>();
+  private volatile @Nullable Wakeups wakeups;
 
   Loop(BrokerSpec spec, List<Port> ports) {
     this.spec = spec;
@@ -115,41 +115,46 @@ final class Loop implements Runnable {
   }
 
   /**
-   * Waits until the probe gives a value. It runs on the broker's thread, again after each change.
+   * Waits until the probe gives a value. It runs on the broker's thread, again after each change to
+   * the subject, as {@link Wakeups} names them.
    *
    * @param explanation says what the broker saw instead, for the AssertionError of a time-out
    */
   <T> T await(
+      Object subject,
       Duration timeout,
       Function<Assembly, Optional<T>> probe,
       Function<Assembly, String> explanation) {
-    return await(timeout, probe, Function.identity(), explanation);
+    return await(subject, timeout, probe, Function.identity(), explanation);
   }
 
   /**
    * As above, with a second step that runs on the caller's thread, so it may hold a user's code.
    */
   <S, T> T await(
+      Object subject,
       Duration timeout,
       Function<Assembly, S> snapshot,
       Function<S, Optional<T>> judge,
       Function<Assembly, String> explanation) {
-    return tryAwait(timeout, snapshot, judge, explanation)
+    return tryAwait(subject, timeout, snapshot, judge, explanation)
         .orElseThrow(() -> new AssertionError(Words.message(call(explanation)), firstBug.get()));
   }
 
   /** As above, but it gives nothing when the time runs out. */
   <S, T> Optional<T> tryAwait(
+      Object subject,
       Duration timeout,
       Function<Assembly, S> snapshot,
       Function<S, Optional<T>> judge,
       Function<Assembly, String> explanation) {
     return pace == Pace.USUAL || timeout.isZero()
-        ? poll(new Deadline(timeout), snapshot, judge, explanation)
-        : pace.await(timeout, expiry -> poll(expiry, snapshot, judge, explanation));
+        ? poll(subject, new Deadline(timeout), snapshot, judge, explanation)
+        : pace.await(timeout, expiry -> poll(subject, expiry, snapshot, judge, explanation));
   }
 
   private <S, T> Optional<T> poll(
+      Object subject,
       Expiry deadline,
       Function<Assembly, S> snapshot,
       Function<S, Optional<T>> judge,
@@ -157,7 +162,7 @@ final class Loop implements Runnable {
     while (true) {
       boolean lastLook = deadline.hasPassed();
       // Taken before the look, so no change after the look is missed.
-      CountDownLatch change = nextChange();
+      CountDownLatch change = nextChange(subject);
       Optional<T> found = judge.apply(call(snapshot));
       if (found.isPresent() || lastLook) {
         return found;
@@ -168,7 +173,7 @@ final class Loop implements Runnable {
 
   /** Returns after the next change, or after a moment. */
   void pause() {
-    pause(nextChange(), LONGEST_PAUSE_NANOS, parts -> "");
+    pause(nextChange(Wakeups.ANYTHING), LONGEST_PAUSE_NANOS, parts -> "");
   }
 
   /**
@@ -177,6 +182,7 @@ final class Loop implements Runnable {
   void readPendingInput() {
     change(parts -> List.copyOf(parts.listeners.values()).forEach(Listener::readPending));
     if (poll(
+            Wakeups.ANYTHING,
             new Deadline(Duration.ofMillis(STOP_TIMEOUT_MILLIS)),
             Assembly::hasClosingConnections,
             closing -> closing ? Optional.empty() : Optional.of(true),
@@ -194,9 +200,9 @@ final class Loop implements Runnable {
     return spec.timeout();
   }
 
-  private CountDownLatch nextChange() {
-    return Objects.requireNonNull(
-        nextChange.updateAndGet(next -> next != null ? next : new CountDownLatch(1)));
+  private CountDownLatch nextChange(Object subject) {
+    join(running);
+    return Objects.requireNonNull(wakeups).next(subject);
   }
 
   private void pause(CountDownLatch change, long nanos, Function<Assembly, String> explanation) {
@@ -210,9 +216,9 @@ final class Loop implements Runnable {
 
   /** Called on the broker's thread after anything that may have changed its state. */
   void changed() {
-    CountDownLatch change = nextChange.get() == null ? null : nextChange.getAndSet(null);
-    if (change != null) {
-      change.countDown();
+    Wakeups waiting = wakeups;
+    if (waiting != null) {
+      waiting.changed();
     }
   }
 
@@ -251,6 +257,10 @@ final class Loop implements Runnable {
               new LoopTime(eventLoop, this).brokerTime(),
               this::keepBug,
               this::changed);
+      Wakeups waiting = new Wakeups();
+      parts.domain.cluster().addListener(waiting);
+      parts.journal.addListener(waiting);
+      wakeups = waiting;
       parts.open(eventLoop, ports);
       running.complete(new Running(eventLoop, parts));
     } catch (RuntimeException | Error bug) {

@@ -83,7 +83,10 @@ final class RunningBroker implements Broker, Idle.Owner, TrialHost {
     for (int first = 0; first < ports.size(); first += spec.nodes()) {
       listeners.add(
           new ListenerHandle(
-              ports.subList(first, first + spec.nodes()), spec.security(), registry));
+              ports.subList(first, first + spec.nodes()),
+              spec.security(),
+              registry,
+              !spec.kafkaDefaults()));
     }
     loop.start();
     verification = new Verification(loop, registry);

@@ -78,6 +78,7 @@ final class TopicHandle extends AbstractTopic {
       throw new IllegalArgumentException("Cannot wait for " + count + " records");
     }
     return loop.await(
+            name,
             timeout,
             parts -> visibleCount(parts) >= count ? Optional.of(visible(parts)) : Optional.empty(),
             parts ->
@@ -97,6 +98,7 @@ final class TopicHandle extends AbstractTopic {
   protected List<StoredRecord> await(RecordMatches matches, Duration timeout) {
     NewBatches batches = new NewBatches(name, this::isVisible);
     return loop.await(
+        name,
         timeout,
         batches::next,
         snapshot -> {

@@ -59,7 +59,7 @@ class LargeHistoryTest {
       rebalanceWith(2, 2);
     }
     assertThat(parts.history.rebalances("billing")).hasSize(256);
-    assertThat(ReportValue.of(parts.reporter().facts()).text())
+    assertThat(ReportValue.of(parts.reporter().facts(null)).text())
         .contains("Rebalance 300: the test forced it");
   }
 
@@ -71,7 +71,7 @@ class LargeHistoryTest {
         time.brokerTime().advance(Duration.ofDays(7).toMillis());
       }
     }
-    Report early = ReportValue.of(parts.reporter().facts());
+    Report early = ReportValue.of(parts.reporter().facts(null));
     if (System.getProperty("timeline") != null) {
       Files.writeString(Path.of(System.getProperty("timeline") + ".large.html"), early.html());
     }
@@ -87,7 +87,7 @@ class LargeHistoryTest {
     assertThat(last.slowestMember().map(Member::clientId)).hasValue("worker-199");
     // From the first member's join, through 199 more, to its own assignment.
     assertThat(last.longestPause()).isEqualTo(Duration.ofMillis(200));
-    assertThat(ReportValue.of(parts.reporter().facts()).html().length()).isLessThan(10_000_000);
+    assertThat(ReportValue.of(parts.reporter().facts(null)).html().length()).isLessThan(10_000_000);
   }
 
   /** Members act a millisecond apart, the new ones first. */

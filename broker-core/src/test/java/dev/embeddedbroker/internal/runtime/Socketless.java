@@ -61,7 +61,7 @@ public final class Socketless {
 
   /** Draws all of the failure report, which must cope with any history. */
   public String report() {
-    Report report = ReportValue.of(parts.reporter().facts());
+    Report report = ReportValue.of(parts.reporter().facts(null));
     return report.text() + report.html();
   }
 

@@ -54,6 +54,7 @@ final class Agent {
       case "consume" -> PerfClients.consume(words[1]);
       case "latency" -> Latency.measure(words[1], Integer.parseInt(words[2]));
       case "group" -> LargeGroup.untilStable(words[1], words[2]);
+      case "consumers" -> RealGroup.untilStable(words[1], words[2], Integer.parseInt(words[3]));
       case "idle" -> Footprint.idle();
       case "stored" -> Footprint.stored(Integer.parseInt(words[1]), Boolean.parseBoolean(words[2]));
       case "growth" -> Growth.valueOf(words[1]).measure(Integer.parseInt(words[2]));

@@ -19,6 +19,7 @@ public final class Benchmark {
     parts.put("latency", TrafficRows::latency);
     parts.put("cold", LifecycleRows::freshJvm);
     parts.put("group", TrafficRows::largeGroup);
+    parts.put("consumers", TrafficRows::realConsumers);
     parts.put("idle", FootprintRows::idle);
     parts.put("growth", FootprintRows::growth);
     parts.put("container", LifecycleRows::container);

@@ -8,6 +8,7 @@ import java.util.TreeMap;
 enum Contender {
   EMBEDDED,
   EMBEDDED_WITH_CONFIG,
+  EMBEDDED_WITH_REGISTRY,
   SPRING,
   CONTAINER;
 
@@ -23,6 +24,9 @@ enum Contender {
     Broker.Builder builder = Broker.builder().topic(TOPIC, partitions);
     if (this == EMBEDDED_WITH_CONFIG) {
       builder.config("auto.create.topics.enable", "false");
+    }
+    if (this == EMBEDDED_WITH_REGISTRY) {
+      builder.schemaRegistry();
     }
     return new Embedded(builder.start());
   }

@@ -6,6 +6,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatRequestData;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatResponseData;
 import org.apache.kafka.common.message.FindCoordinatorRequestData;
@@ -42,6 +44,54 @@ enum Growth {
         client.produce(0, ONE_RECORD);
       }
       waiting.join();
+    }
+  },
+  PENDING_WAITS("Record: produced beside that many waits on other topics and groups", 10) {
+    @Override
+    void run(Broker broker, RawClient client, int count) throws IOException {
+      ExecutorService threads = Executors.newCachedThreadPool();
+      for (int index = 0; index < count; index++) {
+        String name = "other-" + index;
+        threads.submit(
+            index % 2 == 0
+                ? () -> broker.topic(name).awaitRecords(1)
+                : (Runnable) () -> broker.group(name).awaitCaughtUp());
+      }
+      for (int offset = 0; offset < items(count); offset++) {
+        client.produce(0, ONE_RECORD);
+      }
+      threads.shutdownNow();
+    }
+
+    @Override
+    int items(int count) {
+      return 10_000;
+    }
+  },
+  MATCHED_TOPICS("Topic: created while a member's pattern matches it", 300) {
+    @Override
+    void run(Broker broker, RawClient client, int count) throws IOException {
+      ConsumerGroupHeartbeatRequestData join =
+          new ConsumerGroupHeartbeatRequestData()
+              .setGroupId("group-0")
+              .setMemberId("only")
+              .setRebalanceTimeoutMs(300_000)
+              .setSubscribedTopicRegex("made-.*")
+              .setTopicPartitions(List.of());
+      int epoch = client.call(join, 1, new ConsumerGroupHeartbeatResponseData()).memberEpoch();
+      for (int index = 0; index < count; index++) {
+        broker.topic("made-" + index).send("key", "value");
+      }
+      RawClient.requireSuccess(
+          client
+              .call(
+                  new ConsumerGroupHeartbeatRequestData()
+                      .setGroupId("group-0")
+                      .setMemberId("only")
+                      .setMemberEpoch(epoch),
+                  1,
+                  new ConsumerGroupHeartbeatResponseData())
+              .errorCode());
     }
   },
   PARTITIONS("Partition: created, written and fetched", 500) {
@@ -131,6 +181,10 @@ enum Growth {
 
   abstract void run(Broker broker, RawClient client, int count) throws IOException;
 
+  int items(int count) {
+    return count;
+  }
+
   /** Gives the microseconds for each item, on a new broker. */
   Readings measure(int count) throws IOException {
     try (Broker broker = Broker.builder().topic(Contender.TOPIC, 1).start();
@@ -138,7 +192,8 @@ enum Growth {
       findCoordinator(client, 0);
       double before = Footprint.brokerCpuMillis();
       run(broker, client, count);
-      return new Readings().add("each", 1000 * (Footprint.brokerCpuMillis() - before) / count);
+      return new Readings()
+          .add("each", 1000 * (Footprint.brokerCpuMillis() - before) / items(count));
     }
   }
 

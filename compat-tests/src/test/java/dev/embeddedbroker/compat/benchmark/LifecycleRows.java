@@ -53,6 +53,15 @@ final class LifecycleRows {
     alternate(bench, "start-stop", 100, ours, theirs);
     bench.table.faster(
         "Start with one topic and stop, warm", ours.of("total"), theirs.of("total"), 300);
+    bench.jvmOf(EMBEDDED).repeat(100, "start-stop", Contender.EMBEDDED_WITH_REGISTRY);
+    bench.table.faster(
+        "The same, with a schema registry",
+        bench
+            .jvmOf(EMBEDDED)
+            .repeat(300, "start-stop", Contender.EMBEDDED_WITH_REGISTRY)
+            .of("total"),
+        theirs.of("total"),
+        0);
   }
 
   static void freshJvm(Bench bench) {

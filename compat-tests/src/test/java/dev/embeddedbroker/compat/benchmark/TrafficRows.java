@@ -5,6 +5,7 @@ import static dev.embeddedbroker.compat.benchmark.Contender.SPRING;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The rows in which clients in one JVM load a broker in another, so that CPU time tells them apart.
@@ -80,6 +81,35 @@ final class TrafficRows {
             all.of(embedded.address),
             all.of(spring.address),
             1);
+      }
+    }
+  }
+
+  static void realConsumers(Bench bench) {
+    try (Jvm clients = new Jvm();
+        Served embedded = new Served(bench, EMBEDDED, RealGroup.PARTITIONS);
+        Served spring = new Served(bench, SPRING, RealGroup.PARTITIONS)) {
+      for (int members : List.of(20, 200)) {
+        for (String protocol : List.of("consumer", "classic")) {
+          Readings all = new Readings();
+          for (int round = members == 20 ? -5 : -1; round < (members == 20 ? 9 : 5); round++) {
+            for (Served broker : List.of(embedded, spring)) {
+              clients.awaitQuiet();
+              Readings run = clients.ask("consumers", broker.address, protocol, members);
+              for (String name : round < 0 ? Set.<String>of() : run.names()) {
+                all.add(name + broker.address, run.of(name).median());
+              }
+            }
+          }
+          String work = members + " real consumers on 100 partitions, " + protocol + " protocol";
+          bench.table.faster(
+              work, all.of("stable" + embedded.address), all.of("stable" + spring.address), 1);
+          bench.table.row(
+              "The clients' CPU time | With this broker | With Kafka",
+              work,
+              Table.millis(all.of("cpu" + embedded.address)),
+              Table.millis(all.of("cpu" + spring.address)));
+        }
       }
     }
   }

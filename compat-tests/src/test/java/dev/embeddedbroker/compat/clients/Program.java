@@ -12,10 +12,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 
 /** A child process, with its output in files so that it never blocks on a full pipe. */
 final class Program implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(120);
+  private static final Duration PATIENCE = Duration.ofSeconds(240);
 
   private final List<String> command;
   private final Path out = Files.createTempFile("program", ".out");
@@ -71,6 +72,23 @@ final class Program implements AutoCloseable {
         .asString()
         .startsWith("Listening on ");
     return out().get(0).substring("Listening on ".length());
+  }
+
+  /** Waits for a line that begins so, and returns its rest. */
+  String awaitLine(String start) throws IOException {
+    await()
+        .pollInterval(Duration.ofMillis(10))
+        .atMost(PATIENCE)
+        .until(
+            () ->
+                !process.isAlive()
+                    || Files.readString(out)
+                        .matches("(?s)(.*\n)?" + Pattern.quote(start) + ".*\n"));
+    return out().stream()
+        .filter(line -> line.startsWith(start))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("No such line from " + this))
+        .substring(start.length());
   }
 
   int awaitExit() throws InterruptedException {

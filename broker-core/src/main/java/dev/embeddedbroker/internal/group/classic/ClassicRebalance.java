@@ -17,6 +17,8 @@ import org.apache.kafka.common.message.SyncGroupResponseData;
 
 /** Takes a classic group through its two rounds: all join, then all are given their assignment. */
 final class ClassicRebalance {
+  private static final long LONGEST_ARRIVAL_MILLIS = 200;
+
   private final GroupState group;
   private final Groups groups;
   private final Roster roster;
@@ -80,7 +82,11 @@ final class ClassicRebalance {
     }
     if (previous == Phase.EMPTY) {
       int delay = groups.configs().broker().getInt("group.initial.rebalance.delay.ms");
-      waitForMoreMembers(delay, Math.max(0, roster.rebalanceTimeoutMillis() - delay));
+      if (delay <= 0) {
+        waitForArriving(groups.time().real().elapsedMillis() + LONGEST_ARRIVAL_MILLIS);
+      } else {
+        waitForMoreMembers(delay, Math.max(0, roster.rebalanceTimeoutMillis() - delay));
+      }
     } else {
       restartDeadline();
       completeJoinIfReady();
@@ -212,6 +218,20 @@ final class ClassicRebalance {
             () ->
                 waitForMoreMembers(
                     addedDuringDelay ? Math.min(delay, remaining) : 0, remaining - delay));
+  }
+
+  /**
+   * Does what Kafka's initial delay is for, and no longer. Whoever came too late would wait for the
+   * others' next heartbeat, which by default takes 3 s.
+   */
+  private void waitForArriving(long until) {
+    if (groups.expectsAJoin(group.id(), sessions.hasPending())
+        && groups.time().real().elapsedMillis() < until) {
+      inInitialDelay = true;
+      groups.time().scheduleInRealTime(deadline, 1, () -> waitForArriving(until));
+    } else {
+      waitForMoreMembers(0, 0);
+    }
   }
 
   private void giveUpOn(Predicate<ClassicMember> overdue) {

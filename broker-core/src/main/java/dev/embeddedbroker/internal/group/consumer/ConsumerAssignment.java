@@ -96,6 +96,7 @@ final class ConsumerAssignment implements Rebalancer.Assignment {
 
   @Override
   public void epochChanged(int epoch) {
+    group.subscriptions.recordMatches();
     knownTopics = group.topics.idsOf(group.subscriptions.topics());
     group.records.epoch(epoch, group.topics.hashOf(knownTopics));
   }

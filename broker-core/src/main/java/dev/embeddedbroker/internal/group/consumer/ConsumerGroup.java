@@ -139,7 +139,7 @@ public final class ConsumerGroup implements GroupState, ClassicProtocol {
   @Override
   public void topicChanged(ClusterTopic topic) {
     boolean wasSubscribed = subscriptions.includes(topic.name());
-    boolean rematched = subscriptions.anyPatternMatches(topic.name()) && subscriptions.rematch();
+    boolean rematched = subscriptions.rematch(topic.name());
     if (wasSubscribed || subscriptions.includes(topic.name())) {
       assignment.topicChanged(topic.id());
     } else if (rematched) {

@@ -128,12 +128,38 @@ final class Subscriptions {
     return changed;
   }
 
-  boolean anyPatternMatches(String topic) {
-    return byRegex.values().stream().anyMatch(matches -> matches.pattern.matches(topic));
+  /** Matches one topic that has come or gone. Returns whether any result has changed. */
+  boolean rematch(String topic) {
+    boolean exists = groups.cluster().topic(topic) != null;
+    boolean changed = false;
+    for (Matches matches : byRegex.values()) {
+      if (matches.pattern.matches(topic)
+          && (exists && matches.mayDescribe.test(topic)
+              ? matches.topics.add(topic)
+              : matches.topics.remove(topic))) {
+        matches.unrecorded = true;
+        changed = true;
+      }
+    }
+    return changed;
+  }
+
+  /**
+   * A pattern's record lists all of its topics, so it is written once for each epoch and not for
+   * each topic.
+   */
+  void recordMatches() {
+    byRegex.forEach(
+        (regex, matches) -> {
+          if (matches.unrecorded) {
+            store(regex, matches, matches.topics);
+          }
+        });
   }
 
   private void store(String regex, Matches matches, Set<String> topics) {
     matches.topics = topics;
+    matches.unrecorded = false;
     records.regex(regex, topics);
   }
 
@@ -142,7 +168,7 @@ final class Subscriptions {
         .map(ClusterTopic::name)
         .filter(pattern::matches)
         .filter(mayDescribe)
-        .collect(Collectors.toSet());
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   private static final class Matches {
@@ -151,7 +177,8 @@ final class Subscriptions {
     /** The rights of the latest subscriber. */
     Predicate<String> mayDescribe;
 
-    Set<String> topics = Set.of();
+    Set<String> topics = new HashSet<>();
+    boolean unrecorded;
     int subscribers;
 
     Matches(ClientPattern pattern, Predicate<String> mayDescribe) {

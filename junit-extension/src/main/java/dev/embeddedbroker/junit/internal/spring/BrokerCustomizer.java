@@ -83,6 +83,9 @@ public record BrokerCustomizer(Annotation annotation) implements ContextCustomiz
     ConfigurableListableBeanFactory beans = context.getBeanFactory();
     if (has("org.springframework.kafka.core.KafkaTemplate")) {
       beans.addBeanPostProcessor(new SpringKafkaWatcher(owner.producers()));
+      ListenerContainers listeners = new ListenerContainers(beans, owner.broker());
+      beans.registerSingleton(ListenerContainers.class.getName(), listeners);
+      owner.beforeFixtures(listeners::awaitAssigned);
       if (has("org.apache.kafka.streams.KafkaStreams")) {
         beans.addBeanPostProcessor(new StreamsSettings(owner.broker(), context.getEnvironment()));
       }

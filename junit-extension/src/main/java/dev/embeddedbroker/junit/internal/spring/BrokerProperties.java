@@ -1,6 +1,7 @@
 package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.config.ClientTimers;
 import dev.embeddedbroker.kit.internal.shared.PropertyNames;
 import java.util.HashMap;
 import java.util.List;
@@ -81,10 +82,16 @@ public final class BrokerProperties {
     return placeholder.matches() && test.sets(placeholder.group(1));
   }
 
+  // Timers must not outrank the application's own, so ListenerContainers gives them.
+  private static Map<String, Object> connection(Broker broker) {
+    Map<String, Object> config = new HashMap<>(broker.clientConfig());
+    config.remove(ClientTimers.AUTO_COMMIT);
+    return config;
+  }
+
   private static Map<String, Object> security(Broker broker) {
     Map<String, Object> properties = new HashMap<>();
-    broker
-        .clientConfig()
+    connection(broker)
         .forEach((name, value) -> properties.put(COMMON + "properties." + name, value));
     properties.remove(COMMON + "properties.bootstrap.servers");
     return properties;
@@ -95,7 +102,7 @@ public final class BrokerProperties {
    * application would connect with the wrong protocol or login.
    */
   private static Map<String, Object> logins(ConfigurableEnvironment environment, Broker broker) {
-    Map<String, Object> config = new HashMap<>(broker.clientConfig());
+    Map<String, Object> config = connection(broker);
     Object protocol = config.computeIfAbsent("security.protocol", name -> "PLAINTEXT");
     Map<String, Object> properties = new HashMap<>();
     for (String prefix : PREFIXES) {

@@ -151,7 +151,7 @@ final class JsonSchema implements ParsedSchema {
 
   // Shading moves these resources, and rewrites the name to match.
   private static @Nullable String metaSchema(String iri) {
-    String name = "draft".replace('.', '/') + bare(iri).replaceFirst("^[^/]*/[a-z]*", "");
+    String name = "draft".replace('.', '/') + bare(iri).replaceFirst("^.*d[r]aft", "");
     try (InputStream in = JsonSchema.class.getResourceAsStream("/" + name)) {
       return in == null ? null : new String(in.readAllBytes(), StandardCharsets.UTF_8);
     } catch (IOException e) {

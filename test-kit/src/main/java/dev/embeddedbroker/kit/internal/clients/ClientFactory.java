@@ -1,6 +1,7 @@
 package dev.embeddedbroker.kit.internal.clients;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.config.ClientTimers;
 import dev.embeddedbroker.internal.config.ConfigText;
 import dev.embeddedbroker.internal.schedule.TrialHost;
 import dev.embeddedbroker.internal.text.Names;
@@ -54,6 +55,8 @@ public final class ClientFactory {
       String user = request.user();
       Map<String, Object> config =
           new HashMap<>(user.isEmpty() ? broker.clientConfig() : broker.clientConfig(user));
+      // A test decides itself when its own consumer commits.
+      config.remove(ClientTimers.AUTO_COMMIT);
       config.putAll(own);
       if (Admin.class.isAssignableFrom(request.type())) {
         return admin(config);

@@ -14,6 +14,7 @@ import dev.embeddedbroker.kit.internal.targets.Tenant;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The broker of one running application, which the tests of that application use in turn. */
 public final class SharedBroker {
@@ -28,6 +29,7 @@ public final class SharedBroker {
   private boolean applicationClosed;
 
   private final List<Map.Entry<String, Fixture>> fixtures;
+  private final List<Runnable> beforeFixtures = new CopyOnWriteArrayList<>();
   private boolean fixturesLoaded;
 
   /**
@@ -42,6 +44,10 @@ public final class SharedBroker {
 
   public Broker broker() {
     return broker;
+  }
+
+  public void beforeFixtures(Runnable wait) {
+    beforeFixtures.add(wait);
   }
 
   public ApplicationProducers producers() {
@@ -104,7 +110,7 @@ public final class SharedBroker {
   private void loadFixtures() {
     if (!fixturesLoaded && !fixtures.isEmpty()) {
       // A listener that starts at the latest record must have its position first.
-      ((Idle.Owner) broker).idle().beforeAssertion();
+      beforeFixtures.forEach(Runnable::run);
       AbstractTopic.loadAll(broker, fixtures);
       fixturesLoaded = true;
     }
