@@ -16,9 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A consumer group's target assignment, and each member's way there. */
 final class ConsumerAssignment implements Rebalancer.Assignment {
+  private static final long LONGEST_GATHERING_MILLIS = 3000;
+
   private final TargetAssignment target = new TargetAssignment();
   private final ConsumerGroup group;
   private Set<Uuid> knownTopics = new HashSet<>();
+
+  private long gathersUntil = Long.MIN_VALUE;
 
   ConsumerAssignment(ConsumerGroup group) {
     this.group = group;
@@ -106,8 +110,23 @@ final class ConsumerAssignment implements Rebalancer.Assignment {
     group.records.targetEpoch(targetEpoch, computedAt);
   }
 
+  /**
+   * The first member has come. If it got every partition, the others would wait for it to take them
+   * up and hand them over.
+   */
+  void beginGathering() {
+    gathersUntil = group.groups.time().real().elapsedMillis() + LONGEST_GATHERING_MILLIS;
+  }
+
+  @Override
+  public boolean awaitsMembers() {
+    return group.groups.time().real().elapsedMillis() < gathersUntil
+        && group.groups.expectsAJoin(group.id(), false);
+  }
+
   @Override
   public void computeTarget() {
+    gathersUntil = Long.MIN_VALUE;
     Profile first = group.roster.all().iterator().next().profile;
     Set<Uuid> firstTopicIds = group.topics.idsOf(group.subscriptions.topicsOf(first));
     boolean alike = first.regex().isEmpty() || first.topics().isEmpty();

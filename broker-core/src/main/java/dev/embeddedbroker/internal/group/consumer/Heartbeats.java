@@ -10,7 +10,9 @@ import java.util.Set;
 
 /** Serves the members of a group that speak the consumer protocol. */
 final class Heartbeats {
-  private static final int LIBRDKAFKA_INTERVAL_MILLIS = 1000;
+  private static final int LONGEST_PRESET_MILLIS = 1000;
+  private static final int MILLIS_FOR_EACH_MEMBER = 5;
+  private static final int SMALL_GROUP = 20;
 
   private final ConsumerGroup group;
 
@@ -41,6 +43,9 @@ final class Heartbeats {
 
   /** Serves a heartbeat that has passed {@link #check}. */
   Heartbeat.Answer serve(Heartbeat heartbeat) {
+    if (group.isEmpty()) {
+      group.assignment.beginGathering();
+    }
     ConsumerMember member =
         heartbeat.isJoin()
             ? group.membership.joining(heartbeat.memberId(), heartbeat.instanceId())
@@ -75,15 +80,22 @@ final class Heartbeats {
         isNews ? assigned.keySet() : null);
   }
 
-  // librdkafka gives a heartbeat one interval to be answered, and logs an error if it takes longer.
+  // A client gives a heartbeat one interval to be answered. After that librdkafka logs an error,
+  // and the Java client spins, which in a large group starves the broker of the time to answer.
   private int intervalFor(Peer client) {
     int interval = group.config().getInt("consumer.heartbeat.interval.ms");
     boolean librdkafka =
         client.software().contains("rdkafka") || client.software().startsWith("confluent-kafka");
-    return librdkafka
-            && group.groups.configs().isPreset(group.id(), "consumer.heartbeat.interval.ms")
-        ? Math.max(interval, LIBRDKAFKA_INTERVAL_MILLIS)
-        : interval;
+    int size = group.roster.size();
+    if ((!librdkafka && size <= SMALL_GROUP)
+        || !group.groups.configs().isPreset(group.id(), "consumer.heartbeat.interval.ms")) {
+      return interval;
+    }
+    return Math.max(
+        interval,
+        librdkafka
+            ? LONGEST_PRESET_MILLIS
+            : Math.min(LONGEST_PRESET_MILLIS, size * MILLIS_FOR_EACH_MEMBER));
   }
 
   private void matchNewPatterns() {

@@ -21,6 +21,11 @@ public final class Rebalancer {
     /** The least time between two targets. */
     int intervalMillis();
 
+    /** Whether a first target would be outdated at once, by members that are on their way. */
+    default boolean awaitsMembers() {
+      return false;
+    }
+
     void computeTarget();
 
     void epochChanged(int epoch);
@@ -122,7 +127,7 @@ public final class Rebalancer {
    */
   public boolean assignIfDue() {
     bumpEpochIfDue();
-    if (epoch == targetEpoch || isHeld()) {
+    if (epoch == targetEpoch || isHeld() || assignment.awaitsMembers()) {
       return false;
     }
     long now = groups.time().now();
