@@ -231,8 +231,8 @@
               <shadedPattern>dev.embeddedbroker.internal.shaded.commonsio</shadedPattern>
             </relocation>
             <relocation>
-              <pattern>com.fasterxml.jackson</pattern>
-              <shadedPattern>dev.embeddedbroker.internal.shaded.jackson</shadedPattern>
+              <pattern>com.fasterxml.jackson.core</pattern>
+              <shadedPattern>dev.embeddedbroker.internal.shaded.jackson.core</shadedPattern>
             </relocation>
             <relocation>
               <pattern>io.netty</pattern>

@@ -29,10 +29,15 @@ class FaultSearchTest {
     @Autowired @org.springframework.context.annotation.Lazy KafkaTemplate<String, String> template;
 
     @Bean
-    KafkaTemplate<String, String> kafkaTemplate() {
-      return new KafkaTemplate<>(
-          new DefaultKafkaProducerFactory<>(
-              broker.clientConfig(), new StringSerializer(), new StringSerializer()));
+    DefaultKafkaProducerFactory<String, String> producers() {
+      return new DefaultKafkaProducerFactory<>(
+          broker.clientConfig(), new StringSerializer(), new StringSerializer());
+    }
+
+    @Bean
+    KafkaTemplate<String, String> kafkaTemplate(
+        DefaultKafkaProducerFactory<String, String> producers) {
+      return new KafkaTemplate<>(producers);
     }
 
     @Bean

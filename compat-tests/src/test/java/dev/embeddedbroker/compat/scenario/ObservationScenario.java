@@ -15,7 +15,9 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("On the shared Kafka, its waits would cover the groups of other scenarios")
 @EmbeddedBroker
 class ObservationScenario {
   @Test

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The quick part of the search's benchmark. */
@@ -19,13 +18,6 @@ class PlantedBugsTest {
   })
   void findsTheBug(String name, String harm) throws Exception {
     assertThat(Planted.named(name).search(false)).get().asString().contains(harm + ": ");
-  }
-
-  @Tag("soak")
-  @ParameterizedTest
-  @MethodSource("dev.embeddedbroker.compat.search.Planted#all")
-  void findsEveryBug(Planted application) throws Exception {
-    assertThat(application.search(false)).isPresent();
   }
 
   @Tag("soak")

@@ -25,7 +25,7 @@ final class TokenBucket {
   }
 
   int millisInDebt() {
-    return (int) Math.ceil(Math.max(0, -tokens) / perSecond * 1000);
+    return (int) Math.round(Math.max(0, -tokens) / perSecond * 1000);
   }
 
   boolean isFull(long now) {

@@ -2,12 +2,12 @@ package dev.embeddedbroker.registry.internal.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.networknt.schema.AbsoluteIri;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import com.networknt.schema.resource.InputStreamSource;
+import com.networknt.schema.resource.SchemaLoader;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A JSON Schema. It never loads what a {@code $ref} names: that must be among its references. */
 final class JsonSchema implements ParsedSchema {
@@ -26,7 +25,7 @@ final class JsonSchema implements ParsedSchema {
       Set.of("properties", "patternProperties", "definitions", "$defs");
   private static final SchemaRegistry META =
       SchemaRegistry.withDefaultDialect(
-          SpecificationVersion.DRAFT_7, builder -> builder.schemas(JsonSchema::metaSchema));
+          SpecificationVersion.DRAFT_7, builder -> builder.schemaLoader(new MetaSchemas()));
 
   private final JsonNode root;
   private final Map<String, ParsedSchema> references;
@@ -149,13 +148,17 @@ final class JsonSchema implements ParsedSchema {
     return iri.replaceAll("^https?://|#$", "");
   }
 
-  // Shading moves these resources, and rewrites the name to match.
-  private static @Nullable String metaSchema(String iri) {
-    String name = "draft".replace('.', '/') + bare(iri).replaceFirst("^.*d[r]aft", "");
-    try (InputStream in = JsonSchema.class.getResourceAsStream("/" + name)) {
-      return in == null ? null : new String(in.readAllBytes(), StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** Loads the dialects' own schemas, and nothing else. */
+  private static final class MetaSchemas extends SchemaLoader {
+    MetaSchemas() {
+      super(List.of(), List.of());
+    }
+
+    // Shading moves these resources, and rewrites the first literal to match.
+    @Override
+    public InputStreamSource getSchemaResource(AbsoluteIri iri) {
+      String name = "draft".replace('.', '/') + bare(iri.toString()).replaceFirst("^.*/draft", "");
+      return () -> JsonSchema.class.getResourceAsStream("/" + name);
     }
   }
 }
