@@ -27,6 +27,11 @@
     </dependency>
     <dependency>
       <groupId>dev.embeddedbroker</groupId>
+      <artifactId>schema-registry</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.embeddedbroker</groupId>
       <artifactId>junit4-adapter</artifactId>
       <version>${project.version}</version>
     </dependency>

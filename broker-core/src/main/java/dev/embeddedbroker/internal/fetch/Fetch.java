@@ -142,6 +142,7 @@ public final class Fetch {
       // Another connection has used the session while this fetch waited.
       return out.response.setErrorCode(ErrorCode.INVALID_FETCH_SESSION_EPOCH.code());
     }
+    session.idle = bytesAvailable == 0;
     PartitionReader reader = new PartitionReader(fetcher);
     sources.forEach(
         (partition, source) -> {

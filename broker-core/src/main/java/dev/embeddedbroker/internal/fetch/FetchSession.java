@@ -17,6 +17,8 @@ public final class FetchSession {
   long lastUsed;
   // Only a first response lists the partitions that have no news.
   boolean resumed;
+  // Whether its last answer had no records.
+  boolean idle;
 
   FetchSession(int id, boolean usesTopicIds) {
     this.id = id;

@@ -5,6 +5,7 @@ import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterListener;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.protocol.Caller;
@@ -22,15 +23,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts fetches, parks those that must wait, and wakes them when their partitions change. */
 public final class Fetches implements ClusterListener {
+  private static final int WAIT_AFTER_WORK_MILLIS = 20;
+
+  private final boolean savesWaiting;
   private final Cluster cluster;
   private final Settings broker;
   private final BrokerTime time;
   private final Map<Integer, FetchSessions> sessionsByNode = new HashMap<>();
   private final Map<Partition, Set<Fetch>> parkedOn = new HashMap<>();
 
-  public Fetches(Cluster cluster, Settings broker, BrokerTime time) {
+  public Fetches(Cluster cluster, Configs configs, BrokerTime time) {
+    this.savesWaiting = !configs.kafkaDefaults();
     this.cluster = cluster;
-    this.broker = broker;
+    this.broker = configs.broker();
     this.time = time;
   }
 
@@ -67,7 +72,7 @@ public final class Fetches implements ClusterListener {
       for (Partition partition : fetch.partitions()) {
         parkedOn.computeIfAbsent(partition, p -> new LinkedHashSet<>()).add(fetch);
       }
-      time.scheduleInRealTime(fetch, request.maxWaitMs(), fetch::answerNow);
+      time.scheduleInRealTime(fetch, waitOf(request, session), fetch::answerNow);
     }
     return fetch;
   }
@@ -130,6 +135,14 @@ public final class Fetches implements ClusterListener {
       parkedOn.computeIfPresent(
           partition, (p, fetches) -> fetches.remove(fetch) && fetches.isEmpty() ? null : fetches);
     }
+  }
+
+  // A consumer that has just started or got records may be about to seek, or to add a partition.
+  // It cannot until this fetch is answered.
+  private int waitOf(FetchRequestData request, FetchSession session) {
+    return savesWaiting && session.id != 0 && !session.idle && request.minBytes() <= 1
+        ? Math.min(request.maxWaitMs(), WAIT_AFTER_WORK_MILLIS)
+        : request.maxWaitMs();
   }
 
   private List<Fetch> waitingOn(Partition partition) {

@@ -77,7 +77,7 @@ final class Assembly {
     Configs configs = new Configs(spec.config(), spec.nodes(), spec.kafkaDefaults());
     Cluster cluster = new Cluster(nodes, configs, time);
 
-    Fetches fetches = new Fetches(cluster, configs.broker(), time);
+    Fetches fetches = new Fetches(cluster, configs, time);
     cluster.addListener(fetches);
     LogCleaner cleaner = new LogCleaner(configs.broker(), time);
     cluster.addListener(cleaner);

@@ -1,0 +1,6 @@
+package com.example.shop;
+
+import dev.embeddedbroker.junit.EmbeddedBroker;
+
+@EmbeddedBroker
+class ShopOnEmbedded extends ShopSuite {}
