@@ -24,7 +24,7 @@ class FixtureTest {
   private static final String FIRST_FORMAT =
       """
       {"key":"a","value":"thé"}
-      {"key":42,"value":{"item": "tea", "n": [1.50]},"headers":{"source":"shop"},"timestamp":"2026-01-31T10:30:00+01:00"}
+      {"key":42,"value":{"item": "a \\" tea", "n": [1.50]},"headers":{"source":"shop"},"timestamp":"2026-01-31T10:30:00+01:00"}
       {"keyBase64":"/w==","value":null,"headers":[{"name":"h","valueBase64":"AP8="},{"name":"h","value":null}],"partition":0,"timestamp":5}
       """;
 
@@ -42,6 +42,8 @@ class FixtureTest {
         FIRST_FORMAT.getBytes(UTF_8),
         ("\uFEFF\r\n" + FIRST_FORMAT.replace("\n", " \r\n\r\n")).getBytes(UTF_8),
         FIRST_FORMAT.getBytes(StandardCharsets.UTF_16),
+        FIRST_FORMAT.replace(", ", ",\r\n\t").getBytes(UTF_8),
+        FIRST_FORMAT.replace("T10:30:00+01:00", " 10:30:00+0100").getBytes(UTF_8),
         ("[" + FIRST_FORMAT.strip().replace("\n", ",\n") + "]").getBytes(UTF_8));
   }
 
@@ -52,7 +54,7 @@ class FixtureTest {
     List<StoredRecord> records = orders.records();
     assertThat(records)
         .extracting(StoredRecord::valueAsString)
-        .containsExactly("thé", "{\"item\": \"tea\", \"n\": [1.50]}", null);
+        .containsExactly("thé", "{\"item\":\"a \\\" tea\",\"n\":[1.50]}", null);
     assertThat(records.get(1).keyAsString()).isEqualTo("42");
     assertThat(records.get(1).timestamp())
         .isEqualTo(Instant.parse("2026-01-31T09:30:00Z").toEpochMilli());

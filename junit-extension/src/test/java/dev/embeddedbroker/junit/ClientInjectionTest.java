@@ -125,7 +125,9 @@ class ClientInjectionTest {
   @Test
   void clientsFitTheirDeclarations() {
     Run.of(Clients.class).passed(5);
-    await().atMost(Run.PATIENCE).until(() -> Run.threadsNamed("kafka-").isEmpty());
+    await()
+        .atMost(Run.PATIENCE)
+        .untilAsserted(() -> assertThat(Run.threadsNamed("kafka-")).isEmpty());
   }
 
   @EmbeddedBroker(topics = "orders", scope = EmbeddedBroker.Scope.CLASS)

@@ -102,7 +102,9 @@ class ClusterTargetTest {
         .containsExactly("theirs", "on-first-use");
     assertThat(cluster.group(Creates.ownGroup).exists()).isFalse();
     assertThat(cluster.group("named").exists()).isTrue();
-    await().atMost(Run.PATIENCE).until(() -> Run.threadsNamed("kafka-").isEmpty());
+    await()
+        .atMost(Run.PATIENCE)
+        .untilAsserted(() -> assertThat(Run.threadsNamed("kafka-")).isEmpty());
   }
 
   @EmbeddedBroker(topics = {"theirs", "fresh"})

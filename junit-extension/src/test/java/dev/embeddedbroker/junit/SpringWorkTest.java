@@ -49,10 +49,15 @@ class SpringWorkTest {
   @EnableKafka
   static class Retrying {
     @Bean
-    KafkaTemplate<String, String> kafkaTemplate(Broker broker) {
-      return new KafkaTemplate<>(
-          new DefaultKafkaProducerFactory<>(
-              broker.clientConfig(), new StringSerializer(), new StringSerializer()));
+    DefaultKafkaProducerFactory<String, String> producers(Broker broker) {
+      return new DefaultKafkaProducerFactory<>(
+          broker.clientConfig(), new StringSerializer(), new StringSerializer());
+    }
+
+    @Bean
+    KafkaTemplate<String, String> kafkaTemplate(
+        DefaultKafkaProducerFactory<String, String> producers) {
+      return new KafkaTemplate<>(producers);
     }
 
     @Bean

@@ -67,6 +67,11 @@ public final class Fetch {
     fetches.unpark(this);
   }
 
+  void expire() {
+    session.idle = true;
+    answerNow();
+  }
+
   /** Finds the partitions, and answers if there is no reason to wait. */
   void begin(Predicate<String> mayRead) {
     for (Cursor cursor : session.cursors()) {
@@ -142,7 +147,7 @@ public final class Fetch {
       // Another connection has used the session while this fetch waited.
       return out.response.setErrorCode(ErrorCode.INVALID_FETCH_SESSION_EPOCH.code());
     }
-    session.idle = bytesAvailable == 0;
+    session.idle &= bytesAvailable == 0;
     PartitionReader reader = new PartitionReader(fetcher);
     sources.forEach(
         (partition, source) -> {

@@ -17,7 +17,7 @@ public final class FetchSession {
   long lastUsed;
   // Only a first response lists the partitions that have no news.
   boolean resumed;
-  // Whether its last answer had no records.
+  // Whether a fetch has waited in vain since its last records.
   boolean idle;
 
   FetchSession(int id, boolean usesTopicIds) {

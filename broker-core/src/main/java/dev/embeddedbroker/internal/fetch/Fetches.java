@@ -72,7 +72,7 @@ public final class Fetches implements ClusterListener {
       for (Partition partition : fetch.partitions()) {
         parkedOn.computeIfAbsent(partition, p -> new LinkedHashSet<>()).add(fetch);
       }
-      time.scheduleInRealTime(fetch, waitOf(request, session), fetch::answerNow);
+      time.scheduleInRealTime(fetch, waitOf(request, session), fetch::expire);
     }
     return fetch;
   }

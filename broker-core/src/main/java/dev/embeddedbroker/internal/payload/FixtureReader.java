@@ -15,6 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,13 +40,16 @@ final class FixtureReader {
           "key_error",
           "payload_error");
 
+  // All but the white space between tokens, so that an editor's layout changes no stored byte.
+  private static final Pattern TOKENS = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|[^\"\\s]++");
+
   private final String source;
   private final String text;
   private final List<NewRecord> records = new ArrayList<>();
   private final List<Integer> lines = new ArrayList<>();
   private @Nullable String topic;
 
-  /** A JSON value. The text of an object or array is as it was written. */
+  /** A JSON value. The text of an object or array is as it was written, less its layout. */
   private record Value(JsonToken kind, String text) {
     boolean isNull() {
       return kind == JsonToken.VALUE_NULL;
@@ -205,7 +211,10 @@ final class FixtureReader {
 
   private static long millis(Value time) {
     try {
-      return OffsetDateTime.parse(time.text).toInstant().toEpochMilli();
+      return OffsetDateTime.parse(
+              time.text.replace(' ', 'T').replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2"))
+          .toInstant()
+          .toEpochMilli();
     } catch (DateTimeParseException | ArithmeticException notADate) {
       return number(
           "timestamp",
@@ -248,6 +257,12 @@ final class FixtureReader {
     int from = (int) parser.currentTokenLocation().getCharOffset();
     parser.skipChildren();
     return new Value(
-        kind, within.substring(from, (int) parser.currentTokenLocation().getCharOffset() + 1));
+        kind,
+        TOKENS
+            .matcher(within)
+            .region(from, (int) parser.currentTokenLocation().getCharOffset() + 1)
+            .results()
+            .map(MatchResult::group)
+            .collect(Collectors.joining()));
   }
 }
