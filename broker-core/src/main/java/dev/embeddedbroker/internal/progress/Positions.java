@@ -18,9 +18,8 @@ import dev.embeddedbroker.internal.group.OwnOffsets;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import dev.embeddedbroker.internal.protocol.Peer;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -38,7 +37,7 @@ public final class Positions implements CallListener, GroupListener, ClusterList
   // first.
   private static final long GRACE_MILLIS = 50;
 
-  private final Map<PartitionId, List<Position>> byPartition = new HashMap<>();
+  private final Map<PartitionId, Map<String, Position>> byPartition = new HashMap<>();
   private final Map<String, Map<String, Set<PartitionId>>> ownedByGroupAndMember = new HashMap<>();
   private final Groups groups;
 
@@ -105,12 +104,10 @@ public final class Positions implements CallListener, GroupListener, ClusterList
     for (PartitionId id : member.assignment()) {
       // A classic leader may assign any names that it likes.
       if ((before == null || !before.contains(id)) && groups.cluster().partition(id) != null) {
-        Position position = find(group.id(), id);
-        if (position == null) {
-          position = new Position(group.id());
-          byPartition.computeIfAbsent(id, key -> new ArrayList<>(1)).add(position);
-        }
-        position.assignTo(member.clientId(), now());
+        byPartition
+            .computeIfAbsent(id, key -> new LinkedHashMap<>(2))
+            .computeIfAbsent(group.id(), Position::new)
+            .assignTo(member.clientId(), now());
       }
     }
   }
@@ -129,8 +126,8 @@ public final class Positions implements CallListener, GroupListener, ClusterList
   @Override
   public void groupDeleted(String groupId) {
     if (ownedByGroupAndMember.remove(groupId) != null) {
-      byPartition.values().forEach(all -> all.removeIf(each -> each.groupId.equals(groupId)));
-      byPartition.values().removeIf(List::isEmpty);
+      byPartition.values().forEach(byGroup -> byGroup.remove(groupId));
+      byPartition.values().removeIf(Map::isEmpty);
     }
   }
 
@@ -178,7 +175,7 @@ public final class Positions implements CallListener, GroupListener, ClusterList
     boolean answered =
         outcome.response() != null && new ErrorScanner().errorsIn(outcome.response()).isEmpty();
     for (PartitionId id : call.subject().partitions()) {
-      for (Position position : byPartition.getOrDefault(id, List.of())) {
+      for (Position position : byPartition.getOrDefault(id, Map.of()).values()) {
         if (position.step != Position.Step.FETCHING
             && position.clientId.equals(call.caller().clientId())) {
           position.stepTo(
@@ -208,7 +205,7 @@ public final class Positions implements CallListener, GroupListener, ClusterList
   /** Owners in several groups can share a client id, but each fetches on its own connection. */
   private @Nullable Position readBy(Caller caller, PartitionId id) {
     Position unclaimed = null;
-    for (Position position : byPartition.getOrDefault(id, List.of())) {
+    for (Position position : byPartition.getOrDefault(id, Map.of()).values()) {
       if (position.clientId.equals(caller.clientId())) {
         Peer known = position.connection;
         if (known == caller.peer()) {
@@ -224,12 +221,7 @@ public final class Positions implements CallListener, GroupListener, ClusterList
   }
 
   private @Nullable Position find(String groupId, PartitionId id) {
-    for (Position position : byPartition.getOrDefault(id, List.of())) {
-      if (position.groupId.equals(groupId)) {
-        return position;
-      }
-    }
-    return null;
+    return byPartition.getOrDefault(id, Map.of()).get(groupId);
   }
 
   private long now() {

@@ -9,6 +9,7 @@ enum Contender {
   EMBEDDED,
   EMBEDDED_WITH_CONFIG,
   EMBEDDED_WITH_REGISTRY,
+  EMBEDDED_WITH_GROUP_TIMERS,
   SPRING,
   CONTAINER;
 
@@ -24,6 +25,9 @@ enum Contender {
     Broker.Builder builder = Broker.builder().topic(TOPIC, partitions);
     if (this == EMBEDDED_WITH_CONFIG) {
       builder.config("auto.create.topics.enable", "false");
+    }
+    if (this == EMBEDDED_WITH_GROUP_TIMERS) {
+      builder.config("group.consumer.min.heartbeat.interval.ms", 100);
     }
     if (this == EMBEDDED_WITH_REGISTRY) {
       builder.schemaRegistry();

@@ -36,8 +36,10 @@ final class LargeGroup {
   private LargeGroup() {}
 
   static Readings untilStable(String address, String protocol) throws Exception {
-    return new LargeGroup()
-        .run(address, protocol.equals("classic") ? ClassicPlayer::play : ConsumerPlayer::play);
+    LargeGroup group = new LargeGroup();
+    GroupTimers.setHeartbeat(address, group.id, 100);
+    return group.run(
+        address, protocol.equals("classic") ? ClassicPlayer::play : ConsumerPlayer::play);
   }
 
   /** Notes what a member owns from now on. */

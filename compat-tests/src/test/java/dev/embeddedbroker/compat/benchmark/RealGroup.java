@@ -9,13 +9,9 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
@@ -47,7 +43,8 @@ final class RealGroup {
       config.put("heartbeat.interval.ms", 100);
     }
     if (protocol.equals("consumer") && members > PARTITIONS) {
-      slowHeartbeats(address, (String) config.get("group.id"));
+      // At 100 ms, so many clients fill both cores with heartbeats on either broker.
+      GroupTimers.setHeartbeat(address, (String) config.get("group.id"), 1000);
     }
     RealGroup group = new RealGroup(members);
     CompletableFuture<Void> go = new CompletableFuture<>();
@@ -72,20 +69,6 @@ final class RealGroup {
       thread.join();
     }
     return readings;
-  }
-
-  // At 100 ms, so many clients fill both cores with heartbeats on either broker.
-  private static void slowHeartbeats(String address, String groupId) throws Exception {
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", address))) {
-      var change =
-          new AlterConfigOp(
-              new ConfigEntry("consumer.heartbeat.interval.ms", "1000"), AlterConfigOp.OpType.SET);
-      admin
-          .incrementalAlterConfigs(
-              Map.of(new ConfigResource(ConfigResource.Type.GROUP, groupId), List.of(change)))
-          .all()
-          .get();
-    }
   }
 
   private void play(Consumer<byte[], byte[]> consumer, CompletableFuture<Void> go) {

@@ -63,7 +63,8 @@ final class TrafficRows {
 
   static void largeGroup(Bench bench) {
     try (Jvm clients = new Jvm();
-        Served embedded = new Served(bench, EMBEDDED, LargeGroup.PARTITIONS);
+        Served embedded =
+            new Served(bench, Contender.EMBEDDED_WITH_GROUP_TIMERS, LargeGroup.PARTITIONS);
         Served spring = new Served(bench, SPRING, LargeGroup.PARTITIONS)) {
       for (String protocol : List.of("classic", "consumer")) {
         Readings all = new Readings();
@@ -87,7 +88,8 @@ final class TrafficRows {
 
   static void realConsumers(Bench bench) {
     try (Jvm clients = new Jvm();
-        Served embedded = new Served(bench, EMBEDDED, RealGroup.PARTITIONS);
+        Served embedded =
+            new Served(bench, Contender.EMBEDDED_WITH_GROUP_TIMERS, RealGroup.PARTITIONS);
         Served spring = new Served(bench, SPRING, RealGroup.PARTITIONS)) {
       for (int members : List.of(20, 200)) {
         for (String protocol : List.of("consumer", "classic")) {
