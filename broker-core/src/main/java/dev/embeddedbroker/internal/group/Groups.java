@@ -123,7 +123,6 @@ public final class Groups implements ClusterListener {
     requireCoordinator(groupId, caller);
   }
 
-  /** While this holds, a rebalance of the group may start but gives out no new assignment. */
   /** Takes whether a client has looked for a group, and has yet to join it. */
   public void expectJoins(Predicate<String> isOnItsWay) {
     expectsAJoin = isOnItsWay;
@@ -133,6 +132,7 @@ public final class Groups implements ClusterListener {
     return expectsAJoin != null && (anyHasAnId || expectsAJoin.test(groupId));
   }
 
+  /** While this holds, a rebalance of the group may start but gives out no new assignment. */
   public boolean isRebalanceHeld(String groupId) {
     return held.contains(groupId);
   }

@@ -70,6 +70,14 @@ final class RunningGroups implements Predicate<String> {
             .anyMatch(since -> now() - since < ARRIVAL_MILLIS);
   }
 
+  // A Java consumer with no client id of its own is named "consumer-GROUP-N".
+  private void noteConnection(String clientId) {
+    int dash = clientId.lastIndexOf('-');
+    if (clientId.startsWith(CONSUMER) && dash > CONSUMER.length()) {
+      noteArrival(clientId.substring(CONSUMER.length(), dash), clientId);
+    }
+  }
+
   private void noteArrival(String groupId, String clientId) {
     arriving
         .values()
@@ -90,11 +98,8 @@ final class RunningGroups implements Predicate<String> {
 
   void arrived(Call<?, ?> call) {
     Caller caller = call.caller();
-    int dash = caller.clientId().lastIndexOf('-');
-    if (call.api() == Api.API_VERSIONS
-        && caller.clientId().startsWith(CONSUMER)
-        && dash > CONSUMER.length()) {
-      noteArrival(caller.clientId().substring(CONSUMER.length(), dash), caller.clientId());
+    if (call.api() == Api.API_VERSIONS) {
+      noteConnection(caller.clientId());
     }
     for (String groupId : call.subject().groups()) {
       if (call.api() == Api.FIND_COORDINATOR) {
