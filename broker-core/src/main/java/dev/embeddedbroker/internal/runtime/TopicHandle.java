@@ -69,6 +69,11 @@ final class TopicHandle extends AbstractTopic {
   @Override
   public List<StoredRecord> records() {
     loop.pace.settle();
+    return recordsNow();
+  }
+
+  @Override
+  protected List<StoredRecord> recordsNow() {
     return loop.call(this::visible).decode();
   }
 

@@ -24,6 +24,11 @@ public abstract class AbstractTopic implements Topic {
     this.defaultTimeout = defaultTimeout;
   }
 
+  /** As {@link #records}, for a caller that has just let the application settle. */
+  protected List<StoredRecord> recordsNow() {
+    return records();
+  }
+
   /** Offers each record once, until the matches have a result. */
   protected abstract List<StoredRecord> await(RecordMatches matches, Duration timeout);
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A {@link Flow} on any target. */
 public record FlowChecks(
     Topic from,
-    List<Topic> to,
+    List<AbstractTopic> to,
     Idle idle,
     EndChecks atEnd,
     Predicate<StoredRecord> wanted,
@@ -33,7 +33,7 @@ public record FlowChecks(
     }
     return new FlowChecks(
         broker.topic(from),
-        outputs.stream().map(broker::topic).toList(),
+        outputs.stream().map(name -> (AbstractTopic) broker.topic(name)).toList(),
         idle,
         atEnd,
         record -> true,
@@ -55,12 +55,13 @@ public record FlowChecks(
   public void assertAtLeastOnce() {
     // An input may still linger in its producer.
     idle.awaitProducers();
-    if (!idle.until(() -> !inputs().isEmpty() && match().lost().isEmpty())) {
-      if (inputs().isEmpty()) {
+    if (!idle.until(() -> match().isComplete())) {
+      FlowMatch match = match();
+      if (!match.hasInputs()) {
         throw new AssertionError(
             "Topic " + Words.quoted(from.name()) + " has no input, so the flow shows nothing");
       }
-      fail(failure("lost", match().lost()));
+      fail(failure("lost", match.lost()));
     }
   }
 
@@ -86,13 +87,10 @@ public record FlowChecks(
     fail(failure("out of order", match.overtaken()));
   }
 
-  private List<StoredRecord> inputs() {
-    return from.records().stream().filter(wanted).toList();
-  }
-
   private FlowMatch match() {
-    List<StoredRecord> inputs = inputs();
-    List<StoredRecord> outputs = to.stream().flatMap(topic -> topic.records().stream()).toList();
+    // In a fault search each call of records() lets the application settle, and once is enough.
+    List<StoredRecord> inputs = from.records().stream().filter(wanted).toList();
+    List<StoredRecord> outputs = to.stream().flatMap(topic -> topic.recordsNow().stream()).toList();
     return new FlowMatch(
         inputs, outputs, ids != null ? ids : FlowMatch.Ids.usualFor(inputs, outputs));
   }

@@ -70,6 +70,15 @@ final class FlowMatch {
     }
   }
 
+  boolean hasInputs() {
+    return !byId.isEmpty();
+  }
+
+  /** Whether there are inputs, and each has come out. */
+  boolean isComplete() {
+    return hasInputs() && inOrderOfOutput.size() == byId.size();
+  }
+
   List<String> lost() {
     return byId.values().stream()
         .filter(entry -> entry.outputs.isEmpty())
