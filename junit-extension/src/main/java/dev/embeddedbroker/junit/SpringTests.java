@@ -15,11 +15,20 @@ final class SpringTests {
       "org.springframework.test.context.junit.jupiter.SpringExtension";
   private static final String EMBEDDED_KAFKA = "org.springframework.kafka.test.EmbeddedKafkaBroker";
 
+  // Each callback of each test asks, and a search of the annotations costs as much as a broker.
+  private static final ClassValue<Boolean> REGISTERS_SPRING =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> testClass) {
+          return registersSpring(testClass);
+        }
+      };
+
   private SpringTests() {}
 
   /** Whether Spring's extension is registered for this class or for one that encloses it. */
   static boolean runsWithSpring(ExtensionContext context) {
-    return context.getTestClass().filter(SpringTests::registersSpring).isPresent()
+    return context.getTestClass().filter(REGISTERS_SPRING::get).isPresent()
         || context.getParent().filter(SpringTests::runsWithSpring).isPresent();
   }
 
