@@ -18,27 +18,14 @@ import org.springframework.kafka.annotation.EnableKafka;
 import org.springframework.kafka.annotation.KafkaListener;
 import org.springframework.kafka.config.ConcurrentKafkaListenerContainerFactory;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
-import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.test.context.junit.jupiter.SpringJUnitConfig;
 
 class FaultSearchTest {
   @EnableKafka
-  static class Billing {
+  static class Billing extends TemplateBeans {
     @Autowired Broker broker;
     @Autowired @org.springframework.context.annotation.Lazy KafkaTemplate<String, String> template;
-
-    @Bean
-    DefaultKafkaProducerFactory<String, String> producers() {
-      return new DefaultKafkaProducerFactory<>(
-          broker.clientConfig(), new StringSerializer(), new StringSerializer());
-    }
-
-    @Bean
-    KafkaTemplate<String, String> kafkaTemplate(
-        DefaultKafkaProducerFactory<String, String> producers) {
-      return new KafkaTemplate<>(producers);
-    }
 
     @Bean
     ConcurrentKafkaListenerContainerFactory<String, String> kafkaListenerContainerFactory() {

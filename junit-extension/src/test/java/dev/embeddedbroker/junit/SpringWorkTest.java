@@ -18,7 +18,6 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.kstream.Consumed;
@@ -37,8 +36,6 @@ import org.springframework.kafka.annotation.RetryableTopic;
 import org.springframework.kafka.config.ConcurrentKafkaListenerContainerFactory;
 import org.springframework.kafka.config.KafkaStreamsConfiguration;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
-import org.springframework.kafka.core.DefaultKafkaProducerFactory;
-import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 import org.springframework.test.context.junit.jupiter.SpringJUnitConfig;
@@ -47,18 +44,7 @@ import org.springframework.test.context.junit.jupiter.SpringJUnitConfig;
 @Isolated("Looks at every thread of the JVM")
 class SpringWorkTest {
   @EnableKafka
-  static class Retrying {
-    @Bean
-    DefaultKafkaProducerFactory<String, String> producers(Broker broker) {
-      return new DefaultKafkaProducerFactory<>(
-          broker.clientConfig(), new StringSerializer(), new StringSerializer());
-    }
-
-    @Bean
-    KafkaTemplate<String, String> kafkaTemplate(
-        DefaultKafkaProducerFactory<String, String> producers) {
-      return new KafkaTemplate<>(producers);
-    }
+  static class Retrying extends TemplateBeans {
 
     @Bean
     TaskScheduler scheduler() {
