@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The groups of all protocols, which share one space of ids, and what they all work with. */
@@ -30,12 +29,13 @@ public final class Groups implements ClusterListener {
   private final GroupLog log;
   private final Offsets offsets;
 
-  private @Nullable Predicate<String> expectsAJoin;
+  private final Arrivals arrivals;
 
   public Groups(Cluster cluster, Configs configs, BrokerTime time) {
     this.cluster = cluster;
     this.configs = configs;
     this.time = time;
+    this.arrivals = new Arrivals(time.real());
     this.log = new GroupLog(cluster, time);
     this.offsets = new Offsets(cluster, log, listeners);
     listeners.add(subscriptions);
@@ -123,13 +123,8 @@ public final class Groups implements ClusterListener {
     requireCoordinator(groupId, caller);
   }
 
-  /** Takes whether a client has looked for a group, and has yet to join it. */
-  public void expectJoins(Predicate<String> isOnItsWay) {
-    expectsAJoin = isOnItsWay;
-  }
-
-  public boolean expectsAJoin(String groupId, boolean anyHasAnId) {
-    return expectsAJoin != null && (anyHasAnId || expectsAJoin.test(groupId));
+  public Arrivals arrivals() {
+    return arrivals;
   }
 
   /** While this holds, a rebalance of the group may start but gives out no new assignment. */

@@ -21,17 +21,16 @@ import org.apache.kafka.common.message.StreamsGroupHeartbeatRequestData;
  * Which groups have a consumer that is alive. The list of members does not tell: one that has
  * closed can stay on it for a whole session, and one that was evicted is about to come back.
  */
-final class RunningGroups implements Predicate<String> {
+final class RunningGroups {
   // A client backs off for up to a second before it connects again, and again before it asks.
   private static final long RETURN_MILLIS = 3000;
   private static final int MOST_EXPECTED = 10_000;
-  private static final long ARRIVAL_MILLIS = 200;
-  private static final int MOST_ARRIVING = 100;
+
   private static final String CONSUMER = "consumer-";
 
   private final Map<String, Map<Peer, String>> clientIdsByGroup = new HashMap<>();
   private final Map<Client, Long> expectedSince = new LinkedHashMap<>();
-  private final Map<String, Map<String, Long>> arriving = new HashMap<>();
+
   private final Groups groups;
   private long leadersChangedAt = Long.MIN_VALUE;
   private boolean anyHasRun;
@@ -59,17 +58,6 @@ final class RunningGroups implements Predicate<String> {
     return expectedSince.keySet().stream().map(Client::groupId).collect(Collectors.toSet());
   }
 
-  /**
-   * Whether a client has connected under the id that a consumer of the group makes up, or has
-   * looked for the group, and not yet joined.
-   */
-  @Override
-  public boolean test(String groupId) {
-    return arriving.containsKey(groupId)
-        && arriving.get(groupId).values().stream()
-            .anyMatch(since -> now() - since < ARRIVAL_MILLIS);
-  }
-
   // A Java consumer with no client id of its own is named "consumer-GROUP-N".
   private void noteConnection(String clientId) {
     int dash = clientId.lastIndexOf('-');
@@ -79,16 +67,9 @@ final class RunningGroups implements Predicate<String> {
   }
 
   private void noteArrival(String groupId, String clientId) {
-    arriving
-        .values()
-        .removeIf(
-            clients ->
-                clients.values().stream().allMatch(since -> now() - since >= ARRIVAL_MILLIS));
     GroupState group = groups.find(groupId);
-    if (arriving.size() < MOST_ARRIVING
-        && (group == null
-            || group.members().stream().noneMatch(member -> member.clientId().equals(clientId)))) {
-      arriving.computeIfAbsent(groupId, id -> new HashMap<>()).put(clientId, now());
+    if (group == null || !hasMember(group, clientId)) {
+      groups.arrivals().expect(groupId, clientId);
     }
   }
 
@@ -104,8 +85,8 @@ final class RunningGroups implements Predicate<String> {
     for (String groupId : call.subject().groups()) {
       if (call.api() == Api.FIND_COORDINATOR) {
         noteArrival(groupId, caller.clientId());
-      } else if (arriving.containsKey(groupId)) {
-        arriving.get(groupId).remove(caller.clientId());
+      } else {
+        groups.arrivals().arrived(groupId, caller.clientId());
       }
       if (Backlog.isTestGroup(groupId)) {
         continue;
@@ -179,8 +160,11 @@ final class RunningGroups implements Predicate<String> {
     return call.api() == Api.OFFSET_COMMIT
         && group != null
         && !clientIdsByGroup.getOrDefault(groupId, Map.of()).containsKey(call.caller().peer())
-        && group.members().stream()
-            .anyMatch(member -> member.clientId().equals(call.caller().clientId()));
+        && hasMember(group, call.caller().clientId());
+  }
+
+  private static boolean hasMember(GroupState group, String clientId) {
+    return group.members().stream().anyMatch(member -> member.clientId().equals(clientId));
   }
 
   private static boolean isMembership(Api api) {

@@ -37,13 +37,11 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
   private final Senders senders;
   private long activeAt;
 
-  public Work(Domain domain, Positions positions, boolean savesWaiting) {
+  public Work(Domain domain, Positions positions) {
     this.domain = domain;
     this.positions = positions;
     this.running = new RunningGroups(domain.groups());
-    if (savesWaiting) {
-      domain.groups().expectJoins(running);
-    }
+
     this.senders = new Senders(domain.time().real());
     this.activeAt = now();
   }

@@ -84,6 +84,9 @@ final class Assembly {
     time.afterEachJump(cleaner::clockJumped);
 
     Groups groups = new Groups(cluster, configs, time);
+    if (!spec.kafkaDefaults() && !spec.config().containsKey("group.initial.rebalance.delay.ms")) {
+      groups.arrivals().letGroupsGather();
+    }
     cluster.addListener(groups.offsets());
     cluster.addListener(groups);
     groups.listeners().add(new OffsetExpiry(groups));
@@ -133,12 +136,7 @@ final class Assembly {
     journal.addListener(positions);
     groups.listeners().add(positions);
     cluster.addListener(positions);
-    work =
-        new Work(
-            domain,
-            positions,
-            !spec.kafkaDefaults()
-                && !spec.config().containsKey("group.initial.rebalance.delay.ms"));
+    work = new Work(domain, positions);
     journal.addListener(work);
     groups.listeners().add(work);
     cluster.addListener(work);

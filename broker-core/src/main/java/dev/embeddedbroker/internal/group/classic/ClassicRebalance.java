@@ -17,7 +17,7 @@ import org.apache.kafka.common.message.SyncGroupResponseData;
 
 /** Takes a classic group through its two rounds: all join, then all are given their assignment. */
 final class ClassicRebalance {
-  private static final long LONGEST_ARRIVAL_MILLIS = 200;
+  private static final long LONGEST_GATHERING_MILLIS = 200;
 
   private final GroupState group;
   private final Groups groups;
@@ -83,7 +83,7 @@ final class ClassicRebalance {
     if (previous == Phase.EMPTY) {
       int delay = groups.configs().broker().getInt("group.initial.rebalance.delay.ms");
       if (delay <= 0) {
-        waitForArriving(groups.time().real().elapsedMillis() + LONGEST_ARRIVAL_MILLIS);
+        waitForArriving(groups.arrivals().endOfGathering(LONGEST_GATHERING_MILLIS));
       } else {
         waitForMoreMembers(delay, Math.max(0, roster.rebalanceTimeoutMillis() - delay));
       }
@@ -225,7 +225,7 @@ final class ClassicRebalance {
    * others' next heartbeat, which by default takes 3 s.
    */
   private void waitForArriving(long until) {
-    if (groups.expectsAJoin(group.id(), sessions.hasPending())
+    if ((sessions.hasPending() || groups.arrivals().anyExpected(group.id()))
         && groups.time().real().elapsedMillis() < until) {
       inInitialDelay = true;
       groups.time().scheduleInRealTime(deadline, 1, () -> waitForArriving(until));

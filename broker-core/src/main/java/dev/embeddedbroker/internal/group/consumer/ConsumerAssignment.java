@@ -115,13 +115,13 @@ final class ConsumerAssignment implements Rebalancer.Assignment {
    * up and hand them over.
    */
   void beginGathering() {
-    gathersUntil = group.groups.time().real().elapsedMillis() + LONGEST_GATHERING_MILLIS;
+    gathersUntil = group.groups.arrivals().endOfGathering(LONGEST_GATHERING_MILLIS);
   }
 
   @Override
   public boolean awaitsMembers() {
     return group.groups.time().real().elapsedMillis() < gathersUntil
-        && group.groups.expectsAJoin(group.id(), false);
+        && group.groups.arrivals().anyExpected(group.id());
   }
 
   @Override
