@@ -1,7 +1,9 @@
 package dev.embeddedbroker;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import java.time.Duration;
 import java.util.List;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
@@ -18,6 +20,37 @@ class FetchAfterWorkTest {
       Clients.poll(consumer, 1);
 
       consumer.seek(orders, 0);
+
+      assertThat(Clients.poll(consumer, 1)).containsExactly("tea");
+    }
+  }
+
+  @Test
+  void idleMemberReadsAgainWithoutWaitingOutItsFetch() {
+    try (Broker broker = Broker.builder().start();
+        var consumer =
+            Clients.consumer(
+                broker,
+                "group.id",
+                "billing",
+                "fetch.max.wait.ms",
+                600_000,
+                "request.timeout.ms",
+                700_000)) {
+      broker.topic("orders").send("42", "tea");
+      consumer.subscribe(List.of("orders"));
+      Clients.poll(consumer, 1);
+      // The first got the record, the second had the short wait, and the third has the long one.
+      await()
+          .pollInSameThread()
+          .until(
+              () -> {
+                consumer.poll(Duration.ofMillis(20));
+                return broker.requests().stream().filter(each -> each.api() == Api.FETCH).count()
+                    >= 3;
+              });
+
+      consumer.enforceRebalance();
 
       assertThat(Clients.poll(consumer, 1)).containsExactly("tea");
     }

@@ -67,6 +67,16 @@ public final class Fetch {
     fetches.unpark(this);
   }
 
+  String clientId() {
+    return fetcher.clientId();
+  }
+
+  /** Its consumer is about to read from another place, and cannot until this is answered. */
+  void giveWay() {
+    session.idle = false;
+    answerIfEmpty();
+  }
+
   void expire() {
     session.idle = true;
     answerNow();

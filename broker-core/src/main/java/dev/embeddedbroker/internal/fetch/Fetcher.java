@@ -20,6 +20,7 @@ import org.apache.kafka.common.message.FetchRequestData;
  */
 record Fetcher(
     Peer peer,
+    String clientId,
     String rack,
     int nodeId,
     short version,
@@ -38,6 +39,7 @@ record Fetcher(
 
     return new Fetcher(
         caller.peer(),
+        caller.clientId(),
         request.rackId().isEmpty()
                 || Objects.toString(broker.find("replica.selector.class"), "").isBlank()
             ? ""

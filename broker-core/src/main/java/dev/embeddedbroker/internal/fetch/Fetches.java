@@ -7,6 +7,9 @@ import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.config.Settings;
+import dev.embeddedbroker.internal.group.GroupListener;
+import dev.embeddedbroker.internal.group.GroupState;
+import dev.embeddedbroker.internal.group.MemberValue;
 import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.time.BrokerTime;
@@ -22,7 +25,7 @@ import org.apache.kafka.common.message.FetchResponseData;
 import org.jspecify.annotations.Nullable;
 
 /** Starts fetches, parks those that must wait, and wakes them when their partitions change. */
-public final class Fetches implements ClusterListener {
+public final class Fetches implements ClusterListener, GroupListener {
   private static final int WAIT_AFTER_WORK_MILLIS = 20;
 
   private final boolean savesWaiting;
@@ -31,6 +34,7 @@ public final class Fetches implements ClusterListener {
   private final BrokerTime time;
   private final Map<Integer, FetchSessions> sessionsByNode = new HashMap<>();
   private final Map<Partition, Set<Fetch>> parkedOn = new HashMap<>();
+  private final Map<String, Set<Fetch>> parkedByClientId = new HashMap<>();
 
   public Fetches(Cluster cluster, Configs configs, BrokerTime time) {
     this.savesWaiting = !configs.kafkaDefaults();
@@ -72,6 +76,7 @@ public final class Fetches implements ClusterListener {
       for (Partition partition : fetch.partitions()) {
         parkedOn.computeIfAbsent(partition, p -> new LinkedHashSet<>()).add(fetch);
       }
+      parkedByClientId.computeIfAbsent(fetch.clientId(), id -> new LinkedHashSet<>()).add(fetch);
       time.scheduleInRealTime(fetch, waitOf(request, session), fetch::expire);
     }
     return fetch;
@@ -122,6 +127,14 @@ public final class Fetches implements ClusterListener {
     topic.partitions().forEach(partition -> waitingOn(partition).forEach(Fetch::answerNow));
   }
 
+  @Override
+  public void ownershipChanged(GroupState group, MemberValue member) {
+    if (savesWaiting && !member.assignment().isEmpty()) {
+      List.copyOf(parkedByClientId.getOrDefault(member.clientId(), Set.of()))
+          .forEach(Fetch::giveWay);
+    }
+  }
+
   public @Nullable ClusterTopic topicOf(Cursor.Key key) {
     return key.topic().isEmpty() ? cluster.topic(key.topicId()) : cluster.topic(key.topic());
   }
@@ -131,6 +144,9 @@ public final class Fetches implements ClusterListener {
       return;
     }
     time.cancel(fetch);
+    parkedByClientId.computeIfPresent(
+        fetch.clientId(),
+        (id, fetches) -> fetches.remove(fetch) && fetches.isEmpty() ? null : fetches);
     for (Partition partition : fetch.partitions()) {
       parkedOn.computeIfPresent(
           partition, (p, fetches) -> fetches.remove(fetch) && fetches.isEmpty() ? null : fetches);

@@ -87,6 +87,7 @@ final class Assembly {
     if (!spec.kafkaDefaults() && !spec.config().containsKey("group.initial.rebalance.delay.ms")) {
       groups.arrivals().letGroupsGather();
     }
+    groups.listeners().add(fetches);
     cluster.addListener(groups.offsets());
     cluster.addListener(groups);
     groups.listeners().add(new OffsetExpiry(groups));

@@ -22,7 +22,6 @@ import org.springframework.test.util.ReflectionTestUtils;
  * they start, since only then is each one's protocol known.
  */
 final class ListenerContainers implements SmartLifecycle {
-  private static final String FETCH_WAIT_MILLIS = "10";
 
   private final ListableBeanFactory beans;
   private final Broker broker;
@@ -99,11 +98,7 @@ final class ListenerContainers implements SmartLifecycle {
     if (!"consumer".equalsIgnoreCase(String.valueOf(own.get("group.protocol")))) {
       timers.put("heartbeat.interval.ms", ClientTimers.MILLIS);
     }
-    // A retry after a seek waits for the fetch that is under way. With a minimum, the wait shapes
-    // batches.
-    if (!own.containsKey("fetch.min.bytes")) {
-      timers.put("fetch.max.wait.ms", FETCH_WAIT_MILLIS);
-    }
+
     timers.keySet().removeAll(own.keySet());
     // A copy, because containers of one factory may share theirs.
     Properties properties = new Properties();
