@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +42,7 @@ class FetchAfterWorkTest {
       broker.topic("orders").send("42", "tea");
       consumer.subscribe(List.of("orders"));
       Clients.poll(consumer, 1);
+      consumer.commitSync(Map.of(new TopicPartition("orders", 0), new OffsetAndMetadata(0)));
       // The first got the record, the second had the short wait, and the third has the long one.
       await()
           .pollInSameThread()
