@@ -109,6 +109,6 @@ class CoordinatorTest {
   private Set<ErrorCode> errorsOf(int node, ApiMessage request, int version) {
     Socketless.Link link = broker.connect(node);
     link.send(Frames.request(request, version));
-    return new ErrorScanner().errorsIn(Frames.response(link.answer(), request.apiKey(), version));
+    return ErrorScanner.errorsIn(Frames.response(link.answer(), request.apiKey(), version));
   }
 }

@@ -154,7 +154,7 @@ class FaultsAcrossFeaturesTest {
                   .setMemberId("a")
                   .setGenerationIdOrMemberEpoch(back.memberEpoch()),
               9);
-      assertThat(new ErrorScanner().errorsIn(response)).isEmpty();
+      assertThat(ErrorScanner.errorsIn(response)).isEmpty();
     }
   }
 

@@ -121,7 +121,7 @@ class MinInSyncTest {
   }
 
   private Set<ErrorCode> errorsOf(ApiMessage request, int version) {
-    return new ErrorScanner().errorsIn(call(request, version));
+    return ErrorScanner.errorsIn(call(request, version));
   }
 
   private ApiMessage call(ApiMessage request, int version) {

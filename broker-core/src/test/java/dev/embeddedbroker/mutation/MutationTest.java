@@ -55,7 +55,6 @@ class MutationTest {
 
   private final List<ApiTable.Row> apis = List.copyOf(new Socketless(NODES, Map.of()).apis());
   private final ByteBuffer scratch = ByteBuffer.allocate(16 << 20);
-  private final ErrorScanner scanner = new ErrorScanner();
   private final Set<Api> servedWithoutError = EnumSet.noneOf(Api.class);
 
   @Test
@@ -208,7 +207,8 @@ class MutationTest {
           frame.length > 4 && ByteBuffer.wrap(frame).getInt() == (row.api().key() << 16 | version);
       if (link.answer() != null
           && sameApi
-          && scanner.errorsIn(Frames.response(link.answer(), row.api().key(), version)).isEmpty()) {
+          && ErrorScanner.errorsIn(Frames.response(link.answer(), row.api().key(), version))
+              .isEmpty()) {
         servedWithoutError.add(row.api());
       }
       switch (random.nextInt(40)) {

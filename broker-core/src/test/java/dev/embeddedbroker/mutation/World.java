@@ -210,7 +210,7 @@ final class World {
   private static <R extends ApiMessage> R succeed(
       Exchanger broker, ApiMessage request, int version) {
     R response = broker.call(request, version);
-    assertThat(new ErrorScanner().errorsIn(response)).as("%s", response).isEmpty();
+    assertThat(ErrorScanner.errorsIn(response)).as("%s", response).isEmpty();
     return response;
   }
 }

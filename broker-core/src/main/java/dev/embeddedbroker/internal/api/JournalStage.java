@@ -20,7 +20,6 @@ public final class JournalStage implements Stage {
   public final UserLog log = new UserLog();
 
   private final Journal journal = new Journal();
-  private final ErrorScanner scanner = new ErrorScanner();
   private final Map<Call<?, ?>, Entry> open = new HashMap<>();
   private final List<CallListener> listeners = new ArrayList<>();
   private final BrokerTime time;
@@ -68,7 +67,7 @@ public final class JournalStage implements Stage {
     open.remove(call);
     ApiMessage response = outcome.response();
     if (response != null) {
-      journal.answered(entry, scanner.errorsIn(response));
+      journal.answered(entry, ErrorScanner.errorsIn(response));
     }
     log(entry.value());
     for (CallListener listener : listeners) {

@@ -26,7 +26,6 @@ public final class FaultStage implements Stage, ClusterListener {
   private final Domain domain;
   private final Stage next;
   private final BiConsumer<Call<?, ?>, String> onHit;
-  private final ErrorScanner scanner = new ErrorScanner();
   private final Map<Peer, ConnectionState> connections = new LinkedHashMap<>();
   // Replaced and never changed, so that a rule may be made or dropped in the middle of a walk.
   private List<Rule> rules = List.of();
@@ -113,7 +112,7 @@ public final class FaultStage implements Stage, ClusterListener {
   }
 
   Set<ErrorCode> errorsIn(ApiMessage response) {
-    return scanner.errorsIn(response);
+    return ErrorScanner.errorsIn(response);
   }
 
   void hit(Call<?, ?> call, ArmedFault fault) {

@@ -173,7 +173,7 @@ public final class Positions implements CallListener, GroupListener, ClusterList
       return;
     }
     boolean answered =
-        outcome.response() != null && new ErrorScanner().errorsIn(outcome.response()).isEmpty();
+        outcome.response() != null && ErrorScanner.errorsIn(outcome.response()).isEmpty();
     for (PartitionId id : call.subject().partitions()) {
       for (Position position : byPartition.getOrDefault(id, Map.of()).values()) {
         if (position.step != Position.Step.FETCHING

@@ -25,7 +25,6 @@ final class Senders {
   // Kept until the next reset: a client that the broker dropped may take long to come back.
   private final Set<String> dropped = new LinkedHashSet<>();
   private final Map<String, Long> failedAt = new LinkedHashMap<>();
-  private final ErrorScanner scanner = new ErrorScanner();
   private final RealTime time;
   private long leadersChangedAt = Long.MIN_VALUE;
 
@@ -77,7 +76,7 @@ final class Senders {
     }
     if (call.api() == Api.PRODUCE) {
       ApiMessage response = outcome.response();
-      if (outcome.hangUp() || (response != null && !scanner.errorsIn(response).isEmpty())) {
+      if (outcome.hangUp() || (response != null && !ErrorScanner.errorsIn(response).isEmpty())) {
         failed(clientId);
       } else {
         failedAt.remove(clientId);

@@ -6,11 +6,11 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.protocol.Message;
 
 /**
@@ -18,10 +18,12 @@ import org.apache.kafka.common.protocol.Message;
  * new API needs no code here.
  */
 public final class ErrorScanner {
-  private final Map<Class<?>, Shape> shapes = new HashMap<>();
+  private static final Map<Class<?>, Shape> SHAPES = new ConcurrentHashMap<>();
+
+  private ErrorScanner() {}
 
   /** An immutable set, without NONE. */
-  public Set<ErrorCode> errorsIn(Message response) {
+  public static Set<ErrorCode> errorsIn(Message response) {
     Set<ErrorCode> found = new LinkedHashSet<>();
     try {
       scan(response, found);
@@ -31,8 +33,8 @@ public final class ErrorScanner {
     return found.isEmpty() ? Set.of() : Collections.unmodifiableSet(found);
   }
 
-  private void scan(Message message, Set<ErrorCode> found) throws IllegalAccessException {
-    Shape shape = shapes.computeIfAbsent(message.getClass(), ErrorScanner::shapeOf);
+  private static void scan(Message message, Set<ErrorCode> found) throws IllegalAccessException {
+    Shape shape = SHAPES.computeIfAbsent(message.getClass(), ErrorScanner::shapeOf);
     for (Field field : shape.codes) {
       short code = field.getShort(message);
       if (code != 0) {

@@ -27,11 +27,15 @@ public final class ApiVersionsHandler
   private final ApiTable table;
   private final Features features;
   private final Cluster cluster;
+  // Each connection asks, and the table never changes.
+  private final ApiVersionsResponseData.ApiVersionCollection apiKeys;
 
   public ApiVersionsHandler(ApiTable table, Domain domain) {
     this.table = table;
     this.features = domain.features();
     this.cluster = domain.cluster();
+    apiKeys = new ApiVersionsResponseData.ApiVersionCollection(table.rows().size());
+    table.rows().forEach(row -> apiKeys.add(advertised(row)));
   }
 
   @Override
@@ -55,8 +59,9 @@ public final class ApiVersionsHandler
         .setSoftware(
             request.clientSoftwareName().concat(" ").concat(request.clientSoftwareVersion()));
     ApiVersionsResponseData response =
-        new ApiVersionsResponseData().setFinalizedFeaturesEpoch(features.epoch());
-    table.rows().forEach(row -> response.apiKeys().add(advertised(row)));
+        new ApiVersionsResponseData()
+            .setApiKeys(apiKeys)
+            .setFinalizedFeaturesEpoch(features.epoch());
     for (Features.Range range : features.supported()) {
       // Clients older than version 4 fail on a minimum of 0.
       if (range.min() > 0 || caller.version() >= 4) {
