@@ -46,6 +46,7 @@ final class Agent {
     return switch (words[0]) {
       case "start-stop" -> startAndStop(Contender.valueOf(words[1]));
       case "cycle" -> TestCycle.with(Contender.valueOf(words[1]));
+      case "cycle-cpu" -> TestCycle.cpuOfItsThread(Contender.valueOf(words[1]));
       case "clients" -> TestCycle.against(words[1]);
       case "junit" -> FirstTest.run(Boolean.parseBoolean(words[1]));
       case "serve" -> serve(Contender.valueOf(words[1]), Integer.parseInt(words[2]));

@@ -27,7 +27,12 @@ final class LifecycleRows {
 
     Table table = bench.table;
     Series whole = ours.of("total");
-    table.faster("Test cycle, warm", whole, theirs.of("total"), 50);
+    table.faster("Test cycle, warm", whole, theirs.of("total"), 100);
+    table.faster(
+        "The same, counting only the clients' CPU time on the test's thread",
+        embedded.repeat(100, "cycle-cpu", EMBEDDED).of("cpu"),
+        theirs.of("total"),
+        0);
     table.compare(
         "Test cycle, warm, p99",
         Table.number(whole.p99()) + " ms",
@@ -150,8 +155,8 @@ final class LifecycleRows {
         Table.millis(cycle),
         Table.millis(clients),
         Table.number(ratio) + " times as long",
-        "at most 1.25",
-        ratio <= 1.25);
+        "at most 1.15",
+        ratio <= 1.15);
   }
 
   private static void note(Readings times, String name, Readings run, String lap) {

@@ -1,5 +1,7 @@
 package dev.embeddedbroker.compat.benchmark;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,17 @@ final class TestCycle {
     ClientWork.work(broker.bootstrapServers(), laps);
     broker.stop();
     return laps.lap("stop the broker").total();
+  }
+
+  /** The CPU time that the clients take on the test's own thread, which no broker can save. */
+  static Readings cpuOfItsThread(Contender contender) throws Exception {
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    Contender.Started broker = contender.start(1);
+    long before = threads.getCurrentThreadCpuTime();
+    against(broker.bootstrapServers());
+    long used = threads.getCurrentThreadCpuTime() - before;
+    broker.stop();
+    return new Readings().add("cpu", used / 1e6);
   }
 
   /** The clients' work alone. The topic must be empty. */
