@@ -19,6 +19,13 @@ public final class ClientTimers {
     return Map.copyOf(config);
   }
 
+  /** A copy to add to, for a client whose timers are not ours to give. */
+  public static Map<String, Object> without(Map<String, Object> clientConfig) {
+    Map<String, Object> config = new HashMap<>(clientConfig);
+    config.remove(AUTO_COMMIT);
+    return config;
+  }
+
   /** Whether the broker that gave this config saves waiting. */
   public static boolean areIn(Map<String, Object> clientConfig) {
     return clientConfig.containsKey(AUTO_COMMIT);

@@ -84,9 +84,7 @@ public final class BrokerProperties {
 
   // Timers must not outrank the application's own, so ListenerContainers gives them.
   private static Map<String, Object> connection(Broker broker) {
-    Map<String, Object> config = new HashMap<>(broker.clientConfig());
-    config.remove(ClientTimers.AUTO_COMMIT);
-    return config;
+    return ClientTimers.without(broker.clientConfig());
   }
 
   private static Map<String, Object> security(Broker broker) {

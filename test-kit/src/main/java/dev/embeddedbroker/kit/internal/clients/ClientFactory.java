@@ -11,7 +11,6 @@ import dev.embeddedbroker.kit.SetupException;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.kit.internal.remote.WatchedAdmin;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -53,10 +52,9 @@ public final class ClientFactory {
       Map<String, String> own = ConfigText.parse(request.config().toArray(String[]::new));
       own.keySet().forEach(this::refuseIfMisspelt);
       String user = request.user();
-      Map<String, Object> config =
-          new HashMap<>(user.isEmpty() ? broker.clientConfig() : broker.clientConfig(user));
       // A test decides itself when its own consumer commits.
-      config.remove(ClientTimers.AUTO_COMMIT);
+      Map<String, Object> config =
+          ClientTimers.without(user.isEmpty() ? broker.clientConfig() : broker.clientConfig(user));
       config.putAll(own);
       if (Admin.class.isAssignableFrom(request.type())) {
         return admin(config);
