@@ -144,7 +144,7 @@ final class ClassicRebalance {
     boolean wasDue = unsynced.remove(member);
     member.parkSync(answer);
     if (state.phase() == Phase.STABLE) {
-      handOut(member);
+      handOut(List.of(member));
     } else if (roster.isLeader(member)) {
       Map<String, byte[]> assignments = new HashMap<>();
       request.assignments().forEach(each -> assignments.put(each.memberId(), each.assignment()));
@@ -164,7 +164,7 @@ final class ClassicRebalance {
         return;
       }
       state.completeRebalance();
-      roster.those(each -> each.isAwaitingSync()).forEach(this::handOut);
+      handOut(roster.those(each -> each.isAwaitingSync()));
     }
     if (wasDue && isFinished()) {
       cancelDeadline();
@@ -280,20 +280,28 @@ final class ClassicRebalance {
     }
     unsynced.addAll(roster.members());
     restartDeadline();
-    for (ClassicMember member : roster.members()) {
-      member.answerJoin(joined(member));
-      sessions.renew(member);
-    }
+    // The leader comes last, so that the others wait for its assignment and get it in one pass.
+    // Served one by one, the last of a large group would queue behind the heartbeats of the first.
+    roster.those(member -> !roster.isLeader(member)).forEach(this::answerJoin);
+    roster.those(roster::isLeader).forEach(this::answerJoin);
   }
 
-  private void handOut(ClassicMember member) {
-    groups.listeners().ownershipChanged(group, member.value());
-    answerSync(
-        member,
-        new SyncGroupResponseData()
-            .setProtocolType(roster.protocolType())
-            .setProtocolName(state.generation().protocolName())
-            .setAssignment(member.assignment()));
+  private void answerJoin(ClassicMember member) {
+    member.answerJoin(joined(member));
+    sessions.renew(member);
+  }
+
+  // Each answer wakes a client that competes for a core, so the other work comes first.
+  private void handOut(List<ClassicMember> members) {
+    members.forEach(member -> groups.listeners().ownershipChanged(group, member.value()));
+    for (ClassicMember member : members) {
+      answerSync(
+          member,
+          new SyncGroupResponseData()
+              .setProtocolType(roster.protocolType())
+              .setProtocolName(state.generation().protocolName())
+              .setAssignment(member.assignment()));
+    }
   }
 
   private void answerSync(ClassicMember member, SyncGroupResponseData response) {
