@@ -10,9 +10,12 @@ import java.util.Map;
  */
 public final class Arrivals {
   private static final long ARRIVAL_MILLIS = 200;
+  // Java consumers spin until they have joined, so each that is waited for slows the others.
+  private static final long MILLIS_FOR_EACH_CLIENT = 20;
   private static final int MOST_GROUPS = 100;
+  private static final int MOST_CLIENTS = 500;
 
-  private final Map<String, Map<String, Long>> seenAtByGroup = new HashMap<>();
+  private final Map<String, Expected> byGroup = new HashMap<>();
   private final RealTime time;
   private boolean gathers;
 
@@ -31,27 +34,48 @@ public final class Arrivals {
   }
 
   public void expect(String groupId, String clientId) {
-    seenAtByGroup.values().removeIf(clients -> !anyIsRecent(clients));
-    if (seenAtByGroup.size() < MOST_GROUPS) {
-      seenAtByGroup
-          .computeIfAbsent(groupId, id -> new HashMap<>())
-          .put(clientId, time.elapsedMillis());
+    byGroup.values().removeIf(Expected::isOver);
+    if (byGroup.size() < MOST_GROUPS) {
+      byGroup.computeIfAbsent(groupId, id -> new Expected()).add(clientId);
     }
   }
 
-  public void arrived(String groupId, String clientId) {
-    Map<String, Long> clients = seenAtByGroup.get(groupId);
-    if (clients != null) {
-      clients.remove(clientId);
+  /** The client has made a member's request, which is a sign that the others are not far behind. */
+  public void joined(String groupId, String clientId) {
+    Expected expected = byGroup.get(groupId);
+    if (expected != null && expected.seenAt.containsKey(clientId) && !expected.isOver()) {
+      expected.lastJoinAt = time.elapsedMillis();
+    }
+    forget(groupId, clientId);
+  }
+
+  /** The client wanted something else of the group, as an admin client does. */
+  public void forget(String groupId, String clientId) {
+    Expected expected = byGroup.get(groupId);
+    if (expected != null) {
+      expected.seenAt.remove(clientId);
     }
   }
 
   public boolean anyExpected(String groupId) {
-    return anyIsRecent(seenAtByGroup.getOrDefault(groupId, Map.of()));
+    Expected expected = byGroup.get(groupId);
+    return expected != null && !expected.isOver();
   }
 
-  private boolean anyIsRecent(Map<String, Long> clients) {
-    long since = time.elapsedMillis() - ARRIVAL_MILLIS;
-    return clients.values().stream().anyMatch(seenAt -> seenAt > since);
+  /** One group's clients, who are given up on once none has come or joined for a while. */
+  private final class Expected {
+    final Map<String, Long> seenAt = new HashMap<>();
+    long lastJoinAt = Long.MIN_VALUE;
+
+    void add(String clientId) {
+      if (seenAt.size() < MOST_CLIENTS) {
+        seenAt.put(clientId, time.elapsedMillis());
+      }
+    }
+
+    boolean isOver() {
+      long since = time.elapsedMillis() - ARRIVAL_MILLIS - MILLIS_FOR_EACH_CLIENT * seenAt.size();
+      return seenAt.values().stream().allMatch(at -> Math.max(at, lastJoinAt) <= since);
+    }
   }
 }

@@ -85,8 +85,10 @@ final class RunningGroups {
     for (String groupId : call.subject().groups()) {
       if (call.api() == Api.FIND_COORDINATOR) {
         noteArrival(groupId, caller.clientId());
+      } else if (isMembership(call.api())) {
+        groups.arrivals().joined(groupId, caller.clientId());
       } else {
-        groups.arrivals().arrived(groupId, caller.clientId());
+        groups.arrivals().forget(groupId, caller.clientId());
       }
       if (Backlog.isTestGroup(groupId)) {
         continue;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A consumer group's target assignment, and each member's way there. */
 final class ConsumerAssignment implements Rebalancer.Assignment {
-  private static final long LONGEST_GATHERING_MILLIS = 3000;
+  private static final long LONGEST_GATHERING_MILLIS = 10_000;
 
   private final TargetAssignment target = new TargetAssignment();
   private final ConsumerGroup group;
