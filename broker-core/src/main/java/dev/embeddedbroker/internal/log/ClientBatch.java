@@ -28,7 +28,7 @@ public final class ClientBatch {
     }
     try {
       Iterator<MutableRecordBatch> batches = records.batches().iterator();
-      MutableRecordBatch first = batches.hasNext() ? batches.next() : null;
+      MutableRecordBatch first = hasNext(batches) ? batches.next() : null;
       if (first == null || first.magic() != RecordBatch.MAGIC_VALUE_V2) {
         throw new Refusal(ErrorCode.INVALID_RECORD);
       }
@@ -43,7 +43,7 @@ public final class ClientBatch {
           && batch.header.codecId() == CompressionType.ZSTD.id) {
         throw new Refusal(ErrorCode.UNSUPPORTED_COMPRESSION_TYPE);
       }
-      if (batches.hasNext()) {
+      if (hasNext(batches)) {
         throw new Refusal(ErrorCode.INVALID_RECORD);
       }
       return batch;
@@ -59,9 +59,18 @@ public final class ClientBatch {
     }
     try {
       Iterator<MutableRecordBatch> batches = records.batches().iterator();
-      return batches.hasNext() && batches.next().isTransactional();
+      return hasNext(batches) && batches.next().isTransactional();
     } catch (CorruptRecordException e) {
       throw new Refusal(ErrorCode.CORRUPT_MESSAGE, e.getMessage());
+    }
+  }
+
+  private static boolean hasNext(Iterator<MutableRecordBatch> batches) {
+    try {
+      return batches.hasNext();
+    } catch (IllegalArgumentException lengthOverflows) {
+      // Kafka's codec adds the header's size to the declared length, and does not check the sum.
+      throw new Refusal(ErrorCode.UNKNOWN_SERVER_ERROR);
     }
   }
 

@@ -85,6 +85,11 @@ class ProduceWireTest {
             SentBatch.of("old").damage(b -> b.put(SentBatch.MAGIC, (byte) 1)),
             SentBatch.of("future").damage(b -> b.put(SentBatch.MAGIC, (byte) 3)),
             SentBatch.of("negative").damage(b -> b.putInt(SentBatch.LENGTH, -1)),
+            SentBatch.of("overflow").damage(b -> b.putInt(SentBatch.LENGTH, Integer.MAX_VALUE)),
+            SentBatch.of("whole")
+                .followedBy(
+                    SentBatch.of("overflow")
+                        .damage(b -> b.putInt(SentBatch.LENGTH, Integer.MAX_VALUE))),
             SentBatch.of("stub").damage(b -> b.limit(32).putInt(SentBatch.LENGTH, 20)),
             SentBatch.of("control").edit(b -> b.putShort(SentBatch.ATTRIBUTES, (short) 0x20)),
             SentBatch.of("transactional").edit(b -> b.putShort(SentBatch.ATTRIBUTES, (short) 0x10)),
