@@ -91,7 +91,9 @@ class ObservationScenario {
   void recordThatLingeredBreaksThePromiseOfAnEmptyTopic(Broker broker) throws Exception {
     try (Scene scene = new Scene(broker)) {
       Topic topic = broker.topic(scene.topic("orders", 1));
-      var producer = scene.producer("linger.ms", 60_000);
+      // On a shared Kafka the assertion also waits for other scenarios' groups, for up to 3
+      // minutes.
+      var producer = scene.producer("linger.ms", 3_600_000);
       producer.send(new ProducerRecord<>(topic.name(), "late"));
       topic.assertStaysEmpty();
       producer.flush();
