@@ -7,6 +7,7 @@ import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Outcome;
 import dev.embeddedbroker.internal.api.records.FetchHandler;
 import dev.embeddedbroker.internal.cluster.Cluster;
+import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +40,7 @@ final class Failure extends Effect {
       Outcome refusal = refusalOf(call);
       ApiMessage response = refusal.response();
       // Some requests leave no place for an error, such as one that names no partition.
-      if (response != null && !passage.stage().errorsIn(response).contains(error)) {
+      if (response != null && !ErrorScanner.errorsIn(response).contains(error)) {
         return;
       }
       passage.hitBy(rule);

@@ -1,6 +1,5 @@
 package dev.embeddedbroker.internal.fault;
 
-import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Outcome;
@@ -8,17 +7,14 @@ import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.api.Stage;
 import dev.embeddedbroker.internal.cluster.ClusterListener;
 import dev.embeddedbroker.internal.protocol.Caller;
-import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import dev.embeddedbroker.internal.protocol.Peer;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;
 
 /** Puts each request through the rules that are in force. */
@@ -109,10 +105,6 @@ public final class FaultStage implements Stage, ClusterListener {
 
   Stage next() {
     return next;
-  }
-
-  Set<ErrorCode> errorsIn(ApiMessage response) {
-    return ErrorScanner.errorsIn(response);
   }
 
   void hit(Call<?, ?> call, ArmedFault fault) {

@@ -5,6 +5,7 @@ import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Outcome;
 import dev.embeddedbroker.internal.api.Reply;
+import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -142,7 +143,9 @@ final class Passage {
             step =
                 new Answered(
                     outcome,
-                    response != null && stage.hasRules() && stage.errorsIn(response).isEmpty());
+                    response != null
+                        && stage.hasRules()
+                        && ErrorScanner.errorsIn(response).isEmpty());
             proceed();
           }
         });
