@@ -23,7 +23,11 @@ public final class Frames {
   }
 
   public static byte[] request(ApiMessage request, int version) {
-    byte[] header = header(request.apiKey(), version, "test");
+    return request(request, version, "test");
+  }
+
+  public static byte[] request(ApiMessage request, int version, String clientId) {
+    byte[] header = header(request.apiKey(), version, clientId);
     byte[] body = bytesOf(request, version);
     return ByteBuffer.allocate(header.length + body.length).put(header).put(body).array();
   }

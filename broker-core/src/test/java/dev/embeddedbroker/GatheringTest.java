@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.runtime.Socketless;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -141,9 +140,7 @@ class GatheringTest {
     }
 
     private void send(ApiMessage request, int version) {
-      byte[] header = Frames.header(request.apiKey(), version, id);
-      byte[] body = Frames.bytesOf(request, version);
-      link.send(ByteBuffer.allocate(header.length + body.length).put(header).put(body).array());
+      link.send(Frames.request(request, version, id));
     }
   }
 }
