@@ -23,6 +23,12 @@ public interface RegistryHost extends SchemaRegistry, AutoCloseable {
 
   void removeFaults();
 
+  /**
+   * Returns an action that puts the subjects and their settings back as they are now. Ids stay
+   * valid, because clients cache them. Checkpoints may nest.
+   */
+  Runnable checkpoint();
+
   @Override
   void close();
 

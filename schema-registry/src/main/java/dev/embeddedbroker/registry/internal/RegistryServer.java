@@ -129,6 +129,18 @@ public final class RegistryServer implements RegistryHost {
   }
 
   @Override
+  public Runnable checkpoint() {
+    synchronized (subjects) {
+      List<Runnable> parts = List.of(subjects.checkpoint(), files.checkpoint());
+      return () -> {
+        synchronized (subjects) {
+          parts.forEach(Runnable::run);
+        }
+      };
+    }
+  }
+
+  @Override
   public void close() {
     removeFaults();
     server.stop(0);

@@ -28,6 +28,14 @@ final class SchemaFiles {
     this.subjects = subjects;
   }
 
+  Runnable checkpoint() {
+    Map<String, Subjects.Version> saved = Map.copyOf(avroTypes);
+    return () -> {
+      avroTypes.clear();
+      avroTypes.putAll(saved);
+    };
+  }
+
   Subjects.Version register(String subject, Path file, List<Path> neededBy) {
     try {
       Format format =

@@ -27,6 +27,14 @@ final class Setting<T> {
     values.put(subject, value);
   }
 
+  Runnable checkpoint() {
+    Map<String, T> saved = Map.copyOf(values);
+    return () -> {
+      values.clear();
+      values.putAll(saved);
+    };
+  }
+
   void clear(String subject) {
     values.remove(subject);
   }

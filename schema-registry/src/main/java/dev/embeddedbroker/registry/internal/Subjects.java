@@ -121,10 +121,27 @@ final class Subjects {
             schema,
             false);
     lastId = Math.max(lastId, version.id);
-    ids.putIfAbsent(schema.draft, version.id);
-    byId.put(version.id, schema);
-    bySubject.computeIfAbsent(subject, name -> new TreeMap<>()).put(version.number, version);
+    store(version);
     return version;
+  }
+
+  Runnable checkpoint() {
+    List<Version> saved = all(true).toList();
+    List<Runnable> settings =
+        List.of(level.checkpoint(), normalises.checkpoint(), mode.checkpoint());
+    return () -> {
+      settings.forEach(Runnable::run);
+      bySubject.clear();
+      saved.forEach(this::store);
+    };
+  }
+
+  private void store(Version version) {
+    ids.putIfAbsent(version.schema.draft, version.id);
+    byId.put(version.id, version.schema);
+    bySubject
+        .computeIfAbsent(version.subject, name -> new TreeMap<>())
+        .put(version.number, version);
   }
 
   Optional<Version> lookUp(String subject, Schema schema, boolean deleted) {
