@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /**
@@ -73,6 +74,16 @@ public interface Broker extends AutoCloseable {
 
   /** As {@link #awaitIdle()}, with a time-out of your own. */
   void awaitIdle(Duration timeout);
+
+  /**
+   * Adds a condition of being idle, for work that the broker cannot see, such as an outbox that
+   * must be empty. {@link #awaitIdle()}, the assertions that nothing or nothing more comes, and
+   * {@link #reset()} wait for it. They call it often, on their own thread.
+   *
+   * <p>A condition that is added during a test ends with that test. One that is added before the
+   * tests, or with no test framework, lasts as long as the broker.
+   */
+  void idleWhen(BooleanSupplier condition);
 
   /**
    * Returns a handle on a topic, which need not exist yet.

@@ -35,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -138,6 +139,11 @@ final class RunningBroker implements Broker, Idle.Owner, TrialHost {
   public void awaitIdle(Duration timeout) {
     loop.readPendingInput();
     verification.idle.await(timeout);
+  }
+
+  @Override
+  public void idleWhen(BooleanSupplier condition) {
+    verification.idle.when(condition);
   }
 
   @Override

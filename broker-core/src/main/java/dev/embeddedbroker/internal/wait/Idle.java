@@ -8,10 +8,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Waits until a broker's clients have finished their work. Any thread may use it. */
@@ -33,6 +35,8 @@ public final class Idle {
   private final Source source;
   private final Duration timeout;
   private final Set<String> slowToCommit = ConcurrentHashMap.newKeySet();
+  private final List<OutsideWork> outside = new CopyOnWriteArrayList<>();
+  private volatile long busyAt;
   private volatile Runnable flush = () -> {};
   private volatile @Nullable Stuck stuck;
 
@@ -69,6 +73,16 @@ public final class Idle {
   /** Sets how producers that linger are made to send. It must not block for long. */
   public void flushWith(Runnable action) {
     flush = action;
+  }
+
+  /** Makes every wait for idleness wait for this work too. Returns what ends that. */
+  public Runnable alsoAwait(OutsideWork work) {
+    outside.add(work);
+    return () -> outside.remove(work);
+  }
+
+  public void when(BooleanSupplier condition) {
+    outside.add(new IdleCondition(condition));
   }
 
   /** Takes only commits for proof, and throws if the work is not done in time. */
@@ -115,6 +129,7 @@ public final class Idle {
   }
 
   private Optional<Boolean> awaitDone(Expiry deadline) {
+    busyAt = System.nanoTime();
     Deadline traffic = new Deadline(PATIENCE_WITH_TRAFFIC);
     while (true) {
       boolean last = deadline.hasPassed();
@@ -200,6 +215,7 @@ public final class Idle {
       Predicate<Backlog.Unfinished> excused,
       Function<Backlog, Duration> patience,
       BiPredicate<Backlog, Deadline> calm) {
+    busyAt = System.nanoTime();
     Deadline overall =
         new Deadline(max(timeout, PATIENCE_WITH_STREAMS).multipliedBy(PATIENCES_IN_ALL));
     Deadline traffic = new Deadline(PATIENCE_WITH_TRAFFIC);
@@ -266,10 +282,18 @@ public final class Idle {
   // Work moves between groups and producers, so the groups are read on both sides of the producers.
   private Look look(Predicate<Backlog.Unfinished> excused) {
     Backlog before = source.look();
+    if (!unfinished(before, excused).isEmpty()) {
+      busyAt = System.nanoTime();
+    }
+    List<String> other =
+        outside.stream().flatMap(work -> work.unfinished(busyAt).stream()).toList();
     List<String> producers = producers(before);
     Backlog after = unfinished(before, excused).isEmpty() ? source.look() : before;
     return new Look(
-        after, unfinished(after, excused), producers, before.commits().equals(after.commits()));
+        after,
+        Stream.concat(unfinished(after, excused).stream(), other.stream()).toList(),
+        producers,
+        before.commits().equals(after.commits()));
   }
 
   private static List<String> unfinished(Backlog backlog, Predicate<Backlog.Unfinished> excused) {
@@ -296,7 +320,12 @@ public final class Idle {
         .forEach(
             id ->
                 lines.add(
-                    "Group " + Words.quoted(id) + " has not finished: " + source.whyBehind(id)));
+                    look.backlog.groups().stream().noneMatch(group -> group.id().equals(id))
+                        ? id
+                        : "Group "
+                            + Words.quoted(id)
+                            + " has not finished: "
+                            + source.whyBehind(id)));
     if (!look.backlog.transactions().isEmpty()) {
       lines.add("A transaction is open: " + Words.some(look.backlog.transactions(), 5) + ".");
     }

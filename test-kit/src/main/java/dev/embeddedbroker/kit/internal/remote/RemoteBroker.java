@@ -33,6 +33,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.TopicPartition;
@@ -142,6 +143,11 @@ public final class RemoteBroker implements Broker, Idle.Owner {
   @Override
   public void awaitIdle(Duration limit) {
     idle.await(limit);
+  }
+
+  @Override
+  public void idleWhen(BooleanSupplier condition) {
+    idle.when(condition);
   }
 
   @Override
