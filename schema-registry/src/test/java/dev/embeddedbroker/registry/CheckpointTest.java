@@ -36,6 +36,20 @@ class CheckpointTest {
   }
 
   @Test
+  void cachedRegistrationIsCheckedWhenItIsUsedAgain() {
+    Runnable endTest = registry.checkpoint();
+    rest.post("/subjects/a/versions", TEXT);
+    endTest.run();
+    assertThat(registry.reuse("a", 1)).isEmpty();
+    assertThat(registry.reuse("b", 1)).isEmpty();
+    assertThat(rest.get("/subjects")).isEqualTo("200 ['a']");
+    endTest.run();
+
+    rest.post("/subjects/a/versions", NUMBER);
+    assertThat(registry.reuse("a", 1).orElseThrow()).contains("incompatible");
+  }
+
+  @Test
   void whatCameBeforeTheTestComesBack() {
     rest.post("/subjects/a/versions", TEXT);
     Runnable endTest = registry.checkpoint();

@@ -29,6 +29,14 @@ public interface RegistryHost extends SchemaRegistry, AutoCloseable {
    */
   Runnable checkpoint();
 
+  /**
+   * A client wrote with an id that it had cached, and so did not register its schema again. If a
+   * checkpoint took that schema out of the subject, this registers it on the client's behalf.
+   *
+   * @return why the registry would have refused the client
+   */
+  Optional<String> reuse(String subject, int id);
+
   @Override
   void close();
 

@@ -141,6 +141,18 @@ public final class RegistryServer implements RegistryHost {
   }
 
   @Override
+  public Optional<String> reuse(String subject, int id) {
+    synchronized (subjects) {
+      try {
+        subjects.reuse(subject, id);
+        return Optional.empty();
+      } catch (ApiError e) {
+        return Optional.ofNullable(e.getMessage());
+      }
+    }
+  }
+
+  @Override
   public void close() {
     removeFaults();
     server.stop(0);

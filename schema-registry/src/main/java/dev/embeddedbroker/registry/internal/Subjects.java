@@ -22,6 +22,7 @@ final class Subjects {
   private final Map<String, TreeMap<Integer, Version>> bySubject = new TreeMap<>();
   private final Map<Draft, Integer> ids = new HashMap<>();
   private final Map<Integer, Schema> byId = new HashMap<>();
+  private final java.util.Set<Map.Entry<String, Integer>> retired = new java.util.HashSet<>();
   private int lastId;
 
   enum Mode {
@@ -131,9 +132,16 @@ final class Subjects {
         List.of(level.checkpoint(), normalises.checkpoint(), mode.checkpoint());
     return () -> {
       settings.forEach(Runnable::run);
+      all(false).forEach(each -> retired.add(Map.entry(each.subject, each.id)));
       bySubject.clear();
       saved.forEach(this::store);
     };
+  }
+
+  void reuse(String subject, int id) {
+    if (retired.remove(Map.entry(subject, id))) {
+      withId(id).ifPresent(schema -> register(subject, schema, 0, 0));
+    }
   }
 
   private void store(Version version) {
