@@ -158,14 +158,38 @@ class ControlApiTest {
   }
 
   @Test
-  void describesItself() throws Exception {
+  void describesEachAnswerAndWhichBodiesAreRequired() throws Exception {
+    JsonNode document = call(200, "GET /openapi.json", "");
+    String json = "/content/application~1json/schema";
+
+    assertThat(document.at("/servers/0/url").asText()).isEqualTo(url);
+    assertThat(document.get("paths").findValues("responses"))
+        .hasSizeGreaterThan(50)
+        .allSatisfy(each -> assertThat(each.at("/200" + json).findValue("$ref")).isNotNull());
+    assertThat(document.findValuesAsText("$ref"))
+        .allSatisfy(name -> assertThat(document.at(name.substring(1))).as(name).isNotEmpty());
+    JsonNode advance = document.at("/paths/~1clock~1advance/post/requestBody");
+    assertThat(advance.get("required").asBoolean()).isTrue();
+    assertThat(advance.at(json + "/required/0").asText()).isEqualTo("ms");
+    assertThat(advance.at(json + "/properties/ms/format").asText()).isEqualTo("int64");
+    assertThat(document.at("/paths/~1await-idle/post/requestBody/required").asBoolean()).isFalse();
+  }
+
+  @Test
+  void recordsHaveTheFieldsOfTheirSchema() throws Exception {
+    call(
+        200,
+        "POST /topics/orders/records",
+        "[{'key':'a','value':null},{'keyBase64':'/w==','valueBase64':'/w=='}]");
+    JsonNode fields =
+        call(200, "GET /openapi.json", "").at("/components/schemas/StoredRecord/properties");
+
     assertThat(
-            call(200, "GET /openapi.json", "")
-                .get("paths")
-                .get("/clock/advance")
-                .at("/post/requestBody/content/application~1json/schema/required/0")
-                .asText())
-        .isEqualTo("ms");
+            call(200, "GET /topics/orders/records", "")
+                .valueStream()
+                .flatMap(JsonNode::propertyStream)
+                .map(Map.Entry::getKey))
+        .hasSameElementsAs(fields.propertyStream().map(Map.Entry::getKey).toList());
   }
 
   @Test

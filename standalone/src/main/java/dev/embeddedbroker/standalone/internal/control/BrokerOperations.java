@@ -2,15 +2,19 @@ package dev.embeddedbroker.standalone.internal.control;
 
 import static dev.embeddedbroker.standalone.internal.control.Operation.TIMEOUT;
 import static dev.embeddedbroker.standalone.internal.control.Operation.doing;
+import static dev.embeddedbroker.standalone.internal.control.Operation.listing;
 import static dev.embeddedbroker.standalone.internal.control.Operation.of;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Report;
 import dev.embeddedbroker.internal.payload.RegistryHost;
+import dev.embeddedbroker.standalone.internal.control.Answers.BrokerInfo;
+import dev.embeddedbroker.standalone.internal.control.Answers.ClockInfo;
+import dev.embeddedbroker.standalone.internal.control.Answers.NodeInfo;
+import dev.embeddedbroker.standalone.internal.control.Answers.ReportInfo;
+import dev.embeddedbroker.standalone.internal.control.Answers.RequestInfo;
 import java.util.List;
-import java.util.Map;
 
 /** The calls about a whole broker, its nodes and its clock. */
 final class BrokerOperations {
@@ -18,14 +22,16 @@ final class BrokerOperations {
 
   static List<Operation> all() {
     return List.of(
-        of(
+        listing(
             "GET /brokers",
             "Lists the brokers.",
+            BrokerInfo.class,
             request ->
                 request.brokers().all().stream().map(each -> describe(each, request)).toList()),
         of(
             "POST /brokers",
             "Starts a further broker. Its controlUrl takes all of these calls.",
+            BrokerInfo.class,
             request -> describe(request.brokers().start(request), request),
             "topics:strings",
             "config:object",
@@ -37,6 +43,7 @@ final class BrokerOperations {
         of(
             "GET /brokers/{broker}",
             "Gives a broker's addresses.",
+            BrokerInfo.class,
             request -> describe(request.brokers().get(request.variable("broker")), request)),
         doing(
             "DELETE /brokers/{broker}",
@@ -58,19 +65,22 @@ final class BrokerOperations {
         of(
             "GET /report",
             "Gives the report as text and as a page.",
+            ReportInfo.class,
             request -> {
               Report report = request.broker().report();
-              return Map.of("text", report.text(), "html", report.html());
+              return new ReportInfo(report.text(), report.html());
             }),
-        of(
+        listing(
             "GET /requests",
             "Gives the journal of the latest requests.",
+            RequestInfo.class,
             request ->
                 request.broker().requests().stream().map(BrokerOperations::describe).toList()),
         of(
             "GET /clock",
             "Gives the time on the broker's clock.",
-            request -> Map.of("now", request.broker().clock().now().toEpochMilli())),
+            ClockInfo.class,
+            request -> new ClockInfo(request.broker().clock().now().toEpochMilli())),
         doing(
             "POST /clock/advance",
             "Moves the clock ahead, and fires the timers that fall due.",
@@ -79,14 +89,10 @@ final class BrokerOperations {
         of(
             "GET /nodes/{node}",
             "Describes a node.",
+            NodeInfo.class,
             request ->
-                Map.of(
-                    "id",
-                    request.node().id(),
-                    "address",
-                    request.node().address(),
-                    "running",
-                    request.node().isRunning())),
+                new NodeInfo(
+                    request.node().id(), request.node().address(), request.node().isRunning())),
         node("stop", "Shuts a node down cleanly.", Node::stop),
         node("crash", "Kills a node, with no hand-over.", Node::crash),
         node("start", "Starts a node again.", Node::start),
@@ -103,32 +109,27 @@ final class BrokerOperations {
     return doing("POST /nodes/{node}/" + word, summary, request -> action.accept(request.node()));
   }
 
-  private static Object describe(Brokers.Hosted hosted, Request request) {
-    ObjectNode json =
-        Request.JSON
-            .createObjectNode()
-            .put("id", hosted.id())
-            .put("bootstrapServers", hosted.broker().bootstrapServers())
-            .put("controlUrl", request.root() + "/brokers/" + hosted.id());
-    return hosted.broker().clientConfig().get(RegistryHost.URL_CONFIG) instanceof String url
-        ? json.put("schemaRegistryUrl", url)
-        : json;
+  private static BrokerInfo describe(Brokers.Hosted hosted, Request request) {
+    return new BrokerInfo(
+        hosted.id(),
+        hosted.broker().bootstrapServers(),
+        request.root() + "/brokers/" + hosted.id(),
+        (String) hosted.broker().clientConfig().get(RegistryHost.URL_CONFIG));
   }
 
-  private static Object describe(RecordedRequest request) {
-    return Request.JSON
-        .createObjectNode()
-        .put("api", request.api().name())
-        .put("version", request.version())
-        .put("clientId", request.clientId())
-        .put("node", request.node())
-        .put("time", request.time().toEpochMilli())
-        .put("answered", request.answered())
-        .putPOJO("topics", request.topics())
-        .putPOJO("partitions", request.partitions())
-        .putPOJO("groups", request.groups())
-        .putPOJO("transactionalIds", request.transactionalIds())
-        .putPOJO("errors", request.errors())
-        .putPOJO("faults", request.faults());
+  private static RequestInfo describe(RecordedRequest request) {
+    return new RequestInfo(
+        request.api(),
+        request.version(),
+        request.clientId(),
+        request.node(),
+        request.time().toEpochMilli(),
+        request.answered(),
+        request.topics(),
+        request.partitions(),
+        request.groups(),
+        request.transactionalIds(),
+        request.errors(),
+        request.faults());
   }
 }

@@ -116,7 +116,10 @@ public final class ControlServer implements AutoCloseable {
         send(exchange, 200, path.isEmpty() ? "text/html" : "text/javascript", in.readAllBytes());
       }
     } else if (method.equals("GET") && path.equals(List.of("openapi.json"))) {
-      sendJson(exchange, 200, OpenApi.of(operations, root));
+      sendJson(
+          exchange,
+          200,
+          OpenApi.of(operations, prefixed ? root + "/brokers/" + whole.get(1) : root));
     } else {
       Operation operation = find(method, path);
       byte[] body = exchange.getRequestBody().readNBytes(MOST_BYTES + 1);

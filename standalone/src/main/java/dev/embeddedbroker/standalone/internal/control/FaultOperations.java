@@ -30,24 +30,27 @@ final class FaultOperations {
   static List<Operation> all() {
     return List.of(
         arming(
-            "POST /faults",
-            "Puts a rule in force. Its action is fail (with error), delay (with ms), hold, disconnect, never-answer or corrupt-batch.",
-            FaultOperations::rule,
-            "action:string!",
-            "error:string",
-            "ms:integer",
-            "apis:strings",
-            "topic:string",
-            "partition:integer",
-            "group:string",
-            "transactionalId:string",
-            "clientId:string",
-            "node:integer",
-            "skip:integer",
-            "probability:number",
-            "times:integer",
-            "untilRemoved:boolean",
-            "afterDoingTheWork:boolean"),
+                "POST /faults",
+                "Puts a rule in force. Its action is fail (with error), delay (with ms), hold, disconnect, never-answer or corrupt-batch.",
+                FaultOperations::rule,
+                "action:string!",
+                "error:string",
+                "ms:integer",
+                "apis:strings",
+                "topic:string",
+                "partition:integer",
+                "group:string",
+                "transactionalId:string",
+                "clientId:string",
+                "node:integer",
+                "skip:integer",
+                "probability:number",
+                "times:integer",
+                "untilRemoved:boolean",
+                "afterDoingTheWork:boolean")
+            .where("action", Action.class)
+            .where("error", ErrorCode.class)
+            .where("apis", Api.class),
         arming(
             "POST /faults/lose-next-acknowledgement",
             "Stores the next records, and drops the connection before their producer hears of it.",
@@ -97,8 +100,8 @@ final class FaultOperations {
         of(
             "GET /faults/{fault}",
             "Gives how often a fault has hit.",
-            request ->
-                Map.of("hits", fault(request).hits(), "description", fault(request).toString())),
+            Answers.FaultInfo.class,
+            request -> new Answers.FaultInfo(fault(request).hits(), fault(request).toString())),
         doing(
             "POST /faults/{fault}/await",
             "Waits until a fault has hit, by default once.",
@@ -120,10 +123,11 @@ final class FaultOperations {
     return of(
         route,
         summary + " It gives the fault's id. Unless it is optional, it must hit.",
+        Answers.Created.class,
         request -> {
           Fault fault = arm.apply(request);
-          return Map.of(
-              "id", request.hosted().keep(request.flag("optional") ? fault.optional() : fault));
+          return new Answers.Created(
+              request.hosted().keep(request.flag("optional") ? fault.optional() : fault));
         },
         Stream.concat(Stream.of(fields), Stream.of("optional:boolean")).toArray(String[]::new));
   }

@@ -2,13 +2,20 @@ package dev.embeddedbroker.standalone.internal.control;
 
 import static dev.embeddedbroker.standalone.internal.control.Operation.TIMEOUT;
 import static dev.embeddedbroker.standalone.internal.control.Operation.doing;
+import static dev.embeddedbroker.standalone.internal.control.Operation.listing;
 import static dev.embeddedbroker.standalone.internal.control.Operation.of;
 
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.Rival;
 import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.standalone.internal.control.Answers.Created;
+import dev.embeddedbroker.standalone.internal.control.Answers.GroupInfo;
+import dev.embeddedbroker.standalone.internal.control.Answers.MemberInfo;
+import dev.embeddedbroker.standalone.internal.control.Answers.NodeId;
+import dev.embeddedbroker.standalone.internal.control.Answers.RebalanceInfo;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,10 +29,12 @@ final class GroupOperations {
         of(
             "GET /groups/{group}",
             "Describes a group, which need not exist. A partition is named as in orders-0.",
+            GroupInfo.class,
             request -> describe(request.group())),
-        of(
+        listing(
             "POST /groups/{group}/await-stable",
             "Waits until the group has that many members and no rebalance.",
+            MemberInfo.class,
             request ->
                 describe(
                     request.group().awaitStable(request.integer("members"), request.timeout())),
@@ -46,14 +55,16 @@ final class GroupOperations {
             GroupOperations::evict,
             "memberId:string!"),
         doing(
-            "POST /groups/{group}/rewind",
-            "Makes the group read again, from its first records or from offsets such as {\"orders-0\": 3}.",
-            GroupOperations::rewind,
-            "offsets:object"),
+                "POST /groups/{group}/rewind",
+                "Makes the group read again, from its first records or from offsets such as {\"orders-0\": 3}.",
+                GroupOperations::rewind,
+                "offsets:object")
+            .where("offsets", long.class),
         of(
             "GET /groups/{group}/coordinator",
             "Gives the node that coordinates the group.",
-            request -> Map.of("node", request.group().coordinator().id())),
+            NodeId.class,
+            request -> new NodeId(request.group().coordinator().id())),
         doing(
             "POST /groups/{group}/move-coordinator",
             "Hands the group to another node.",
@@ -62,7 +73,8 @@ final class GroupOperations {
         of(
             "POST /groups/{group}/rivals",
             "Adds a member that takes its share of the partitions, and reads nothing.",
-            request -> Map.of("id", request.hosted().keep(request.group().addRival()))),
+            Created.class,
+            request -> new Created(request.hosted().keep(request.group().addRival()))),
         doing(
             "POST /rivals/{rival}/leave",
             "Makes a rival leave.",
@@ -108,44 +120,31 @@ final class GroupOperations {
     }
   }
 
-  private static Object describe(Group group) {
-    return Map.of(
-        "exists",
+  private static GroupInfo describe(Group group) {
+    return new GroupInfo(
         group.exists(),
-        "members",
         describe(group.members()),
-        "committedOffsets",
         group.committedOffsets(),
-        "lag",
         group.lag(),
-        "rebalances",
-        group.rebalances().stream()
-            .map(
-                each ->
-                    Map.of(
-                        "cause",
-                        each.cause(),
-                        "startedAt",
-                        each.startedAt().toEpochMilli(),
-                        "finished",
-                        each.finishedAt().isPresent(),
-                        "longestPauseMs",
-                        each.longestPause().toMillis(),
-                        "moved",
-                        each.moves().stream().map(move -> move.partition().toString()).toList()))
-            .toList());
+        group.rebalances().stream().map(GroupOperations::describe).toList());
   }
 
-  private static Object describe(List<Member> members) {
+  private static RebalanceInfo describe(Rebalance rebalance) {
+    return new RebalanceInfo(
+        rebalance.cause(),
+        rebalance.startedAt().toEpochMilli(),
+        rebalance.finishedAt().isPresent(),
+        rebalance.longestPause().toMillis(),
+        rebalance.moves().stream().map(move -> move.partition().toString()).toList());
+  }
+
+  private static List<MemberInfo> describe(List<Member> members) {
     return members.stream()
         .map(
             member ->
-                Map.of(
-                    "memberId",
+                new MemberInfo(
                     member.memberId(),
-                    "clientId",
                     member.clientId(),
-                    "assignment",
                     member.assignment().stream().map(PartitionId::toString).toList()))
         .toList();
   }

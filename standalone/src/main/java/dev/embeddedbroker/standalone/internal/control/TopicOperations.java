@@ -2,6 +2,7 @@ package dev.embeddedbroker.standalone.internal.control;
 
 import static dev.embeddedbroker.standalone.internal.control.Operation.TIMEOUT;
 import static dev.embeddedbroker.standalone.internal.control.Operation.doing;
+import static dev.embeddedbroker.standalone.internal.control.Operation.listing;
 import static dev.embeddedbroker.standalone.internal.control.Operation.of;
 
 import com.fasterxml.jackson.databind.util.RawValue;
@@ -11,7 +12,6 @@ import dev.embeddedbroker.internal.payload.Fixture;
 import dev.embeddedbroker.internal.payload.FixtureWriter;
 import dev.embeddedbroker.internal.wait.AbstractTopic;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 
@@ -32,27 +32,28 @@ final class TopicOperations {
         of(
             "GET /topics/{topic}",
             "Describes a topic, which need not exist.",
+            Answers.TopicInfo.class,
             request ->
-                Map.of(
-                    "exists",
+                new Answers.TopicInfo(
                     request.topic().exists(),
-                    "partitions",
                     request.topic().partitionCount(),
-                    "endOffsets",
                     request.topic().endOffsets())),
-        of(
+        listing(
             "GET /topics/{topic}/records",
             "Gives the records, in the fixture format and with their offsets.",
+            Answers.StoredRecord.class,
             request -> describe(request.topic().records()),
             UNCOMMITTED),
         of(
             "POST /topics/{topic}/records",
             "Stores a record, a list of them or a fixture file: all or none.",
+            Answers.StoredCount.class,
             TopicOperations::send,
             Operation.RECORDS),
-        of(
+        listing(
             "POST /topics/{topic}/await",
             "Waits for count records that match, by default 1, and gives all that do.",
+            Answers.StoredRecord.class,
             request ->
                 describe(
                     request
@@ -81,7 +82,9 @@ final class TopicOperations {
         of(
             "GET /topics/{topic}/leader",
             "Gives the node that leads a partition.",
-            request -> Map.of("node", request.topic().leader(request.integer("partition")).id()),
+            Answers.NodeId.class,
+            request ->
+                new Answers.NodeId(request.topic().leader(request.integer("partition")).id()),
             "partition:integer!"),
         doing(
             "POST /topics/{topic}/move-leader",
@@ -95,20 +98,21 @@ final class TopicOperations {
             "Compacts the topic now.",
             request -> request.topic().compact()),
         doing(
-            "POST /topics/{topic}/assert-flow",
-            "Waits for the topic's records to come out in others, and asserts at-least-once, exactly-once or order-per-key.",
-            TopicOperations::assertFlow,
-            "to:strings!",
-            "guarantee:string!"));
+                "POST /topics/{topic}/assert-flow",
+                "Waits for the topic's records to come out in others, and asserts at-least-once, exactly-once or order-per-key.",
+                TopicOperations::assertFlow,
+                "to:strings!",
+                "guarantee:string!")
+            .where("guarantee", Guarantee.class));
   }
 
-  private static Object send(Request request) {
+  private static Answers.StoredCount send(Request request) {
     Fixture fixture = Fixture.parse("the body", request.body());
     if (fixture.records().isEmpty()) {
       throw new IllegalArgumentException("The body holds no record");
     }
     ((AbstractTopic) request.topic()).load(fixture);
-    return Map.of("stored", fixture.records().size());
+    return new Answers.StoredCount(fixture.records().size());
   }
 
   private static void assertFlow(Request request) {
@@ -133,7 +137,9 @@ final class TopicOperations {
                     .contains(request.text("valueContains")));
   }
 
-  private static Object describe(List<StoredRecord> records) {
-    return records.stream().map(record -> new RawValue(FixtureWriter.line(record, true))).toList();
+  private static List<Answers.StoredRecord> describe(List<StoredRecord> records) {
+    return records.stream()
+        .map(record -> new Answers.StoredRecord(new RawValue(FixtureWriter.line(record, true))))
+        .toList();
   }
 }
