@@ -36,6 +36,7 @@ public final class Idle {
   private final Duration timeout;
   private final Set<String> slowToCommit = ConcurrentHashMap.newKeySet();
   private final List<OutsideWork> outside = new CopyOnWriteArrayList<>();
+  private volatile long beganAt;
   private volatile long busyAt;
   private volatile Runnable flush = () -> {};
   private volatile @Nullable Stuck stuck;
@@ -70,6 +71,10 @@ public final class Idle {
     this.timeout = timeout;
   }
 
+  public Duration timeout() {
+    return timeout;
+  }
+
   /** Sets how producers that linger are made to send. It must not block for long. */
   public void flushWith(Runnable action) {
     flush = action;
@@ -98,7 +103,7 @@ public final class Idle {
   }
 
   /** Returns whether the condition came true within the default time-out. */
-  boolean until(BooleanSupplier condition) {
+  public boolean until(BooleanSupplier condition) {
     return source
         .pace()
         .await(
@@ -129,7 +134,8 @@ public final class Idle {
   }
 
   private Optional<Boolean> awaitDone(Expiry deadline) {
-    busyAt = System.nanoTime();
+    beganAt = System.nanoTime();
+    busyAt = beganAt;
     Deadline traffic = new Deadline(PATIENCE_WITH_TRAFFIC);
     while (true) {
       boolean last = deadline.hasPassed();
@@ -215,7 +221,8 @@ public final class Idle {
       Predicate<Backlog.Unfinished> excused,
       Function<Backlog, Duration> patience,
       BiPredicate<Backlog, Deadline> calm) {
-    busyAt = System.nanoTime();
+    beganAt = System.nanoTime();
+    busyAt = beganAt;
     Deadline overall =
         new Deadline(max(timeout, PATIENCE_WITH_STREAMS).multipliedBy(PATIENCES_IN_ALL));
     Deadline traffic = new Deadline(PATIENCE_WITH_TRAFFIC);
@@ -285,8 +292,11 @@ public final class Idle {
     if (!unfinished(before, excused).isEmpty()) {
       busyAt = System.nanoTime();
     }
+    long wroteAt = System.nanoTime() - Math.min(before.quietMillis(), 60_000) * 1_000_000;
     List<String> other =
-        outside.stream().flatMap(work -> work.unfinished(busyAt).stream()).toList();
+        outside.stream()
+            .flatMap(work -> work.unfinished(beganAt, busyAt, wroteAt).stream())
+            .toList();
     List<String> producers = producers(before);
     Backlog after = unfinished(before, excused).isEmpty() ? source.look() : before;
     return new Look(

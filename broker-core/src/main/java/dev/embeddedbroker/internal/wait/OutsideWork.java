@@ -12,4 +12,14 @@ public interface OutsideWork {
    *     last seen at work. A periodic task is finished once a turn that began after it has ended.
    */
   List<String> unfinished(long sinceNanos);
+
+  /**
+   * For work that must tell a relay that drains from a heartbeat that never stops.
+   *
+   * @param beganNanos when this wait began
+   * @param wroteNanos when a client last wrote, which alone does not move {@code sinceNanos}
+   */
+  default List<String> unfinished(long beganNanos, long sinceNanos, long wroteNanos) {
+    return unfinished(sinceNanos);
+  }
 }
