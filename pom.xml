@@ -20,6 +20,7 @@
   <modules>
     <module>broker-core</module>
     <module>schema-registry</module>
+    <module>search</module>
     <module>test-kit</module>
     <module>junit-extension</module>
     <module>adapters/junit4</module>

@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.embeddedbroker</groupId>
-      <artifactId>broker-core</artifactId>
+      <artifactId>search</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

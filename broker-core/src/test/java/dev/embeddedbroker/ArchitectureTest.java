@@ -38,6 +38,7 @@ class ArchitectureTest {
           "time",
           "wait",
           "payload",
+          "hooks",
           "schedule",
           "text",
           "logging");

@@ -1,0 +1,21 @@
+package dev.embeddedbroker.internal.hooks;
+
+/** A fact about a step that decides which faults could strike it. */
+public enum Trait {
+  /** Its instance is a member of a group that gives out partitions. */
+  IN_A_GROUP,
+  /** One of those groups has only plain consumers, so a rival can join it. */
+  OPEN_TO_RIVALS,
+  /** Its instance is a member of a share group. */
+  IN_A_SHARE_GROUP,
+  /** The request is a share consumer's. */
+  SHARED,
+  /** What it writes to or reads from has a replica in sync on another node. */
+  REPLICATED,
+  TRANSACTIONAL,
+  /** Its transaction keeps one epoch, so Kafka cannot tell a late request of it (KIP-890). */
+  OLD_TRANSACTION_PROTOCOL,
+  ACKS_ALL,
+  /** Its instance is being closed. */
+  CLOSING
+}

@@ -1,0 +1,78 @@
+package dev.embeddedbroker.search.internal.schedule;
+
+/** What can happen at a step. The words are stored in users' tests. */
+public enum FaultType {
+  CRASH("crash", "the application crashed. A new instance took over."),
+  DISCONNECT("disconnect", "the connection dropped."),
+  FAIL("fail", "the call failed."),
+  STALL_AND_CRASH(
+      "stall-and-crash",
+      "it got stuck. The application went on for as long as it would, and crashed."
+          + " A new instance took over."),
+  ERROR("error", "the broker answered %s."),
+  EVICT("evict", "the consumer lost its place in the group, as it does after a long pause."),
+  CRASH_LEADER("crash-leader", "the followers fell behind. The leader took the write and crashed."),
+  ZOMBIE(
+      "zombie", "the application froze. A new instance took over, and then the old one woke up."),
+  RIVAL(
+      "rival", "another member joined the group, took a share of the partitions, and later left."),
+  OUTAGE("outage", "the cluster could not be reached for %s s."),
+  MOVE_LEADER("move-leader", "another node became the leader."),
+  MOVE_COORDINATOR("move-coordinator", "another node became the coordinator."),
+  RESTART("restart", "the application was closed, and a new instance took over."),
+  SECOND_INSTANCE(
+      "second-instance", "another instance started, as in a deployment, and later stopped again."),
+  STALL("stall", "it got stuck for %s s."),
+  PAUSE("pause", "the whole application stood still for %s s, as in a long garbage collection."),
+  LATE("late", "the connection dropped. The request still arrived, after the client had moved on."),
+  SLOW_REBALANCE("slow-rebalance", "a rebalance began that lasted %s s."),
+  TOO_LARGE(
+      "too-large",
+      "the topic began to refuse every write with MESSAGE_TOO_LARGE, until its limit was raised."),
+  TRICKLE("trickle", "records began to reach the consumer one batch at a time."),
+  REGISTRY_OUTAGE("registry-outage", "the schema registry answered 503 for %s s."),
+  ADD_PARTITION("add-partition", "the topic got another partition."),
+  LATE_LEADER(
+      "late-leader",
+      "the node did not know yet that it was the leader. It refused this write and took the next.");
+
+  private final String word;
+  private final String clause;
+
+  FaultType(String word, String clause) {
+    this.word = word;
+    this.clause = clause;
+  }
+
+  public String word() {
+    return word;
+  }
+
+  /** Whether its detail is a number of seconds. */
+  public boolean hasLength() {
+    return clause.contains("%s s");
+  }
+
+  /** Whether it starts another instance of the application. */
+  public boolean startsAnInstance() {
+    return switch (this) {
+      case CRASH, STALL_AND_CRASH, ZOMBIE, RESTART, SECOND_INSTANCE -> true;
+      default -> false;
+    };
+  }
+
+  boolean canStrike(StepKind kind) {
+    return switch (this) {
+      case FAIL -> kind.isOutsideKafka();
+      case TOO_LARGE, LATE_LEADER -> kind == StepKind.WRITE;
+      case ADD_PARTITION -> kind == StepKind.WRITE || kind == StepKind.READ;
+      case DISCONNECT, ERROR, LATE, MOVE_LEADER, MOVE_COORDINATOR, CRASH_LEADER ->
+          !kind.isOutsideKafka();
+      default -> true;
+    };
+  }
+
+  String clause(String detail) {
+    return clause.replace("%s", detail);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.embeddedbroker.search.internal.schedule;
+
+/** What an application does at a step. The words are stored in users' tests. */
+public enum StepKind {
+  WRITE("write"),
+  COMMIT("commit"),
+  END_TRANSACTION("end-transaction"),
+  SQL("sql"),
+  HTTP("http"),
+  /** A call of {@code broker.step}. */
+  MARKED("step"),
+  READ("read"),
+  JOIN("join"),
+  /** Any other request to the broker. It is named by its API. */
+  REQUEST("request");
+
+  private final String word;
+
+  StepKind(String word) {
+    this.word = word;
+  }
+
+  public String word() {
+    return word;
+  }
+
+  public boolean isOutsideKafka() {
+    return this == SQL || this == HTTP || this == MARKED;
+  }
+
+  /** Whether it moves records or has an effect that a test could be waiting for. */
+  public boolean isWork() {
+    return this != JOIN && this != REQUEST && this != COMMIT;
+  }
+}

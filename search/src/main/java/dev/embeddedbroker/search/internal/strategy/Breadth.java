@@ -1,0 +1,72 @@
+package dev.embeddedbroker.search.internal.strategy;
+
+import dev.embeddedbroker.search.internal.schedule.Strike;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Orders strikes so that one of each sort comes before a second of any. */
+final class Breadth {
+  private Breadth() {}
+
+  /** The strikes of each kind, with the kinds of all types of fault taking turns. */
+  static Map<String, Deque<Strike>> byKind(List<Strike> strikes, Random random) {
+    List<Strike> mixed = new ArrayList<>(strikes);
+    Collections.shuffle(mixed, random);
+    mixed.sort(
+        Comparator.comparing(Strike::type)
+            .thenComparing(strike -> strike.step().kind())
+            .thenComparing(strike -> !strike.after())
+            .thenComparingInt(strike -> strike.step().ordinal())
+            .thenComparingInt(Strike::seconds));
+    Map<String, Deque<Strike>> ordered = new LinkedHashMap<>();
+    for (List<Strike> kind : inTurns(grouped(mixed, Strike::kind), each -> each.get(0).type())) {
+      ordered.put(kind.get(0).kind(), new ArrayDeque<>(kind));
+    }
+    return ordered;
+  }
+
+  /** Kinds take turns, and within a kind each detail at each name has its first step first. */
+  static List<Strike> all(List<Strike> strikes, Random random) {
+    List<Strike> mixed = new ArrayList<>(strikes);
+    Collections.shuffle(mixed, random);
+    // A kind with many errors or APIs then gets as many more runs as it has more to show.
+    List<Strike> bySort = inTurns(mixed, strike -> strike.at(strike.step().at(0)));
+    int sorts = grouped(mixed, strike -> strike.at(strike.step().at(0))).size();
+    List<Strike> ordered = new ArrayList<>(inTurns(bySort.subList(0, sorts), Strike::kind));
+    List<Strike> repeats = inTurns(bySort.subList(sorts, bySort.size()), Strike::kind);
+    // Otherwise the third record would never be struck where there are 50 topics.
+    return inTurns(List.of(ordered, repeats));
+  }
+
+  /** The first of each group, then the second of each, and so on. */
+  private static <T> List<T> inTurns(List<T> items, Function<T, Object> groupOf) {
+    return inTurns(grouped(items, groupOf));
+  }
+
+  private static <T> List<T> inTurns(List<List<T>> groups) {
+    List<T> ordered = new ArrayList<>();
+    List<List<T>> left = groups;
+    for (int turn = 0; !left.isEmpty(); turn++) {
+      int index = turn;
+      left = left.stream().filter(group -> index < group.size()).toList();
+      left.forEach(group -> ordered.add(group.get(index)));
+    }
+    return ordered;
+  }
+
+  private static <T> List<List<T>> grouped(List<T> items, Function<T, Object> groupOf) {
+    return List.copyOf(
+        items.stream()
+            .collect(Collectors.groupingBy(groupOf, LinkedHashMap::new, Collectors.toList()))
+            .values());
+  }
+}

@@ -1,0 +1,197 @@
+package dev.embeddedbroker.search.internal.strategy;
+
+import dev.embeddedbroker.ErrorCode;
+import dev.embeddedbroker.internal.hooks.Trait;
+import dev.embeddedbroker.search.internal.schedule.FaultType;
+import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.schedule.Step;
+import dev.embeddedbroker.search.internal.schedule.StepKind;
+import dev.embeddedbroker.search.internal.schedule.Strike;
+import dev.embeddedbroker.search.internal.trace.Surroundings;
+import dev.embeddedbroker.search.internal.trace.Trace;
+import dev.embeddedbroker.search.internal.trace.TracedStep;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Lists the faults that could strike the steps of a run, and that a sound application survives. */
+public final class Catalog {
+  /** Of a long series of requests, this many are struck: the first ones, and some spread evenly. */
+  private static final int MOST_OF_A_SERIES = 8;
+
+  private static final int SHORT_SECONDS = 2;
+  // Longer than a consumer's automatic commit takes to come.
+  private static final int PAST_A_COMMIT_SECONDS = 6;
+  // The defaults of the time-outs that no request tells: of a blocking call, and of a delivery.
+  private static final List<Integer> UNTOLD_TIMEOUTS_MILLIS = List.of(60_000, 120_000);
+  // A client at its defaults retries for longer than this, so its caller notices nothing.
+  private static final int RETRIED_SECONDS = 31;
+  // A client that gives up this soon has been tuned, and it costs little to outlast it.
+  private static final int TUNED_TIMEOUT_MILLIS = 5000;
+
+  private final Set<FaultType> excluded;
+  private final Names names;
+  private final Surroundings surroundings;
+  private final boolean mayLoseItsPlace;
+  private final boolean mayStop;
+  private final boolean hasInstances;
+
+  /** Takes a run with no fault. */
+  public Catalog(Trace clean, Names names, Set<FaultType> excluded) {
+    this.excluded = excluded;
+    this.names = names;
+    this.surroundings = clean.surroundings();
+    this.hasInstances = clean.hasInstances();
+    this.mayLoseItsPlace = !excluded.contains(FaultType.EVICT);
+    // After a fatal error, only an application that reads its input again can make up for it.
+    this.mayStop =
+        hasInstances
+            && mayLoseItsPlace
+            && !excluded.contains(FaultType.CRASH)
+            && clean.steps().stream().anyMatch(step -> step.kind() == StepKind.READ);
+  }
+
+  /** Each strike that could come after the trace's last fault, the earliest of a series first. */
+  public List<Strike> strikesAfter(Trace trace) {
+    Map<Step, List<TracedStep>> bySeries = new LinkedHashMap<>();
+    for (TracedStep step : trace.sinceLastFault()) {
+      Step series = new Step(step.kind(), names.lasting(step.kind(), step.name()), 0);
+      bySeries.computeIfAbsent(series, key -> new ArrayList<>()).add(step);
+    }
+    List<Strike> strikes = new ArrayList<>();
+    bySeries.forEach(
+        (series, steps) -> {
+          int ordinal = 1;
+          for (int index = 0; index < steps.size(); index++) {
+            if (isSampled(index, steps.size())) {
+              addAll(strikes, steps.get(index), series.at(ordinal));
+            }
+            ordinal += steps.get(index).count();
+          }
+        });
+    return strikes;
+  }
+
+  private static boolean isSampled(int index, int size) {
+    int half = MOST_OF_A_SERIES / 2;
+    return size <= MOST_OF_A_SERIES
+        || index < half
+        || IntStream.rangeClosed(1, half)
+            .anyMatch(part -> index == (long) (size - 1) * part / half);
+  }
+
+  private void addAll(List<Strike> strikes, TracedStep seen, Step step) {
+    for (FaultType type : FaultType.values()) {
+      for (boolean after : new boolean[] {true, false}) {
+        if (!excluded.contains(type) && exists(seen, after) && fits(type, seen, step, after)) {
+          details(type, seen, after)
+              .forEach(detail -> strikes.add(new Strike(type, detail, after, step)));
+        }
+      }
+    }
+  }
+
+  private static boolean exists(TracedStep seen, boolean after) {
+    return after ? seen.kind() != StepKind.MARKED : seen.kind() != StepKind.READ;
+  }
+
+  private boolean fits(FaultType type, TracedStep seen, Step step, boolean after) {
+    StepKind kind = seen.kind();
+    if (seen.has(Trait.CLOSING) && type != FaultType.DISCONNECT && type != FaultType.ERROR) {
+      return false;
+    }
+    boolean simulated = surroundings.skipsTime();
+    boolean outside = kind.isOutsideKafka();
+    boolean request = kind == StepKind.REQUEST;
+    boolean read = kind == StepKind.READ;
+    boolean beforeWrite = !after && kind == StepKind.WRITE;
+    boolean beforeCommit = !after && (kind == StepKind.COMMIT || kind == StepKind.END_TRANSACTION);
+    // The moments at which the application has records in hand.
+    boolean inHand = read || beforeWrite || beforeCommit || outside;
+    boolean inGroup = seen.has(Trait.IN_A_GROUP);
+    boolean replicated = seen.has(Trait.REPLICATED);
+    // In real time a rebalance costs seconds, so the faults that cause one get fewer places.
+    boolean rebalancePlace = inHand && (simulated || kind != StepKind.COMMIT);
+    return switch (type) {
+      case CRASH ->
+          hasInstances && (request ? !after && simulated : after || kind != StepKind.JOIN);
+      // A lost answer to a request can leave a member behind whose session must run out.
+      case DISCONNECT ->
+          !outside && (simulated || (request ? !after : after || kind != StepKind.JOIN));
+      case ERROR -> !outside && !read;
+      case FAIL -> outside;
+      case STALL_AND_CRASH -> hasInstances && (beforeWrite || (outside && !after));
+      case ZOMBIE -> hasInstances && inHand;
+      case EVICT -> inGroup && inHand;
+      case RIVAL -> seen.has(Trait.OPEN_TO_RIVALS) && rebalancePlace;
+      case SLOW_REBALANCE -> simulated && inGroup && inHand;
+      case RESTART -> hasInstances && mayStop && (simulated ? inHand : read);
+      case SECOND_INSTANCE ->
+          mayStop && (inGroup || seen.has(Trait.IN_A_SHARE_GROUP)) && (simulated ? inHand : read);
+      case CRASH_LEADER -> replicated && beforeWrite;
+      case MOVE_LEADER -> replicated && (read || beforeWrite);
+      case MOVE_COORDINATOR -> replicated && beforeCommit && !seen.has(Trait.SHARED);
+      case OUTAGE -> !outside && (beforeWrite || beforeCommit || (simulated && read));
+      case STALL -> simulated && !request && kind != StepKind.JOIN;
+      case PAUSE -> simulated && surroundings.canFreeze() && hasInstances && inHand;
+      case LATE ->
+          simulated
+              && (beforeWrite || (!after && kind == StepKind.END_TRANSACTION))
+              && !seen.has(Trait.OLD_TRANSACTION_PROTOCOL);
+      case TOO_LARGE -> simulated && mayStop && beforeWrite;
+      case TRICKLE -> request && !after && seen.name().endsWith("Fetch") && isFirstFetch(step);
+      case REGISTRY_OUTAGE -> surroundings.hasRegistry() && mayStop && read;
+      // A new partition reorders keys, and the other one is a bug of Kafka's own (KAFKA-15591).
+      case ADD_PARTITION, LATE_LEADER -> false;
+    };
+  }
+
+  private static boolean isFirstFetch(Step step) {
+    return step.ordinal() == 1 && !step.name().equals("OffsetFetch");
+  }
+
+  private List<String> details(FaultType type, TracedStep seen, boolean after) {
+    if (type == FaultType.ERROR) {
+      return RetriableErrors.at(seen, after).stream().map(ErrorCode::name).toList();
+    }
+    return type.hasLength() ? lengths(type).stream().map(String::valueOf).toList() : List.of("");
+  }
+
+  /** A short one, and those that end just before and just after each time-out. */
+  private SortedSet<Integer> lengths(FaultType type) {
+    SortedSet<Integer> lengths = new TreeSet<>();
+    lengths.add(type == FaultType.SLOW_REBALANCE ? PAST_A_COMMIT_SECONDS : SHORT_SECONDS);
+    for (int timeout : surroundings.timeoutsMillis()) {
+      if (timeout <= TUNED_TIMEOUT_MILLIS && type == FaultType.OUTAGE) {
+        lengths.add(2 * timeout / 1000 + SHORT_SECONDS);
+      }
+    }
+    if (!surroundings.skipsTime()) {
+      return lengths;
+    }
+    lengths.add(PAST_A_COMMIT_SECONDS);
+    if (type == FaultType.SLOW_REBALANCE || type == FaultType.REGISTRY_OUTAGE) {
+      lengths.add(RETRIED_SECONDS);
+    } else {
+      Stream.concat(surroundings.timeoutsMillis().stream(), UNTOLD_TIMEOUTS_MILLIS.stream())
+          .map(millis -> millis / 1000)
+          .flatMap(seconds -> Stream.of(seconds - 1, seconds + 1))
+          .filter(seconds -> seconds > 0 && seconds <= Schedule.LONGEST_SECONDS)
+          .forEach(lengths::add);
+    }
+    return mayStop ? lengths : lengths.headSet(longestThatIsRetried() + 1);
+  }
+
+  private int longestThatIsRetried() {
+    return mayLoseItsPlace
+            && surroundings.timeoutsMillis().stream().allMatch(each -> each >= 30_000)
+        ? RETRIED_SECONDS
+        : PAST_A_COMMIT_SECONDS;
+  }
+}

@@ -1,0 +1,218 @@
+package dev.embeddedbroker.search.internal.strategy;
+
+import dev.embeddedbroker.search.internal.schedule.FaultType;
+import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.schedule.Strike;
+import dev.embeddedbroker.search.internal.trace.RunResult;
+import dev.embeddedbroker.search.internal.trace.Trace;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * Goes broad first, with one fault of each kind. It then takes turns between the other single
+ * faults, a further fault in a run that showed something new, and random mixes of a few faults.
+ */
+public final class GuidedStrategy implements Strategy {
+  private static final int TRIES_OF_A_KIND = 3;
+  private static final int LONGEST = 5;
+  private static final int DRAWS = 200;
+  private static final int MOST_KEPT_RUNS = 200;
+  private static final long MOST_REAL_MILLIS_OF_A_FAULT = 10_000;
+  // Below this length, a run's time is its work and not its wait.
+  private static final int TELLING_SECONDS = 5;
+
+  private final Catalog catalog;
+  private final Random random;
+  private final List<Strike> possible;
+  private final Map<String, Deque<Strike>> owedKinds;
+  private final Map<String, Integer> triesOfKind = new HashMap<>();
+  private final Set<String> kindsUnderWay = new HashSet<>();
+  private final Deque<Strike> singles;
+  private final Set<Schedule> proposed = new HashSet<>();
+  private final Set<Schedule> triedEarlier;
+  private final Set<FaultType> impossible = EnumSet.noneOf(FaultType.class);
+  private final Map<FaultType, Double> realShare = new EnumMap<>(FaultType.class);
+  private final Novelty novelty = new Novelty();
+  private final List<Lead> leads = new ArrayList<>();
+  private final List<Supplier<Optional<Schedule>>> turns =
+      List.of(this::single, this::extension, this::single, this::extension, this::mix);
+  private int turn;
+
+  /** A run that showed something new, and the faults that could follow its last. */
+  private static final class Lead {
+    final Schedule schedule;
+    final Deque<Strike> next;
+    final int novelty;
+    int followed;
+
+    Lead(Schedule schedule, List<Strike> next, int novelty) {
+      this.schedule = schedule;
+      this.next = new ArrayDeque<>(next);
+      this.novelty = novelty;
+    }
+
+    double promise() {
+      return novelty / (1.0 + followed) / schedule.size();
+    }
+  }
+
+  /** Takes what earlier searches have tried, which is left out once each kind has had its turn. */
+  public GuidedStrategy(Catalog catalog, Trace clean, long seed, Set<Schedule> triedEarlier) {
+    this.catalog = catalog;
+    this.random = new Random(seed);
+    this.triedEarlier = triedEarlier;
+    this.possible = catalog.strikesAfter(clean);
+    this.owedKinds = Breadth.byKind(possible, random);
+    this.singles = new ArrayDeque<>(Breadth.all(possible, random));
+    novelty.of(clean);
+  }
+
+  /** Every single fault that could strike the run with no fault. */
+  public List<Strike> possible() {
+    return possible;
+  }
+
+  /** Whether a kind of fault has yet to have its turn. */
+  public boolean owesAKind() {
+    return !owedKinds.isEmpty();
+  }
+
+  @Override
+  public Optional<Schedule> propose() {
+    Optional<Schedule> found = ofAnOwedKind();
+    for (int asked = 0; found.isEmpty() && asked < turns.size(); asked++) {
+      found = turns.get(turn++ % turns.size()).get();
+    }
+    found.ifPresent(proposed::add);
+    return found;
+  }
+
+  @Override
+  public void observe(RunResult result) {
+    Schedule schedule = result.request().schedule();
+    Strike first = schedule.strikes().get(0);
+    boolean judged = result.ending() == RunResult.Ending.PASSED || result.failed();
+    if (schedule.size() == 1 && kindsUnderWay.remove(first.kind())) {
+      int tries = triesOfKind.merge(first.kind(), 1, Integer::sum);
+      if ((judged && result.allStruck()) || tries >= TRIES_OF_A_KIND) {
+        owedKinds.remove(first.kind());
+      }
+    }
+    if (result.ending() == RunResult.Ending.IMPOSSIBLE && schedule.size() == 1) {
+      impossible.add(first.type());
+    }
+    if (schedule.size() == 1 && first.seconds() >= TELLING_SECONDS && result.allStruck()) {
+      realShare.put(
+          first.type(), (double) result.realMillis() / Math.max(1, result.trace().millis()));
+    }
+    if (result.ending() == RunResult.Ending.PASSED && result.allStruck()) {
+      int news = novelty.of(result.trace());
+      if (news > 0 && schedule.size() < LONGEST) {
+        leads.add(new Lead(schedule, followUps(result.trace()), news));
+        if (leads.size() > MOST_KEPT_RUNS) {
+          leads.remove(Collections.min(leads, Comparator.comparingDouble(Lead::promise)));
+        }
+      }
+    }
+  }
+
+  private List<Strike> followUps(Trace trace) {
+    return Breadth.all(catalog.strikesAfter(trace), random).stream().limit(DRAWS).toList();
+  }
+
+  private Optional<Schedule> ofAnOwedKind() {
+    for (String kind : List.copyOf(owedKinds.keySet())) {
+      if (!kindsUnderWay.contains(kind)) {
+        Optional<Schedule> found =
+            take(Objects.requireNonNull(owedKinds.get(kind)), Schedule.NO_FAULT, this::isWorthARun);
+        if (found.isPresent()) {
+          kindsUnderWay.add(kind);
+          return found;
+        }
+        owedKinds.remove(kind);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Schedule> single() {
+    return take(singles, Schedule.NO_FAULT, this::isNew);
+  }
+
+  private Optional<Schedule> extension() {
+    while (!leads.isEmpty()) {
+      Lead best = Collections.max(leads, Comparator.comparingDouble(Lead::promise));
+      best.followed++;
+      Optional<Schedule> found = take(best.next, best.schedule, this::isNew);
+      if (found.isPresent()) {
+        return found;
+      }
+      leads.remove(best);
+    }
+    return Optional.empty();
+  }
+
+  /** Few types at a time, so that one type can strike again and again. */
+  private Optional<Schedule> mix() {
+    // Steps are counted anew after each fault, and a late one would seldom come again.
+    List<Strike> early = possible.stream().filter(each -> each.step().ordinal() == 1).toList();
+    List<FaultType> types = early.stream().map(Strike::type).distinct().toList();
+    for (int draw = 0; draw < DRAWS && !types.isEmpty(); draw++) {
+      List<FaultType> few = List.of(any(types), any(types), any(types));
+      Schedule schedule = Schedule.NO_FAULT;
+      for (int left = 2 + random.nextInt(LONGEST - 1); left > 0; left--) {
+        FaultType type = any(few);
+        schedule = schedule.then(any(early.stream().filter(each -> each.type() == type).toList()));
+      }
+      if (isNew(schedule)) {
+        return Optional.of(schedule);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private <T> T any(List<T> items) {
+    return items.get(random.nextInt(items.size()));
+  }
+
+  private static Optional<Schedule> take(
+      Deque<Strike> strikes, Schedule before, Predicate<Schedule> wanted) {
+    while (!strikes.isEmpty()) {
+      Schedule schedule = before.then(strikes.remove());
+      if (wanted.test(schedule)) {
+        return Optional.of(schedule);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean isNew(Schedule schedule) {
+    return !triedEarlier.contains(schedule) && isWorthARun(schedule);
+  }
+
+  // Time cannot be skipped while a client spins, and then a long fault would eat the budget.
+  private boolean isWorthARun(Schedule schedule) {
+    return !proposed.contains(schedule)
+        && schedule.strikes().stream()
+            .noneMatch(
+                strike ->
+                    impossible.contains(strike.type())
+                        || strike.seconds() * 1000 * realShare.getOrDefault(strike.type(), 0.0)
+                            > MOST_REAL_MILLIS_OF_A_FAULT);
+  }
+}

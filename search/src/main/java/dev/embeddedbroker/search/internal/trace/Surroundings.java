@@ -1,0 +1,17 @@
+package dev.embeddedbroker.search.internal.trace;
+
+import java.io.Serializable;
+import java.util.Set;
+
+/**
+ * What a run had to work with.
+ *
+ * @param skipsTime whether idle time was skipped, so that a long fault costs little
+ * @param canFreeze whether the threads of an instance could be stopped
+ * @param timeoutsMillis the time-outs that the application's clients told the broker
+ */
+public record Surroundings(
+    boolean skipsTime, boolean canFreeze, boolean hasRegistry, Set<Integer> timeoutsMillis)
+    implements Serializable {
+  public static final Surroundings UNKNOWN = new Surroundings(false, false, false, Set.of());
+}

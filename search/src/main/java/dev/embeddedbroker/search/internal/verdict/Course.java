@@ -1,0 +1,342 @@
+package dev.embeddedbroker.search.internal.verdict;
+
+import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.schedule.Step;
+import dev.embeddedbroker.search.internal.schedule.StepKind;
+import dev.embeddedbroker.search.internal.schedule.Strike;
+import dev.embeddedbroker.search.internal.strategy.Catalog;
+import dev.embeddedbroker.search.internal.strategy.GuidedStrategy;
+import dev.embeddedbroker.search.internal.strategy.Names;
+import dev.embeddedbroker.search.internal.strategy.Strategy;
+import dev.embeddedbroker.search.internal.trace.Failure;
+import dev.embeddedbroker.search.internal.trace.RunRequest;
+import dev.embeddedbroker.search.internal.trace.RunResult;
+import dev.embeddedbroker.search.internal.trace.Trace;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The course of one search, from its runs with no fault to its verdict. It has no thread and no
+ * clock: it is asked for runs, and is told their results and the time.
+ */
+public final class Course {
+  private static final int TRIES_OF_A_STORED_SCHEDULE = 5;
+  private static final long TIME_TO_CONFIRM_MILLIS = 10_000;
+  private static final int MOST_RUNS_WITH_NO_STRIKE = 10;
+
+  private final Settings settings;
+  private final Memory memory;
+  private final long seed;
+  private final BiFunction<Schedule, OptionalInt, String> replayLine;
+  private final Map<Integer, Consumer<RunResult>> underWay = new HashMap<>();
+  private final List<Trace> clean = new ArrayList<>();
+  private final List<Attempt> attempts = new ArrayList<>();
+  private final Deque<RunResult> suspects = new ArrayDeque<>();
+  private final Map<Object, String> remarks = new LinkedHashMap<>();
+  private final Replay replay;
+  private Names names = new Names(List.of());
+  private @Nullable GuidedStrategy strategy;
+  private @Nullable Confirmation confirmation;
+  private @Nullable Verdict unexplained;
+  private @Nullable Verdict verdict;
+  private Memory learnt;
+  private int storedTries;
+  private int requests;
+  private int tries;
+
+  /**
+   * Takes how to word the line that replays a schedule, with a number of runs if the usual one is
+   * too low.
+   */
+  public Course(
+      Settings settings,
+      Memory memory,
+      long seed,
+      BiFunction<Schedule, OptionalInt, String> replayLine) {
+    this.settings = settings;
+    this.memory = memory;
+    this.learnt = memory;
+    this.seed = seed;
+    this.replayLine = replayLine;
+    this.replay = new Replay(settings, memory);
+  }
+
+  public Optional<Verdict> verdict() {
+    return Optional.ofNullable(verdict);
+  }
+
+  public Coverage coverage() {
+    return new Coverage(strategy == null ? List.of() : strategy.possible(), List.copyOf(attempts));
+  }
+
+  /** What to keep for the next search. */
+  public Memory memory() {
+    // Once all has been tried, the next search begins anew.
+    boolean exhausted = verdict != null && verdict.kind() == Verdict.Kind.EXHAUSTED;
+    Set<Schedule> tried = new LinkedHashSet<>(memory.tried());
+    attempts.forEach(attempt -> tried.add(attempt.schedule()));
+    return new Memory(learnt.failing(), learnt.order(), exhausted ? Set.of() : tried);
+  }
+
+  /** Nothing if there is a verdict, or if the choice depends on a run that is under way. */
+  public Optional<RunRequest> next(long elapsedMillis) {
+    if (verdict != null) {
+      return Optional.empty();
+    }
+    if (strategy != null && settings.replay().isEmpty() && suspects.isEmpty() && !owesStoredTry()) {
+      return explore(strategy, elapsedMillis);
+    }
+    if (!underWay.isEmpty()) {
+      return Optional.empty();
+    }
+    if (strategy == null) {
+      return ask(Task.NO_FAULT, this::learn);
+    }
+    if (!suspects.isEmpty()) {
+      return confirm(elapsedMillis);
+    }
+    if (!settings.replay().isEmpty()) {
+      Optional<Task> task = replay.next(elapsedMillis);
+      verdict = task.isEmpty() ? replay.verdict() : null;
+      return task.flatMap(each -> ask(each, this::replayed));
+    }
+    List<Step> order = storedTries++ % 2 == 0 ? memory.order() : List.of();
+    return ask(new Task("failed last time", memory.failing(), false, order), this::triedStored);
+  }
+
+  public void finished(RunResult result) {
+    Consumer<RunResult> observer = underWay.remove(result.request().number());
+    if (observer == null) {
+      throw new IllegalStateException("Run " + result.request().number() + " is not under way");
+    }
+    if (verdict == null && result.ending() == RunResult.Ending.ABORTED) {
+      end(Verdict.Kind.ORDINARY_FAILURE, result.requireFailure().text(), result.failure());
+    } else if (verdict == null) {
+      observer.accept(result);
+    }
+  }
+
+  static String whyNotJudged(RunResult run) {
+    return run.ending() == RunResult.Ending.IMPOSSIBLE
+        ? run.remark()
+        : "The test gave up while the application was still recovering."
+            + " Give its own waits more time, or call broker.awaitIdle() before them.";
+  }
+
+  private void learn(RunResult result) {
+    if (result.failed() && clean.isEmpty()) {
+      end(Verdict.Kind.ORDINARY_FAILURE, result.requireFailure().text(), result.failure());
+    } else if (result.failed()) {
+      endAsFlaky(result, "");
+    } else if (result.trace().steps().stream().allMatch(step -> step.kind() == StepKind.REQUEST)) {
+      end(
+          Verdict.Kind.COULD_NOT_SEARCH,
+          "The fault search has nothing to strike: the application wrote, read and committed no"
+              + " record. Injected clients are the test's own, and are never struck.",
+          null);
+    } else if (clean.add(result.trace()) && clean.size() == 2) {
+      names = Names.learntFrom(clean.get(0), clean.get(1));
+      strategy =
+          new GuidedStrategy(
+              new Catalog(clean.get(1), names, settings.excluded()),
+              clean.get(1),
+              seed,
+              settings.seed().isPresent() ? Set.of() : memory.tried());
+    }
+  }
+
+  private boolean owesStoredTry() {
+    return !learnt.failing().isEmpty()
+        && learnt.failing().equals(memory.failing())
+        && memory.failing().strikes().stream()
+            .noneMatch(strike -> settings.excluded().contains(strike.type()))
+        && (storedTries < TRIES_OF_A_STORED_SCHEDULE || !underWay.isEmpty())
+        && unexplained == null;
+  }
+
+  private void triedStored(RunResult result) {
+    if (result.failed()) {
+      suspect(result);
+    } else if (storedTries >= TRIES_OF_A_STORED_SCHEDULE) {
+      learnt = Memory.NONE;
+    }
+  }
+
+  private void replayed(RunResult result) {
+    replay.observe(result);
+    if (result.failed() && result.struck().isEmpty()) {
+      endAsFlaky(result, "");
+    } else if (result.failed()) {
+      found(result.request().schedule(), result, new Rates(1, replay.made(), 0, clean.size()));
+    }
+  }
+
+  private Optional<RunRequest> explore(GuidedStrategy chooser, long elapsedMillis) {
+    boolean showsNothing =
+        attempts.stream().noneMatch(Attempt::counts) && tries < MOST_RUNS_WITH_NO_STRIKE;
+    boolean spent =
+        tries >= settings.runs().orElse(Integer.MAX_VALUE)
+            || (elapsedMillis >= settings.millis()
+                && !showsNothing
+                && (settings.seconds().isPresent() || !chooser.owesAKind()));
+    Optional<Schedule> schedule = spent ? Optional.empty() : chooser.propose();
+    if (schedule.isPresent()) {
+      tries++;
+      return ask(new Task("", schedule.get(), false, List.of()), result -> tried(chooser, result));
+    }
+    if (underWay.isEmpty()) {
+      conclude(spent ? Verdict.Kind.BUDGET_SPENT : Verdict.Kind.EXHAUSTED, elapsedMillis);
+    }
+    return Optional.empty();
+  }
+
+  private void tried(Strategy chooser, RunResult result) {
+    chooser.observe(result);
+    Attempt attempt = Attempt.of(result);
+    attempts.add(attempt);
+    if (result.failed()) {
+      suspect(result);
+    } else if (attempt.result() == Attempt.Result.NOT_JUDGED) {
+      remarks.putIfAbsent(
+          whyNotJudged(result),
+          "Not judged: \"" + attempt.schedule() + "\" and its like. " + whyNotJudged(result));
+    }
+  }
+
+  private void suspect(RunResult result) {
+    if (result.struck().isEmpty()) {
+      endAsFlaky(result, "");
+    } else {
+      suspects.add(result);
+    }
+  }
+
+  private Optional<RunRequest> confirm(long elapsedMillis) {
+    Confirmation open =
+        confirmation == null ? new Confirmation(suspects.element(), names) : confirmation;
+    confirmation = open;
+    Optional<Task> task = open.next(elapsedMillis >= settings.millis() + TIME_TO_CONFIRM_MILLIS);
+    if (task.isPresent()) {
+      return ask(task.get(), open::observe);
+    }
+    confirmation = null;
+    suspects.remove();
+    Rates rates = open.rates();
+    String compared =
+        "After \"%s\" it failed once, and then in %d of %s. With no fault it failed so in %d of %s."
+            .formatted(
+                open.schedule(),
+                rates.failedReplays(),
+                Words.count(rates.replays(), "replay"),
+                rates.failedControls(),
+                Words.count(rates.controls(), "run"));
+    if (rates.blameTheFault()) {
+      learnt = new Memory(open.schedule(), open.order(), Set.of());
+      found(open.schedule(), open.failed(), rates);
+    } else if (open.failedControl().isPresent()) {
+      endAsFlaky(open.failedControl().get(), "\n" + compared);
+    } else if (unexplained == null) {
+      // A fault that fails every time would tell the user more, so the search goes on.
+      learnt = new Memory(open.schedule(), open.order(), Set.of());
+      unexplained =
+          failure(
+              Verdict.Kind.UNEXPLAINED,
+              "The test failed too seldom to tell why. Either a fault hits a narrow race in the"
+                  + " application, or the test is flaky.\n"
+                  + compared,
+              open.failed().requireFailure());
+    }
+    return next(elapsedMillis);
+  }
+
+  private void found(Schedule schedule, RunResult failed, Rates rates) {
+    int runs = settings.replay().isEmpty() ? rates.runsToCatchIt() : settings.runs().orElse(0);
+    Finding finding =
+        new Finding(
+            schedule,
+            failed,
+            clean.get(1),
+            rates,
+            Facts.of(failed, clean.get(1), clean.get(0)),
+            Facts.causeOf(failed.trace()),
+            replayLine.apply(
+                schedule, runs > Rates.USUAL_REPLAYS ? OptionalInt.of(runs) : OptionalInt.empty()));
+    verdict =
+        new Verdict(Verdict.Kind.FOUND, finding.text(), failed.failure(), finding, coverage());
+  }
+
+  private void conclude(Verdict.Kind kind, long elapsedMillis) {
+    Coverage coverage = coverage();
+    List<Strike> missed = coverage.missed();
+    int struck = coverage.singles().size();
+    if (unexplained != null) {
+      verdict = unexplained;
+    } else if (struck == 0
+        || (missed.size() > struck && missed.size() >= MOST_RUNS_WITH_NO_STRIKE)) {
+      List<String> lines = new ArrayList<>();
+      lines.add(
+          (struck == 0 ? "No fault" : "Only " + Words.count(struck, "single fault"))
+              + " struck and could be judged in "
+              + Words.count(tries, "run")
+              + ", so the search shows nothing.");
+      if (!missed.isEmpty()) {
+        lines.add(
+            "These steps of the run with no fault did not come again: "
+                + Words.some(
+                    missed.stream().map(each -> each.step().series()).distinct().toList(), 5)
+                + ". Each run must do the same work, under names that stay or differ only in an id.");
+      }
+      lines.addAll(remarks.values());
+      end(Verdict.Kind.COULD_NOT_SEARCH, String.join("\n", lines), null);
+    } else {
+      Set<String> notes = new LinkedHashSet<>(remarks.values());
+      end(kind, Summary.of(coverage, clean.get(1), notes, elapsedMillis, seed), null);
+    }
+  }
+
+  private void endAsFlaky(RunResult failed, String comparison) {
+    verdict =
+        failure(
+            Verdict.Kind.FLAKY,
+            "The test is flaky: it passed at first, and now fails with no fault. It may keep state"
+                + " from one run to the next, or use an application that outlives a run and has"
+                + " not recovered."
+                + comparison,
+            failed.requireFailure());
+  }
+
+  private Verdict failure(Verdict.Kind kind, String text, Failure failure) {
+    String how = "\nHow the test failed:\n  " + String.join("\n  ", Finding.linesOf(failure));
+    return new Verdict(kind, text + how, failure, null, coverage());
+  }
+
+  private void end(Verdict.Kind kind, String text, @Nullable Failure failure) {
+    verdict = new Verdict(kind, text, failure, null, coverage());
+  }
+
+  private Optional<RunRequest> ask(Task task, Consumer<RunResult> observer) {
+    underWay.put(++requests, observer);
+    return Optional.of(
+        new RunRequest(
+            requests,
+            task.purpose(),
+            task.schedule(),
+            settings.instances(),
+            !clean.isEmpty() && clean.get(0).hasInstances(),
+            task.detailed(),
+            task.order()));
+  }
+}

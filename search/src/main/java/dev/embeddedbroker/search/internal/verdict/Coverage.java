@@ -1,0 +1,47 @@
+package dev.embeddedbroker.search.internal.verdict;
+
+import dev.embeddedbroker.search.internal.schedule.Strike;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * What a search could have tried, and what it did try.
+ *
+ * @param possible each single fault that could strike the run with no fault
+ */
+public record Coverage(List<Strike> possible, List<Attempt> attempts) {
+  public static final Coverage NONE = new Coverage(List.of(), List.of());
+
+  /** The kinds of fault that were possible, and that no run was judged after. */
+  public List<String> kindsNeverTried() {
+    Set<String> tried = singles().stream().map(Strike::kind).collect(Collectors.toSet());
+    return possible.stream()
+        .sorted(Comparator.comparing(Strike::type))
+        .map(Strike::kind)
+        .distinct()
+        .filter(kind -> !tried.contains(kind))
+        .toList();
+  }
+
+  /** The single faults that a run was judged after. */
+  List<Strike> singles() {
+    return attempts.stream()
+        .filter(each -> each.counts() && each.schedule().size() == 1)
+        .map(each -> each.schedule().strikes().get(0))
+        .toList();
+  }
+
+  List<Attempt> with(Attempt.Result result) {
+    return attempts.stream().filter(each -> each.result() == result).toList();
+  }
+
+  /** The single faults whose step never came. */
+  List<Strike> missed() {
+    return with(Attempt.Result.NEVER_STRUCK).stream()
+        .filter(each -> each.schedule().size() == 1)
+        .map(each -> each.schedule().strikes().get(0))
+        .toList();
+  }
+}

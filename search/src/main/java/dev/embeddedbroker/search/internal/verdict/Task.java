@@ -1,0 +1,14 @@
+package dev.embeddedbroker.search.internal.verdict;
+
+import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.schedule.Step;
+import java.util.List;
+
+/**
+ * A run that one part of a search wants made.
+ *
+ * @param order the order of steps to hold; empty for none
+ */
+record Task(String purpose, Schedule schedule, boolean detailed, List<Step> order) {
+  static final Task NO_FAULT = new Task("", Schedule.NO_FAULT, true, List.of());
+}
