@@ -47,7 +47,7 @@ class ReportTest {
       assertThat(worker.errors).isEmpty();
       assertThat(text())
           .contains(
-              "orders: 2 records, end offsets [2]",
+              "orders: 2 records in 1 partition, end offsets [2]",
               "Stable, 1 member, lag 0",
               "a [orders-0]",
               "Rebalance 2: the test forced it")

@@ -52,7 +52,7 @@ class TimelineTest {
                 "orders-4..5: billing-3 \u2192 billing-2",
                 "and 0 at the end")
             .containsPattern("Lag: at most (1[6-9]|[23]\\d),")
-            .doesNotContain("NaN", "Infinity", "=\"-");
+            .doesNotContain("NaN", "Infinity", "left:-", "width:-");
       }
     }
   }

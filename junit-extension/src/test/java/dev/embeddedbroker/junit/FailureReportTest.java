@@ -40,7 +40,7 @@ class FailureReportTest {
     assertThat(reportsOf(failure))
         .singleElement()
         .asString()
-        .contains("orders: 1 record, end offsets [1]")
+        .contains("orders: 1 record in 1 partition, end offsets [1]")
         .doesNotContain("tidied")
         .endsWith("\nTimeline: " + pages().get(0).toUri());
     assertThat(Files.readString(pages().get(0))).startsWith("<!DOCTYPE html>").contains("tea");

@@ -17,6 +17,7 @@ public final class ArmedFault {
   private final Function<List<RecordedRequest>, String> sighting;
   private final Set<Runnable> holds = new LinkedHashSet<>();
   private final AtomicInteger hits = new AtomicInteger();
+  private final Hits whatItHit = new Hits();
   private int delays;
   private @Nullable Throwable breakage;
   private boolean optional;
@@ -30,6 +31,10 @@ public final class ArmedFault {
 
   public int hits() {
     return hits.get();
+  }
+
+  public List<Hits.Hit> sampleOfHits() {
+    return whatItHit.sample();
   }
 
   public void makeOptional() {
@@ -87,8 +92,8 @@ public final class ArmedFault {
     return !isInForce() && holds.isEmpty() && !isOwedAHit();
   }
 
-  void hit() {
-    hits.incrementAndGet();
+  void hit(long now, String what) {
+    whatItHit.add(new Hits.Hit(hits.incrementAndGet(), now, what));
   }
 
   void holds(Runnable letGo) {

@@ -91,7 +91,7 @@ public final class FaultBoard {
     for (Peer peer : stage.connectionsOf(clientId)) {
       cutOffWhileInForce(peer, fault);
       if (fault.hits() == 0) {
-        fault.hit();
+        fault.hit(domain.time().now(), "the open connections of " + Words.quoted(clientId));
       }
     }
     return fault;

@@ -108,7 +108,7 @@ public final class FaultStage implements Stage, ClusterListener {
   }
 
   void hit(Call<?, ?> call, ArmedFault fault) {
-    fault.hit();
+    fault.hit(domain.time().now(), Hits.describe(call));
     onHit.accept(call, fault.toString());
   }
 

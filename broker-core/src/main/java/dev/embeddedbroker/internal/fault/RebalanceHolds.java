@@ -5,6 +5,7 @@ import dev.embeddedbroker.internal.group.GroupListener;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.MemberValue;
+import dev.embeddedbroker.internal.text.Words;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ final class RebalanceHolds implements GroupListener {
         });
     GroupState group = groups.find(groupId);
     if (group != null && !group.isEmpty() && !group.isStable()) {
-      fault.hit();
+      hit(fault, groupId);
     }
   }
 
@@ -40,8 +41,12 @@ final class RebalanceHolds implements GroupListener {
     groupOfHold.forEach(
         (fault, groupId) -> {
           if (groupId.equals(group.id()) && fault.isInForce()) {
-            fault.hit();
+            hit(fault, groupId);
           }
         });
+  }
+
+  private void hit(ArmedFault fault, String groupId) {
+    fault.hit(groups.time().now(), "a rebalance of group " + Words.quoted(groupId));
   }
 }

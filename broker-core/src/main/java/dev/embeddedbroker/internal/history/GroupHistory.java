@@ -10,6 +10,7 @@ import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.MemberValue;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The past of one group, within bounds of its own: rebalances, members, and who owned what. */
@@ -51,6 +53,13 @@ public final class GroupHistory {
   /** Whether members share partitions, and fetch in a way that tells nothing of redelivery. */
   public boolean isShared() {
     return shared;
+  }
+
+  /** Past and present members, in the order in which they joined. */
+  public List<MemberHistory> stays() {
+    return Stream.concat(pastMembers.stream(), members.values().stream())
+        .sorted(Comparator.comparingLong(member -> member.joinedAt))
+        .toList();
   }
 
   int membersWith(String clientId) {

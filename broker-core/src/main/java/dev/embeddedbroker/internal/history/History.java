@@ -41,14 +41,10 @@ import org.jspecify.annotations.Nullable;
 public final class History implements GroupListener, CallListener, ClusterListener {
   private static final int MOST_DELETED_GROUPS = 16;
   private static final int MOST_JUMPS = 256;
-  private static final int MOST_FAULTS = 256;
 
   public final Map<String, GroupHistory> groups = new LinkedHashMap<>();
   public final Set<String> autoCreated = new HashSet<>();
   public final ArrayDeque<Jump> jumps = new ArrayDeque<>();
-
-  /** When each fault hit a request, by its description. */
-  public final Map<String, Series> faultHits = new LinkedHashMap<>();
 
   public final Readers readers;
 
@@ -179,14 +175,6 @@ public final class History implements GroupListener, CallListener, ClusterListen
   }
 
   @Override
-  public void faultHit(Call<?, ?> call, String fault) {
-    faultHits.computeIfAbsent(fault, key -> new Series()).add(domain.time().now(), 0);
-    if (faultHits.size() > MOST_FAULTS) {
-      faultHits.remove(faultHits.keySet().iterator().next());
-    }
-  }
-
-  @Override
   public void journalCleared() {
     since = domain.time().now();
     List.copyOf(deletedGroups).forEach(this::forget);
@@ -194,7 +182,6 @@ public final class History implements GroupListener, CallListener, ClusterListen
     readers.forgetPast();
     jumps.clear();
     cluster.clear();
-    faultHits.clear();
   }
 
   @Override

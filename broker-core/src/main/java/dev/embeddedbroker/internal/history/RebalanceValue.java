@@ -48,6 +48,14 @@ public record RebalanceValue(
 
   @Override
   public String toString() {
+    return describe(MemberNames.PLAIN);
+  }
+
+  public List<String> causes(MemberNames names) {
+    return triggers.stream().map(trigger -> ((TriggerValue) trigger).describe(names)).toList();
+  }
+
+  public String describe(MemberNames names) {
     List<String> parts = new ArrayList<>();
     if (finishedAt.isEmpty()) {
       parts.add("under way");
@@ -58,7 +66,7 @@ public record RebalanceValue(
               + " paused up to "
               + Words.duration(longestPause().toMillis()));
     }
-    slowestMember.ifPresent(member -> parts.add("slowest " + Words.name(member)));
+    slowestMember.ifPresent(member -> parts.add("slowest " + names.of(member)));
     parts.add(moves.size() + " moved");
     if (redeliveries.isEmpty()) {
       parts.add("redeliveries unknown");
@@ -67,14 +75,18 @@ public record RebalanceValue(
       parts.add(Words.count(records, "record") + " fetched twice");
     }
     parts.add("lag " + lagBefore + (lagAfter.isPresent() ? " -> " + lagAfter.getAsLong() : ""));
-    return Words.some(triggers, 3) + ": " + String.join(", ", parts);
+    return Words.some(causes(names), 3) + ": " + String.join(", ", parts);
   }
 
   record TriggerValue(RebalanceCause cause, Optional<Member> member, Instant time)
       implements Rebalance.Trigger {
     @Override
     public String toString() {
-      String who = member.map(Words::name).orElse("a member");
+      return describe(MemberNames.PLAIN);
+    }
+
+    String describe(MemberNames names) {
+      String who = member.map(names::of).orElse("a member");
       return switch (cause) {
         case MEMBER_JOINED -> who + " joined";
         case MEMBER_LEFT -> who + " left";
@@ -119,14 +131,18 @@ public record RebalanceValue(
       implements Rebalance.Redelivery {
     @Override
     public String toString() {
+      return describe(MemberNames.PLAIN);
+    }
+
+    public String describe(MemberNames names) {
       return partition
           + (firstOffset == lastOffset
               ? " offset " + firstOffset
               : " offsets " + firstOffset + " to " + lastOffset)
           + ", fetched by "
-          + Words.name(from)
+          + names.of(from)
           + " and again by "
-          + Words.name(to);
+          + names.of(to);
     }
   }
 }

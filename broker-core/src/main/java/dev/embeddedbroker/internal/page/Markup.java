@@ -3,19 +3,16 @@ package dev.embeddedbroker.internal.page;
 import java.util.ArrayDeque;
 
 /** Writes HTML and SVG. Tags and attribute names are ours; every text and value is escaped. */
-final class Markup {
+public final class Markup {
   private final StringBuilder out = new StringBuilder();
   private final ArrayDeque<String> open = new ArrayDeque<>();
 
   /** Attributes are pairs of name and value. */
-  Markup open(String tag, Object... attributes) {
+  public Markup open(String tag, Object... attributes) {
     out.append('<').append(tag);
     for (int i = 0; i < attributes.length; i += 2) {
       out.append(' ').append(attributes[i]).append("=\"");
-      text(
-          attributes[i + 1] instanceof Double number
-              ? round(number)
-              : attributes[i + 1].toString());
+      text(attributes[i + 1].toString());
       out.append('"');
     }
     out.append('>');
@@ -23,21 +20,16 @@ final class Markup {
     return this;
   }
 
-  Markup close() {
+  public Markup close() {
     out.append("</").append(open.pop()).append('>');
     return this;
   }
 
-  Markup element(String tag, String text, Object... attributes) {
+  public Markup element(String tag, String text, Object... attributes) {
     return open(tag, attributes).text(text).close();
   }
 
-  /** An SVG shape with a tool tip. */
-  Markup shape(String tag, String tip, Object... attributes) {
-    return open(tag, attributes).element("title", tip).close();
-  }
-
-  Markup text(String text) {
+  public Markup text(String text) {
     for (int i = 0; i < text.length(); i++) {
       char next = text.charAt(i);
       switch (next) {
@@ -52,13 +44,13 @@ final class Markup {
     return this;
   }
 
-  Markup append(Markup other) {
+  public Markup append(Markup other) {
     out.append(other.out);
     return this;
   }
 
   static String round(double number) {
-    return Double.toString(Math.round(number * 10) / 10.0);
+    return Double.toString(Math.round(number * 100) / 100.0);
   }
 
   @Override

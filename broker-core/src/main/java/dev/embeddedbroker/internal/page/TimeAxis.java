@@ -12,9 +12,12 @@ import java.util.stream.IntStream;
  * logarithm of the time between them, so that a millisecond shows beside a week.
  */
 final class TimeAxis {
+  /** Places are in percent. */
+  static final double WIDTH = 100;
+
   private static final long LONG_GAP_MILLIS = 5000;
   private static final int MOST_LONG_GAPS = 5;
-  private static final double LONG_GAP_WIDTH = 70;
+  private static final double LONG_GAP_WIDTH = 8;
 
   private final long[] times;
   private final double[] places;
@@ -27,7 +30,7 @@ final class TimeAxis {
   }
 
   /** The events must include the first and the last time, and those must differ. */
-  TimeAxis(SortedSet<Long> events, double left, double width) {
+  TimeAxis(SortedSet<Long> events) {
     times = events.stream().mapToLong(Long::longValue).toArray();
     List<Gap> gaps =
         IntStream.range(1, times.length).mapToObj(i -> new Gap(times[i - 1], times[i])).toList();
@@ -38,9 +41,9 @@ final class TimeAxis {
             .limit(MOST_LONG_GAPS)
             .toList();
     double total = gaps.stream().mapToDouble(TimeAxis::weight).sum();
-    double shared = width - longGaps.size() * LONG_GAP_WIDTH;
+    double shared = WIDTH - longGaps.size() * LONG_GAP_WIDTH;
     places = new double[times.length];
-    places[0] = left;
+
     for (int i = 0; i < gaps.size(); i++) {
       Gap gap = gaps.get(i);
       places[i + 1] =

@@ -7,7 +7,9 @@ import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.fault.ArmedFault;
 import dev.embeddedbroker.internal.fault.FaultBoard;
+import dev.embeddedbroker.internal.fault.Hits;
 import dev.embeddedbroker.internal.history.History;
 import dev.embeddedbroker.internal.payload.RegistryHost;
 import dev.embeddedbroker.internal.text.Words;
@@ -95,7 +97,7 @@ public final class Facts {
         .toList();
   }
 
-  public List<List<String>> lastRecords(ClusterTopic topic) {
+  public List<LastRecords.Shown> lastRecords(ClusterTopic topic) {
     return new LastRecords(registry).of(topic);
   }
 
@@ -108,6 +110,8 @@ public final class Facts {
         + (history.autoCreated.contains(topic.name()) ? " (auto-created)" : "")
         + ": "
         + Words.count(records(topic), "record")
+        + " in "
+        + Words.count(ends.size(), "partition")
         + ", end offsets ["
         + Words.some(ends, MOST_PARTITIONS)
         + "]";
@@ -137,15 +141,32 @@ public final class Facts {
         .toList();
   }
 
-  public List<String> faultLines() {
+  List<String> faultLines() {
     return faults.stream()
         .map(FaultBoard.Made::fault)
         .map(
             fault ->
                 Words.plain(fault.toString())
                     + ": "
-                    + (fault.hits() == 0 ? "never hit" : Words.count(fault.hits(), "hit")))
+                    + hits(fault)
+                    + fault.sampleOfHits().stream()
+                        .findFirst()
+                        .map(hit -> ". " + describe(hit))
+                        .orElse(""))
         .toList();
+  }
+
+  public static String hits(ArmedFault fault) {
+    return fault.hits() == 0 ? "never hit" : Words.count(fault.hits(), "hit");
+  }
+
+  public String describe(Hits.Hit hit) {
+    return "Hit "
+        + hit.number()
+        + " at "
+        + Words.moment(hit.at() - history.since)
+        + ": "
+        + hit.what();
   }
 
   /** One line for each kind, in the order of their first appearance. */

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.report;
 
 import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.internal.group.CommittedOffset;
 import dev.embeddedbroker.internal.group.GroupLag;
 import dev.embeddedbroker.internal.group.GroupState;
@@ -9,7 +10,11 @@ import dev.embeddedbroker.internal.group.OwnOffsets;
 import dev.embeddedbroker.internal.history.GroupHistory;
 import dev.embeddedbroker.internal.history.History;
 import dev.embeddedbroker.internal.history.MemberHistory;
+import dev.embeddedbroker.internal.history.MemberNames;
 import dev.embeddedbroker.internal.history.PartitionHistory;
+import dev.embeddedbroker.internal.history.RebalanceLog;
+import dev.embeddedbroker.internal.history.RebalanceValue;
+import dev.embeddedbroker.internal.history.Tenures;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Backlog;
 import java.util.ArrayList;
@@ -34,6 +39,7 @@ public final class GroupFacts {
 
   private final Groups groups;
   private final SortedMap<PartitionId, Long> lag;
+  private @Nullable MemberNames names;
 
   GroupFacts(Groups groups, History all, String id) {
     this.groups = groups;
@@ -44,6 +50,13 @@ public final class GroupFacts {
     if (history != null && state != null) {
       history.reconcile(state.members());
     }
+  }
+
+  public MemberNames names() {
+    if (names == null) {
+      names = history == null ? MemberNames.PLAIN : MemberNames.of(history, groups.time().now());
+    }
+    return names;
   }
 
   boolean readsNothing() {
@@ -87,7 +100,7 @@ public final class GroupFacts {
     return state == null
         ? List.of()
         : state.members().stream()
-            .map(member -> Words.name(member) + " [" + Words.partitions(member.assignment()) + "]")
+            .map(member -> names().of(member) + " [" + Words.partitions(member.assignment()) + "]")
             .toList();
   }
 
@@ -122,7 +135,7 @@ public final class GroupFacts {
               .filter(member -> !member.answered)
               .map(
                   member ->
-                      Words.name(member.value) + " (last heard from " + ago(member.heardAt) + ")")
+                      names().of(member.value) + " (last heard from " + ago(member.heardAt) + ")")
               .toList();
       if (!awaited.isEmpty()) {
         reasons.add("Its rebalance waits for " + Words.some(awaited, MOST) + ".");
@@ -133,12 +146,37 @@ public final class GroupFacts {
 
   /** The latest rebalances, oldest first. */
   public List<String> rebalances(int most) {
-    return history == null
-        ? List.of()
-        : history.rebalances.stream()
-            .skip(Math.max(0, history.rebalances.size() - most))
-            .map(each -> "Rebalance " + each.number + ": " + each.value(groups.time().now()) + ".")
-            .toList();
+    if (history == null) {
+      return List.of();
+    }
+    Tenures tenures = new Tenures(history);
+    List<RebalanceLog> all = List.copyOf(history.rebalances);
+    List<String> lines = new ArrayList<>();
+    for (RebalanceLog log : all.subList(Math.max(0, all.size() - most), all.size())) {
+      RebalanceValue rebalance = log.value(groups.time().now());
+      String after =
+          tenures
+              .pauseAfter(rebalance)
+              .map(
+                  pause ->
+                      " Then "
+                          + whyPausedAfter(rebalance)
+                          + ": paused for "
+                          + Words.duration(pause.millis())
+                          + ".")
+              .orElse("");
+      lines.add("Rebalance " + log.number + ": " + rebalance.describe(names()) + "." + after);
+    }
+    return lines;
+  }
+
+  /** For a rebalance that left partitions with no owner. */
+  public String whyPausedAfter(Rebalance rebalance) {
+    long end = rebalance.finishedAt().orElseThrow().toEpochMilli();
+    return history != null
+            && history.stays().stream().anyMatch(stay -> stay.joinedAt < end && end < stay.leftAt)
+        ? "partitions were left with no owner"
+        : "the group was empty";
   }
 
   private List<PartitionId> behind() {
@@ -188,7 +226,7 @@ public final class GroupFacts {
     if (isShared()) {
       return partition
           + " is assigned to "
-          + Words.some(trail.members().stream().map(Words::name).toList(), MOST)
+          + Words.some(trail.members().stream().map(names()::of).toList(), MOST)
           + ".";
     }
     MemberHistory owner = trail.owners.get(0).trail();
@@ -208,7 +246,7 @@ public final class GroupFacts {
                 ? " nothing was ever committed"
                 : " the last commit was " + ago(commit.committedAt());
     return "Member "
-        + Words.name(owner.value)
+        + names().of(owner.value)
         + progress
         + committed
         + (isSilent(owner) ? ". It was last heard from " + ago(owner.heardAt) : "")

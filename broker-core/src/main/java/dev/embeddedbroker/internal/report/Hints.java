@@ -12,6 +12,7 @@ import dev.embeddedbroker.internal.group.MemberValue;
 import dev.embeddedbroker.internal.group.share.ShareGroup;
 import dev.embeddedbroker.internal.group.share.SharePartition;
 import dev.embeddedbroker.internal.history.History;
+import dev.embeddedbroker.internal.history.MemberNames;
 import dev.embeddedbroker.internal.log.PartitionLog;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.txn.TransactionView;
@@ -177,23 +178,25 @@ final class Hints {
               List<MemberValue> members = group.members();
               int partitions =
                   members.stream().mapToInt(member -> member.assignment().size()).sum();
+              if (partitions == 0 || partitions >= members.size()) {
+                return Stream.<String>empty();
+              }
+              MemberNames names = new GroupFacts(domain.groups(), history, group.id()).names();
               List<String> idle =
                   members.stream()
                       .filter(member -> member.assignment().isEmpty())
-                      .map(Words::name)
+                      .map(names::of)
                       .toList();
-              return partitions == 0 || partitions >= members.size()
-                  ? Stream.empty()
-                  : Stream.of(
-                      "Group "
-                          + Words.quoted(group.id())
-                          + " has "
-                          + members.size()
-                          + " members for "
-                          + Words.count(partitions, "partition")
-                          + ", so no record goes to "
-                          + Words.some(idle, 3)
-                          + ". A consumer that is to see every record needs a group.id of its own.");
+              return Stream.of(
+                  "Group "
+                      + Words.quoted(group.id())
+                      + " has "
+                      + members.size()
+                      + " members for "
+                      + Words.count(partitions, "partition")
+                      + ", so no record goes to "
+                      + Words.some(idle, 3)
+                      + ". A consumer that is to see every record needs a group.id of its own.");
             });
   }
 

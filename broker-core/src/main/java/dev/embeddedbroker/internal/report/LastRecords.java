@@ -7,19 +7,23 @@ import dev.embeddedbroker.internal.log.PartitionLog;
 import dev.embeddedbroker.internal.payload.RegistryHost;
 import dev.embeddedbroker.internal.text.Words;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
-import org.apache.kafka.common.header.Header;
+import java.util.stream.Stream;
 import org.apache.kafka.common.record.internal.Record;
 import org.jspecify.annotations.Nullable;
 
-/** The last few records of a topic, as rows of text. */
+/** The last few records of a topic, as text. */
 public final class LastRecords {
-  public static final List<String> COLUMNS =
-      List.of("Partition", "Offset", "Key", "Value", "Headers");
-  private static final int MOST = 10;
+  public static final int MOST = 10;
+
+  // One more than are shown, which tells whether any are left out.
+  private static final int TAKEN = MOST + 1;
+  private static final int MOST_BYTES_IN_HEX = 48;
   private static final int MOST_HEADERS = 8;
   private static final int MOST_BYTES = 1024;
 
@@ -29,72 +33,103 @@ public final class LastRecords {
     this.registry = registry;
   }
 
+  /** Bytes as text, after a remark of ours where the text alone would mislead. */
+  public record Content(String remark, String text) {}
+
+  public record Header(String name, Content value) {}
+
+  public record Shown(
+      int partition,
+      String offset,
+      Content key,
+      Content value,
+      List<Header> headers,
+      int furtherHeaders) {}
+
   private record Stored(Partition partition, Batch batch) {}
 
-  List<List<String>> of(ClusterTopic topic) {
+  List<Shown> of(ClusterTopic topic) {
     List<Stored> latest = new ArrayList<>();
     for (Partition partition : topic.partitions()) {
       List<Batch> batches = partition.hasLog() ? partition.log().batchesFrom(0) : List.of();
       // Twice as many, as each may be followed by its transaction's marker.
-      batches.subList(Math.max(0, batches.size() - 2 * MOST), batches.size()).stream()
+      batches.subList(Math.max(0, batches.size() - 2 * TAKEN), batches.size()).stream()
           .filter(batch -> !batch.isControl())
           .forEach(batch -> latest.add(new Stored(partition, batch)));
     }
     latest.sort(Comparator.comparingLong(stored -> stored.batch.arrival()));
-    List<List<String>> rows = new ArrayList<>();
-    for (int i = latest.size() - 1; i >= 0 && rows.size() < MOST; i--) {
-      rows.addAll(0, rows(latest.get(i), MOST - rows.size()));
+    List<Shown> rows = new ArrayList<>();
+    for (int i = latest.size() - 1; i >= 0 && rows.size() < TAKEN; i--) {
+      rows.addAll(0, rows(latest.get(i), TAKEN - rows.size()));
     }
     return rows;
   }
 
-  private List<List<String>> rows(Stored stored, int most) {
+  private List<Shown> rows(Stored stored, int most) {
     PartitionLog log = stored.partition.log();
     Batch batch = stored.batch;
-    String partition = String.valueOf(stored.partition.index());
+
     String status =
         log.isCommittedData(batch)
             ? ""
             : log.transactions().isAborted(batch) ? " (aborted)" : " (pending)";
     long first = Math.max(log.startOffset(), batch.lastOffset() + 1 - most);
-    List<List<String>> rows = new ArrayList<>();
+    List<Shown> rows = new ArrayList<>();
     batch.forEachRecord(
         record -> {
           if (record.offset() >= first) {
             rows.add(
-                List.of(
-                    partition,
+                new Shown(
+                    stored.partition.index(),
                     record.offset() + status,
-                    decoded(record.key()),
-                    decoded(record.value()),
-                    headers(record)));
+                    decoded(record.key(), "no key"),
+                    decoded(record.value(), "tombstone"),
+                    headers(record),
+                    Math.max(0, record.headers().length - MOST_HEADERS)));
           }
         });
     return rows;
   }
 
-  private String decoded(@Nullable ByteBuffer bytes) {
+  private Content decoded(@Nullable ByteBuffer bytes, String absent) {
     return registry == null || bytes == null
-        ? text(bytes)
-        : registry.decode(bytes.slice()).map(Words::plain).orElseGet(() -> text(bytes));
+        ? content(bytes, absent)
+        : registry
+            .decode(bytes.slice())
+            .map(text -> new Content("", Words.plain(text)))
+            .orElseGet(() -> content(bytes, absent));
   }
 
-  private static String headers(Record record) {
-    List<String> headers = new ArrayList<>();
-    for (Header header : record.headers()) {
-      byte[] value = header.value();
-      headers.add(
-          Words.plain(header.key()) + "=" + text(value == null ? null : ByteBuffer.wrap(value)));
+  private static List<Header> headers(Record record) {
+    return Stream.of(record.headers())
+        .limit(MOST_HEADERS)
+        .map(
+            header ->
+                new Header(
+                    Words.plain(header.key()),
+                    content(
+                        header.value() == null ? null : ByteBuffer.wrap(header.value()),
+                        "no value")))
+        .toList();
+  }
+
+  private static Content content(@Nullable ByteBuffer bytes, String absent) {
+    if (bytes == null || !bytes.hasRemaining()) {
+      return new Content(bytes == null ? absent : "empty", "");
     }
-    return Words.some(headers, MOST_HEADERS);
-  }
-
-  private static String text(@Nullable ByteBuffer bytes) {
-    return bytes == null
-        ? "null"
-        : Words.plain(
-            StandardCharsets.UTF_8
-                .decode(bytes.slice(bytes.position(), Math.min(MOST_BYTES, bytes.remaining())))
-                .toString());
+    int size = bytes.remaining();
+    ByteBuffer start = bytes.slice(bytes.position(), Math.min(MOST_BYTES, size));
+    CharBuffer chars = CharBuffer.allocate(start.remaining());
+    boolean isUtf8 =
+        !StandardCharsets.UTF_8.newDecoder().decode(start, chars, size <= MOST_BYTES).isError();
+    String text = chars.flip().toString();
+    if (isUtf8 && text.indexOf(0) < 0) {
+      return new Content("", Words.plain(text));
+    }
+    byte[] first = new byte[Math.min(MOST_BYTES_IN_HEX, size)];
+    bytes.slice().get(first);
+    return new Content(
+        Words.count(size, "byte") + " in hex:",
+        HexFormat.ofDelimiter(" ").formatHex(first) + (first.length < size ? " ..." : ""));
   }
 }
