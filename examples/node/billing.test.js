@@ -15,14 +15,15 @@ async function call(method, url, body) {
 
 const post = (path, body) => call("POST", broker.controlUrl + path, body);
 
-beforeEach(async () => {
-  broker = await call("POST", process.env.EMBEDDEDBROKER_CONTROL_URL + "/brokers", { topics: ["orders", "invoices"] });
+beforeEach(async (t) => {
+  broker = await call("POST", process.env.EMBEDDEDBROKER_CONTROL_URL + "/brokers", { name: t.name, topics: ["orders", "invoices"] });
   stop = await billing.start(broker.bootstrapServers);
 });
 
-afterEach(async () => {
+afterEach(async (t) => {
   await stop();
-  await call("DELETE", broker.controlUrl); // fails the test if a fault never hit
+  // This fails the test if a fault never hit. For a test that failed, `run` prints the report and writes its page.
+  await call("DELETE", `${broker.controlUrl}?failed=${!t.passed}`);
 });
 
 test("bills an order", async () => {

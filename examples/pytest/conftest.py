@@ -33,9 +33,15 @@ class Broker:
         return call("POST", self.url + path, body)
 
 
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item):
+    if (yield).get_result().failed:
+        item.has_failed = True
+
+
 @pytest.fixture
-def broker():
-    started = Broker(topics=["orders", "invoices"])
+def broker(request):
+    started = Broker(name=request.node.name, topics=["orders", "invoices"])
     yield started
-    print(started.get("/report")["text"])  # pytest shows it only for a test that fails
-    call("DELETE", started.url)  # fails the test if a fault never hit
+    # This fails the test if a fault never hit. For a test that failed, `run` prints the report and writes its page.
+    call("DELETE", started.url + "?failed=" + json.dumps(hasattr(request.node, "has_failed")))

@@ -3,12 +3,13 @@ package dev.embeddedbroker.compat.clients;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The registry, the live report and the search, with real programs. */
+/** The registry, the control API, {@code run} and the search, with real programs. */
 class OutsideTheJvmIT {
   private static final String PYTHON = System.getProperty("clients.confluentPython", "python3");
 
@@ -37,11 +38,53 @@ class OutsideTheJvmIT {
   }
 
   @Test
-  void liveReportFollowsTheBrokerInABrowser() throws Exception {
+  void clientGeneratedFromOpenApiIsTypedAndWorks() throws Exception {
+    String script =
+        """
+        set -e
+        cd clients
+        PATH=node_modules/.bin:$PATH
+        openapi-typescript $EMBEDDEDBROKER_CONTROL_URL/openapi.json -o generated/control-api.d.ts >&2
+        tsc --strict --skipLibCheck --module nodenext --target es2022 --outDir generated generated-client.mts
+        node generated/generated-client.mjs
+        """;
+    try (Program run = Program.standalone("run", "--reports=off", "--", "sh", "-c", script)) {
+      assertThat(run.awaitExit()).as("%s", run).isZero();
+      assertThat(run.out()).containsExactly("stored 1", "1 TEA by", "hits 0", "400");
+    }
+  }
+
+  @Test
+  void failingPytestGetsThePageOfItsOwnBroker(@TempDir Path folder) throws Exception {
+    Files.copy(Path.of("../examples/pytest/conftest.py"), folder.resolve("conftest.py"));
+    Files.writeString(
+        folder.resolve("test_it.py"),
+        """
+        def test_fails(broker):
+            broker.post("/topics/orders/records", value="tea")
+            assert False
+
+        def test_passes(broker):
+            pass
+        """);
     try (Program run =
         Program.standalone(
-            "run", "--reports=off", "--topic=orders", "--", "node", "clients/live-report.js")) {
-      assertThat(run.awaitExit()).as("%s", run).isZero();
+            "run", "--reports=" + folder, "--", PYTHON, "-m", "pytest", folder.toString())) {
+      assertThat(run.awaitExit()).as("%s", run).isOne();
+      assertThat(String.join("\n", run.err()))
+          .contains("orders: 1 record", "Timeline: " + folder.toUri() + "Run.test_fails-")
+          .containsOnlyOnce("Embedded broker at");
+    }
+  }
+
+  @Test
+  void runKillsACommandThatIgnoresItsSignal() throws Exception {
+    try (Program run =
+        Program.standalone(
+            "run", "--", "sh", "-c", "trap '' TERM; echo ready; tail -f /dev/null")) {
+      run.awaitLine("ready");
+      assertThat(run.stop()).singleElement().asString().endsWith("10 s after SIGTERM");
+      assertThat(run.awaitExit()).isEqualTo(137);
     }
   }
 

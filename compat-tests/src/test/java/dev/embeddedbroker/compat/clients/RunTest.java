@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,6 +62,46 @@ class RunTest {
   }
 
   @Test
+  void secondSignalKillsACommandThatIgnoresThem() throws Exception {
+    try (Program run = run("trap '' TERM; echo ready; tail -f /dev/null")) {
+      run.awaitLine("ready");
+      await().atMost(Duration.ofMinutes(1)).until(run::endsWhenAsked);
+      assertThat(run.awaitExit()).isEqualTo(137);
+      assertThat(run.err())
+          .containsExactly("embedded-broker: Killing the command at a second signal");
+    }
+  }
+
+  @Test
+  void failureGetsTheReportsOfTheTestsOwnBrokers() throws Exception {
+    Path end = folder.resolve("end");
+    try (Program run =
+        run(
+            "mkfifo '"
+                + end
+                + "'; echo url $EMBEDDEDBROKER_CONTROL_URL; cat '"
+                + end
+                + "'; exit 1")) {
+      String brokers = run.awaitLine("url ") + "/brokers";
+      List<String> verdicts = List.of("?failed=true", "?failed=false", "");
+      for (int id = 1; id <= verdicts.size(); id++) {
+        call("POST", brokers, "{\"name\":\"test/" + id + "\",\"topics\":[\"topic" + id + "\"]}");
+        call("DELETE", brokers + "/" + id + verdicts.get(id - 1), "");
+      }
+      Files.writeString(end, "");
+
+      assertThat(run.awaitExit()).isOne();
+      assertThat(run.err())
+          .filteredOn(line -> line.contains("Embedded broker at"))
+          .map(line -> line.split(":")[0])
+          .containsExactly("Broker 1, \"test/1\"", "Broker 3, \"test/3\"");
+      assertThat(folder)
+          .isDirectoryContaining("glob:**/Run.test_1-*.html")
+          .isDirectoryNotContaining("glob:**/Run.test_2-*");
+    }
+  }
+
+  @Test
   void verboseLogsGroupsAndRequestsButNoSecret() throws Exception {
     String module = "org.apache.kafka.common.security.plain.PlainLoginModule required ";
     try (Program broker =
@@ -97,6 +141,16 @@ class RunTest {
           .anyMatch(line -> line.matches("TRACE .*SASL_AUTHENTICATE.*"))
           .noneMatch(line -> line.contains("sesame"));
     }
+  }
+
+  private static void call(String method, String url, String body) throws Exception {
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create(url))
+            .method(method, HttpRequest.BodyPublishers.ofString(body))
+            .build();
+    HttpResponse<String> answer =
+        HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
+    assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
   }
 
   private Program run(String script, String... flags) throws IOException {

@@ -1,11 +1,14 @@
 package dev.embeddedbroker.standalone.internal;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.Report;
+import dev.embeddedbroker.standalone.internal.control.Brokers;
 import dev.embeddedbroker.standalone.internal.control.ControlServer;
 import dev.embeddedbroker.standalone.internal.process.Child;
 import dev.embeddedbroker.standalone.internal.process.Signals;
 import java.io.IOException;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Objects;
 import picocli.CommandLine.Command;
 
 /** Runs one command beside a broker. */
@@ -16,7 +19,7 @@ import picocli.CommandLine.Command;
 final class Run extends Subcommand {
   private static final int NOT_FOUND = 127;
 
-  private int written;
+  private final TestBrokers closed = new TestBrokers();
 
   @Override
   public Integer call() throws InterruptedException {
@@ -24,6 +27,7 @@ final class Run extends Subcommand {
     try (ControlServer control = flags.startControl();
         Broker broker = flags.builder(0).start()) {
       control.serve(broker);
+      control.brokers().listen(closed);
       Signals signals = new Signals();
       int status;
       try (Child child =
@@ -36,12 +40,12 @@ final class Run extends Subcommand {
         System.err.println("embedded-broker: " + e.getMessage());
         return NOT_FOUND;
       }
-      for (Broker each : control.brokers()) {
-        boolean sound = verify(each);
-        status = status == 0 && !sound ? 1 : status;
-        if (status != 0 && !signals.anyCame()) {
-          report(each);
-        }
+      Map<Brokers.Label, Broker> running = control.brokers().running();
+      for (Broker each : running.values()) {
+        status = !verify(each) && status == 0 ? 1 : status;
+      }
+      if (status != 0 && !signals.anyCame()) {
+        report(running, broker);
       }
       return status;
     }
@@ -57,9 +61,21 @@ final class Run extends Subcommand {
     }
   }
 
-  private void report(Broker broker) {
-    AssertionError carrier = new AssertionError();
-    reportsOf(String.join(" ", command) + written++).attach(carrier, broker);
-    Stream.of(carrier.getSuppressed()).forEach(report -> System.err.println(report.getMessage()));
+  private void report(Map<Brokers.Label, Broker> running, Broker main) {
+    boolean testsHadTheirOwn = closed.anyClosed() || running.size() > 1;
+    closed.describe(this::save).forEach(System.err::println);
+    running.forEach(
+        (label, broker) -> {
+          if (broker != main || !testsHadTheirOwn || !main.requests().isEmpty()) {
+            Report report = broker.report();
+            System.err.println(
+                (testsHadTheirOwn ? label + ": " : "") + report.text() + save(label, report));
+          }
+        });
+  }
+
+  private String save(Brokers.Label label, Report report) {
+    String name = Objects.requireNonNullElse(label.name(), "broker-" + label.id());
+    return reportsOf(name, String.join(" ", command) + label).save(report);
   }
 }

@@ -48,8 +48,12 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   FailureReports reportsOf(String run) {
+    return reportsOf("", run);
+  }
+
+  FailureReports reportsOf(String name, String run) {
     System.setProperty("embeddedbroker.reports", reports);
-    return new FailureReports(new TestName(getClass(), "", run));
+    return new FailureReports(new TestName(getClass(), name, run));
   }
 
   Map<String, String> environment(Map<String, Object> clientConfig, ControlServer control) {

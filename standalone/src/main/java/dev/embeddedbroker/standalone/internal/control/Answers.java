@@ -25,6 +25,7 @@ final class Answers {
 
   record BrokerInfo(
       String id,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String name,
       String bootstrapServers,
       String controlUrl,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String schemaRegistryUrl) {}

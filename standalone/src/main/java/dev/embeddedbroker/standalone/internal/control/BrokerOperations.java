@@ -33,6 +33,7 @@ final class BrokerOperations {
             "Starts a further broker. Its controlUrl takes all of these calls.",
             BrokerInfo.class,
             request -> describe(request.brokers().start(request), request),
+            "name:string",
             "topics:strings",
             "config:object",
             "nodes:integer",
@@ -47,8 +48,9 @@ final class BrokerOperations {
             request -> describe(request.brokers().get(request.variable("broker")), request)),
         doing(
             "DELETE /brokers/{broker}",
-            "Verifies and closes a broker. It closes even if that fails.",
-            request -> request.brokers().close(request.variable("broker"))),
+            "Verifies and closes a broker. It closes even if that fails. With failed, its test says whether run is to report on it.",
+            request -> request.brokers().close(request.variable("broker"), verdict(request)),
+            "failed:boolean"),
         doing(
             "POST /reset",
             "Empties the broker for the next test, under its running clients.",
@@ -109,9 +111,17 @@ final class BrokerOperations {
     return doing("POST /nodes/{node}/" + word, summary, request -> action.accept(request.node()));
   }
 
+  private static Brokers.Verdict verdict(Request request) {
+    if (!request.has("failed")) {
+      return Brokers.Verdict.UNKNOWN;
+    }
+    return request.flag("failed") ? Brokers.Verdict.FAILED : Brokers.Verdict.PASSED;
+  }
+
   private static BrokerInfo describe(Brokers.Hosted hosted, Request request) {
     return new BrokerInfo(
         hosted.id(),
+        hosted.label().name(),
         hosted.broker().bootstrapServers(),
         request.root() + "/brokers/" + hosted.id(),
         (String) hosted.broker().clientConfig().get(RegistryHost.URL_CONFIG));

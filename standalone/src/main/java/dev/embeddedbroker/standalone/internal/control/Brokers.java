@@ -1,12 +1,14 @@
 package dev.embeddedbroker.standalone.internal.control;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.Report;
 import dev.embeddedbroker.internal.cluster.TopicText;
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
 import dev.embeddedbroker.internal.text.Words;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The brokers behind one control API: the one of the command line, and those that tests start. */
 public final class Brokers {
@@ -26,8 +29,36 @@ public final class Brokers {
   private final Supplier<BrokerBuilder> builders;
   private final InetSocketAddress registryAddress;
 
+  private volatile Listener listener = (label, verdict, report) -> {};
+
+  /**
+   * @param name what the caller has called the broker, which is usually the name of its test
+   */
+  public record Label(String id, @Nullable String name) {
+    @Override
+    public String toString() {
+      return "Broker " + id + (name == null ? "" : ", " + Words.quoted(name));
+    }
+  }
+
+  /** How the test of a broker ended. */
+  public enum Verdict {
+    PASSED,
+    FAILED,
+    UNKNOWN
+  }
+
+  /** Hears of a broker just before a caller closes it. */
+  public interface Listener {
+    void closing(Label label, Verdict verdict, Supplier<Report> report);
+  }
+
   /** A broker, and the faults and rivals that callers know by number. */
-  record Hosted(String id, Broker broker, List<Object> handles) {
+  record Hosted(Label label, Broker broker, List<Object> handles) {
+    String id() {
+      return label.id;
+    }
+
     synchronized int keep(Object handle) {
       handles.add(handle);
       return handles.size();
@@ -52,8 +83,19 @@ public final class Brokers {
     this.registryAddress = registryAddress;
   }
 
+  public void listen(Listener listener) {
+    this.listener = listener;
+  }
+
+  /** The main broker comes first. */
+  public Map<Label, Broker> running() {
+    Map<Label, Broker> running = new LinkedHashMap<>();
+    all().forEach(each -> running.put(each.label, each.broker));
+    return running;
+  }
+
   void setMain(Broker broker) {
-    byId.put(MAIN, new Hosted(MAIN, broker, new ArrayList<>()));
+    byId.put(MAIN, new Hosted(new Label(MAIN, null), broker, new ArrayList<>()));
   }
 
   Hosted get(String id) {
@@ -66,7 +108,8 @@ public final class Brokers {
 
   List<Hosted> all() {
     return byId.values().stream()
-        .sorted(Comparator.comparing(each -> each.id.equals(MAIN) ? 0 : Integer.parseInt(each.id)))
+        .sorted(
+            Comparator.comparing(each -> each.id().equals(MAIN) ? 0 : Integer.parseInt(each.id())))
         .toList();
   }
 
@@ -99,18 +142,30 @@ public final class Brokers {
     if (request.flag("schemaRegistry")) {
       builder.schemaRegistry(registryAddress);
     }
+    String name = request.has("name") ? Words.plain(request.text("name")) : null;
     Hosted hosted =
-        new Hosted(Integer.toString(started.incrementAndGet()), builder.start(), new ArrayList<>());
-    byId.put(hosted.id, hosted);
+        new Hosted(
+            new Label(Integer.toString(started.incrementAndGet()), name),
+            builder.start(),
+            new ArrayList<>());
+    byId.put(hosted.id(), hosted);
     return hosted;
   }
 
-  void close(String id) {
+  void close(String id, Verdict told) {
     Hosted hosted = get(id);
     if (id.equals(MAIN)) {
       throw new IllegalStateException("The main broker ends with its process");
     }
     byId.remove(id);
-    hosted.broker.close();
+    Verdict verdict = Verdict.FAILED;
+    try (Broker broker = hosted.broker) {
+      try {
+        broker.verify();
+        verdict = told;
+      } finally {
+        listener.closing(hosted.label, verdict, broker::report);
+      }
+    }
   }
 }

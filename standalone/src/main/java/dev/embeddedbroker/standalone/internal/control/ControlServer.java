@@ -76,8 +76,8 @@ public final class ControlServer implements AutoCloseable {
     return url;
   }
 
-  public List<Broker> brokers() {
-    return brokers.all().stream().map(Brokers.Hosted::broker).toList();
+  public Brokers brokers() {
+    return brokers;
   }
 
   @Override

@@ -52,7 +52,7 @@ final class OpenApi {
             name ->
                 parameter(json, name, "path", true)
                     .put("type", NUMBERED.contains(name) ? "integer" : "string"));
-    if (operation.method().equals("GET")) {
+    if (!operation.method().equals("POST")) {
       for (Operation.Field field : operation.fields()) {
         describe(field, parameter(json, field.name(), "query", field.required()));
       }

@@ -81,7 +81,8 @@ public final class FailureReports {
     return timeline.strip();
   }
 
-  private String save(Report report) {
+  /** Writes the page, and gives a line break and the line that links it, or nothing. */
+  public synchronized String save(Report report) {
     try {
       timeline =
           ReportFiles.write(report.html(), test, reported.size(), settings)
