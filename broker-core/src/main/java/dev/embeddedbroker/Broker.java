@@ -57,8 +57,9 @@ public interface Broker extends AutoCloseable {
 
   /**
    * Returns the config for one instance of a Kafka Streams application: {@link #clientConfig()},
-   * the application's id, a commit interval of 100 ms, and a new state directory that is deleted
-   * when the broker closes. To restart an instance with its state, use the same map again.
+   * the application's id, a commit interval of 100 ms unless the broker has {@link
+   * Builder#kafkaDefaults()}, and a new state directory that is deleted when the broker closes. To
+   * restart an instance with its state, use the same map again.
    */
   Map<String, Object> streamsConfig(String applicationId);
 

@@ -111,14 +111,13 @@ final class SpringTestExtension extends BrokerCallbacks
       // Only a field that wants the broker loads the context: people start their stubs in this
       // method.
       injector(context).injectStaticFields();
+      if (context.getTestInstance().isPresent()
+          || JupiterContexts.autowires(method.getExecutable())) {
+        // The context is loaded, and the method may send through its beans.
+        broker(context, "The class");
+      }
       if (site(context).orElseThrow().scope() == Scope.CLASS) {
-        context
-            .getTestInstance()
-            .ifPresent(
-                instance -> {
-                  broker(context, "The class");
-                  injector(context).injectFields(instance);
-                });
+        context.getTestInstance().ifPresent(injector(context)::injectFields);
       }
     }
     invocation.proceed();
@@ -169,10 +168,22 @@ final class SpringTestExtension extends BrokerCallbacks
     SharedBroker shared = JupiterContexts.bean(context, SharedBroker.class);
     Site site = site(context).orElseThrow();
     boolean keepsRecords = site.scope() == Scope.CLASS;
-    if (keepsRecords) {
-      Stores.lease(site.context(), shared).get(AutoCloseable.class, () -> shared::endClass);
-    }
-    if (isOneTest(context)) {
+    Stores.lease(site.context(), shared)
+        .get(
+            AutoCloseable.class,
+            () -> {
+              AutoCloseable schemas = shared.beginClass()::run;
+              return () -> {
+                try (schemas) {
+                  if (keepsRecords) {
+                    shared.endClass();
+                  }
+                }
+              };
+            });
+    if (!isOneTest(context)) {
+      shared.awaitReady();
+    } else {
       SharedBroker.Turn turn =
           shared.beginTest(new Tenant(context.getUniqueId()), Stores.reports(context));
       Stores.endWith(context, keepsRecords ? turn::endAndKeepRecords : turn::endAndReset);

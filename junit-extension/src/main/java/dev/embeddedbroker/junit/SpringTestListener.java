@@ -30,6 +30,7 @@ final class SpringTestListener implements TestExecutionListener, Ordered {
   private @Nullable ClassRun run;
   private boolean keepsRecords;
   private @Nullable SharedBroker used;
+  private Runnable restoreSchemas = () -> {};
 
   /**
    * After the listener that replaces a dirty context before a test, and before the one that
@@ -59,11 +60,18 @@ final class SpringTestListener implements TestExecutionListener, Ordered {
     begun.requireSupport(Declaration.of(annotation.get()));
   }
 
+  /** TestNG runs its class's set-up after this. */
+  @Override
+  public void prepareTestInstance(TestContext context) {
+    if (run != null) {
+      brokerOf(context).awaitReady();
+    }
+  }
+
   @Override
   public void beforeTestMethod(TestContext context) {
     if (run != null) {
-      SharedBroker shared = context.getApplicationContext().getBean(SharedBroker.class);
-      used = shared;
+      SharedBroker shared = brokerOf(context);
       TestName test = new TestName(context.getTestClass(), context.getTestMethod().getName());
       turn.set(
           shared.beginTest(new Tenant(UUID.randomUUID().toString()), new FailureReports(test)));
@@ -98,7 +106,25 @@ final class SpringTestListener implements TestExecutionListener, Ordered {
       if (ending != null && used != null && keepsRecords) {
         used.endClass();
       }
+    } finally {
+      endSchemas();
     }
+  }
+
+  private synchronized SharedBroker brokerOf(TestContext context) {
+    SharedBroker shared = context.getApplicationContext().getBean(SharedBroker.class);
+    if (shared != used) {
+      endSchemas();
+      used = shared;
+      restoreSchemas = shared.beginClass();
+    }
+    return shared;
+  }
+
+  private synchronized void endSchemas() {
+    restoreSchemas.run();
+    restoreSchemas = () -> {};
+    used = null;
   }
 
   private static String skipClassOf(Class<?> testClass) {

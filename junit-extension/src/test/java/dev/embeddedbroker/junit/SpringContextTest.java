@@ -201,8 +201,7 @@ class SpringContextTest {
           .isEqualTo(broker.clientConfig().get("sasl.jaas.config"));
       assertThat(environment.getProperty("spring.kafka.properties.sasl.mechanism"))
           .isEqualTo("OWN");
-      assertThat(environment.getProperty("spring.kafka.consumer.auto-offset-reset"))
-          .isEqualTo("earliest");
+      assertThat(environment.getProperty("spring.kafka.consumer.auto-offset-reset")).isNull();
     }
   }
 

@@ -14,6 +14,7 @@ import dev.embeddedbroker.kit.internal.search.Budget;
 import dev.embeddedbroker.kit.internal.search.Search;
 import dev.embeddedbroker.kit.internal.search.SearchRun;
 import dev.embeddedbroker.kit.internal.shared.PropertyNames;
+import dev.embeddedbroker.kit.internal.shared.SchemaScopes;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
 import dev.embeddedbroker.kit.internal.targets.Target;
@@ -226,6 +227,7 @@ public final class ManagedBroker implements TestBroker {
    */
   public final class Test {
     private final FailureReports reports;
+    private final Runnable restoreSchemas = SchemaScopes.begin(broker);
     private @Nullable Throwable failure;
 
     private Test(FailureReports reports) {
@@ -250,12 +252,24 @@ public final class ManagedBroker implements TestBroker {
 
     /** Ends the test, and empties the broker for the next one under its running clients. */
     public void endAndReset() {
-      endAnd(() -> Uninterrupted.run(() -> SharedBroker.reset(broker, target)));
+      endAnd(() -> Uninterrupted.run(this::reset));
     }
 
     /** Ends the test, and closes the broker. */
     public void endAndClose() {
       endAnd(ManagedBroker.this::close);
+    }
+
+    private void reset() {
+      try {
+        SchemaScopes.checkCachedSchemas(broker);
+      } finally {
+        try {
+          SharedBroker.reset(broker, target);
+        } finally {
+          restoreSchemas.run();
+        }
+      }
     }
 
     private void endAnd(Runnable last) {

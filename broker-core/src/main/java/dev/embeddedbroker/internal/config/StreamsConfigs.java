@@ -14,19 +14,24 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Makes configs for Kafka Streams whose state lasts no longer than the broker's records. */
 public final class StreamsConfigs {
+  public static final String COMMIT_INTERVAL = "commit.interval.ms";
+
   /** Streams keeps output in its cache until it commits, by default every 30 s. */
-  public static final int COMMIT_INTERVAL_MILLIS = 100;
+  private static final int COMMIT_INTERVAL_MILLIS = 100;
 
   private final List<Path> folders = new CopyOnWriteArrayList<>();
 
   /** Each has a folder of its own, because two instances of an application cannot share one. */
-  public Map<String, Object> make(Map<String, Object> clientConfig, String applicationId) {
+  public Map<String, Object> make(
+      Map<String, Object> clientConfig, String applicationId, boolean kafkaDefaults) {
     if (Objects.requireNonNull(applicationId, "The id of an application").isBlank()) {
       throw new IllegalArgumentException("The id of an application cannot be blank");
     }
     Map<String, Object> config = new HashMap<>(clientConfig);
     config.put("application.id", applicationId);
-    config.put("commit.interval.ms", COMMIT_INTERVAL_MILLIS);
+    if (!kafkaDefaults) {
+      config.put(COMMIT_INTERVAL, COMMIT_INTERVAL_MILLIS);
+    }
     try {
       Path folder = Files.createTempDirectory("embedded-broker-streams-");
       folders.add(folder);

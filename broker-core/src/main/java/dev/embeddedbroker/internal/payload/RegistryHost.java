@@ -37,6 +37,9 @@ public interface RegistryHost extends SchemaRegistry, AutoCloseable {
    */
   Optional<String> reuse(String subject, int id);
 
+  /** The subjects that {@link #reuse} may add to. */
+  List<String> formerSubjects();
+
   @Override
   void close();
 

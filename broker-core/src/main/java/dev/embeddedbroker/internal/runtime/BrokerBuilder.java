@@ -104,7 +104,7 @@ public final class BrokerBuilder implements Broker.Builder {
   }
 
   public Additions additions() {
-    return new Additions(List.copyOf(fixtures), registry);
+    return new Additions(List.copyOf(fixtures), registry, kafkaDefaults);
   }
 
   /** For an owner that loads them itself. */

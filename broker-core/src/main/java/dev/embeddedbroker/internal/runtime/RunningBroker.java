@@ -127,7 +127,7 @@ final class RunningBroker implements Broker, Idle.Owner, TrialHost {
     if (loop.isClosed()) {
       throw new BrokerClosedException(null);
     }
-    return streams.make(clientConfig(), applicationId);
+    return streams.make(clientConfig(), applicationId, loop.spec().kafkaDefaults());
   }
 
   @Override

@@ -153,6 +153,13 @@ public final class RegistryServer implements RegistryHost {
   }
 
   @Override
+  public List<String> formerSubjects() {
+    synchronized (subjects) {
+      return subjects.formerSubjects();
+    }
+  }
+
+  @Override
   public void close() {
     removeFaults();
     server.stop(0);

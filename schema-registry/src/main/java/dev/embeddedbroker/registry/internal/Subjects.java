@@ -138,6 +138,10 @@ final class Subjects {
     };
   }
 
+  List<String> formerSubjects() {
+    return retired.stream().map(Map.Entry::getKey).distinct().toList();
+  }
+
   void reuse(String subject, int id) {
     if (retired.remove(Map.entry(subject, id))) {
       withId(id).ifPresent(schema -> register(subject, schema, 0, 0));

@@ -1,7 +1,10 @@
 package dev.embeddedbroker.junit.internal.spring;
 
+import dev.embeddedbroker.internal.wait.Idle;
+import dev.embeddedbroker.junit.internal.spring.work.ContextWork;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
+import java.io.UncheckedIOException;
 import java.lang.annotation.Annotation;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
@@ -48,8 +51,11 @@ public record BrokerCustomizer(Annotation annotation) implements ContextCustomiz
           // By now, @PropertySource has added its files.
           @Override
           public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
-            addProperties(context, context.getBean(OWNER_BEAN, SharedBroker.class), declaration);
-            BrokerProperties.addDefaults(context.getEnvironment());
+            SharedBroker owner = context.getBean(OWNER_BEAN, SharedBroker.class);
+            addProperties(context, owner, declaration);
+            BootConnections boot = new BootConnections(owner.broker(), context.getEnvironment());
+            boot.overrideConnectionDetails(beans);
+            beans.addBeanPostProcessor(boot);
           }
         });
   }
@@ -81,15 +87,23 @@ public record BrokerCustomizer(Annotation annotation) implements ContextCustomiz
           e);
     }
     ConfigurableListableBeanFactory beans = context.getBeanFactory();
+    Idle idle = ((Idle.Owner) owner.broker()).idle();
+    ContextWork work = new ContextWork(beans, idle, configuration.getTestClass());
     if (has("org.springframework.kafka.core.KafkaTemplate")) {
       beans.addBeanPostProcessor(new SpringKafkaWatcher(owner.producers()));
-      ListenerContainers listeners = new ListenerContainers(beans, owner.broker());
+      ListenerContainers listeners = new ListenerContainers(beans, owner.broker(), work);
       beans.registerSingleton(ListenerContainers.class.getName(), listeners);
-      owner.beforeFixtures(listeners::awaitAssigned);
+      owner.add(listeners);
       if (has("org.apache.kafka.streams.KafkaStreams")) {
-        beans.addBeanPostProcessor(new StreamsSettings(owner.broker(), context.getEnvironment()));
+        StreamsApplications streams = new StreamsApplications(owner.broker(), context);
+        beans.addBeanPostProcessor(streams);
+        beans.registerSingleton(StreamsApplications.class.getName(), streams.lifecycle());
+        owner.add(streams);
       }
     }
+    beans.addBeanPostProcessor(work);
+    owner.add(work);
+    idle.alsoAwait(work);
     addProperties(context, owner, declaration);
   }
 
@@ -110,11 +124,23 @@ public record BrokerCustomizer(Annotation annotation) implements ContextCustomiz
     }
     Declaration resolved =
         declaration.resolvedBy(context.getEnvironment()::resolveRequiredPlaceholders);
-    SharedBroker owner = ClassRun.open(testClass, resolved);
+    SharedBroker owner;
+    try {
+      owner = ClassRun.open(testClass, resolved);
+    } catch (UncheckedIOException e) {
+      throw FixedPorts.explain(e);
+    }
     ConfigurableListableBeanFactory beans = context.getBeanFactory();
     // The first to be registered is the last to be destroyed, so the broker outlives its clients.
     // It is no Lifecycle, because Spring 7 stops those while a cached context is not in use.
-    ((DefaultSingletonBeanRegistry) beans).registerDisposableBean(OWNER_BEAN, owner::close);
+    Runnable freePorts = FixedPorts.note(owner.broker(), testClass);
+    ((DefaultSingletonBeanRegistry) beans)
+        .registerDisposableBean(
+            OWNER_BEAN,
+            () -> {
+              freePorts.run();
+              owner.close();
+            });
     beans.registerSingleton(OWNER_BEAN, owner);
     beans.registerSingleton("embeddedBroker", owner.broker());
     if (has("org.springframework.kafka.test.EmbeddedKafkaBroker")

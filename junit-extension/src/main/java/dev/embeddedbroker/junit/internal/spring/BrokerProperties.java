@@ -112,18 +112,6 @@ public final class BrokerProperties {
     return properties;
   }
 
-  /** Call it once {@code @PropertySource} has added its own, so that these rank below them. */
-  static void addDefaults(ConfigurableEnvironment environment) {
-    if (!isSet(environment, COMMON + "properties.auto.offset.reset")) {
-      environment
-          .getPropertySources()
-          .addLast(
-              new MapPropertySource(
-                  "embeddedBrokerDefaults",
-                  Map.of(COMMON + "consumer.auto-offset-reset", "earliest")));
-    }
-  }
-
   /** Also as a YAML list, and as a map key in brackets. */
   private static boolean isSet(ConfigurableEnvironment environment, String name) {
     return Stream.of(

@@ -1,7 +1,10 @@
 package dev.embeddedbroker.junit.internal.spring;
 
+import java.lang.reflect.Method;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
+import org.springframework.beans.factory.annotation.ParameterResolutionDelegate;
 import org.springframework.test.context.junit.jupiter.SpringExtension;
 
 /** What the Jupiter side asks of Spring, in the calls that Spring 6.2 and 7 share. */
@@ -17,6 +20,11 @@ public final class JupiterContexts {
     return SpringExtension.getApplicationContext(context)
         .getEnvironment()
         .resolveRequiredPlaceholders(text);
+  }
+
+  public static boolean autowires(Method method) {
+    return IntStream.range(0, method.getParameterCount())
+        .anyMatch(at -> ParameterResolutionDelegate.isAutowirable(method.getParameters()[at], at));
   }
 
   /** Spring takes every parameter of a constructor that it autowires. */

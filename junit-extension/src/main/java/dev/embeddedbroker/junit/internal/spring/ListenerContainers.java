@@ -2,77 +2,78 @@ package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.config.ClientTimers;
+import dev.embeddedbroker.junit.internal.spring.work.ContextWork;
+import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.context.SmartLifecycle;
+import org.springframework.context.ApplicationListener;
+import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.kafka.config.KafkaListenerEndpointRegistry;
 import org.springframework.kafka.core.ConsumerFactory;
+import org.springframework.kafka.event.ConsumerStartingEvent;
 import org.springframework.kafka.listener.AbstractMessageListenerContainer;
 import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
 import org.springframework.kafka.listener.MessageListenerContainer;
 import org.springframework.test.util.ReflectionTestUtils;
 
 /**
- * Shortens the timers that a context's listeners leave at Kafka's defaults. It acts just before
- * they start, since only then is each one's protocol known.
+ * Prepares a context's listeners. It shortens the timers that they leave at Kafka's defaults just
+ * before they start, since only then is each one's protocol known.
  */
-final class ListenerContainers implements SmartLifecycle {
-
+final class ListenerContainers extends FirstToStart
+    implements ApplicationListener<ConsumerStartingEvent>, SharedBroker.Steps {
   private final ListableBeanFactory beans;
   private final Broker broker;
-  private volatile boolean running;
+  private final ContextWork work;
+  private final ListenerPositions positions;
+  private final Set<MessageListenerContainer> announced = ConcurrentHashMap.newKeySet();
 
-  ListenerContainers(ListableBeanFactory beans, Broker broker) {
+  ListenerContainers(ListableBeanFactory beans, Broker broker, ContextWork work) {
     this.beans = beans;
     this.broker = broker;
+    this.work = work;
+    this.positions = new ListenerPositions(broker);
   }
 
   @Override
-  public void start() {
-    running = true;
+  void beforeOthersStart() {
+    positions.forget();
     if (ClientTimers.areIn(broker.clientConfig())) {
       all().forEach(this::shortenTimers);
     }
   }
 
+  /** Spring Cloud Stream's containers are no beans, nor are those that an application makes. */
   @Override
-  public void stop() {
-    running = false;
+  public void onApplicationEvent(ConsumerStartingEvent event) {
+    if (event.getSource() instanceof AbstractMessageListenerContainer<?, ?> container) {
+      announced.add(container);
+      AsyncTaskExecutor executor = container.getContainerProperties().getListenerTaskExecutor();
+      if (executor != null) {
+        work.ignore(executor);
+      }
+    }
   }
 
   @Override
-  public boolean isRunning() {
-    return running;
-  }
-
-  @Override
-  public int getPhase() {
-    return Integer.MIN_VALUE;
-  }
-
-  /** Returns once each running listener knows where it starts. */
-  void awaitAssigned() {
-    all()
-        .filter(
-            each ->
-                each.isRunning()
-                    && each.getGroupId() != null
-                    && each.getContainerProperties().getTopicPartitions() == null
-                    && usesTheBroker(configOf(each)))
-        .collect(
-            Collectors.groupingBy(
-                each -> String.valueOf(each.getGroupId()),
-                Collectors.summingInt(
-                    each ->
-                        each instanceof ConcurrentMessageListenerContainer<?, ?> several
-                            ? several.getConcurrency()
-                            : 1)))
-        .forEach((group, members) -> broker.group(group).awaitStable(members));
+  public void beforeTest() {
+    announced.removeIf(container -> !container.isRunning());
+    positions.await(
+        Stream.concat(all(), announced.stream())
+            .<MessageListenerContainer>flatMap(
+                each ->
+                    each instanceof ConcurrentMessageListenerContainer<?, ?> several
+                        ? several.getContainers().stream()
+                        : Stream.of(each))
+            .distinct()
+            .filter(each -> each.isRunning() && usesTheBroker(configOf(each), broker))
+            .toList());
   }
 
   private Stream<MessageListenerContainer> all() {
@@ -89,7 +90,7 @@ final class ListenerContainers implements SmartLifecycle {
 
   private void shortenTimers(MessageListenerContainer container) {
     Map<Object, Object> own = configOf(container);
-    if (!usesTheBroker(own)) {
+    if (!usesTheBroker(own, broker)) {
       return;
     }
     Map<String, String> timers =
@@ -107,7 +108,7 @@ final class ListenerContainers implements SmartLifecycle {
     container.getContainerProperties().setKafkaConsumerProperties(properties);
   }
 
-  private boolean usesTheBroker(Map<Object, Object> config) {
+  static boolean usesTheBroker(Map<Object, Object> config, Broker broker) {
     return String.valueOf(config.get("bootstrap.servers"))
         .contains(broker.bootstrapServers().split(",")[0]);
   }

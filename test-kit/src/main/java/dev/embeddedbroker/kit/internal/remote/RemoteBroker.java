@@ -61,6 +61,7 @@ public final class RemoteBroker implements Broker, Idle.Owner {
 
   private List<Map.Entry<String, Fixture>> fixtures = List.of();
   private @Nullable RegistryHost registry;
+  private boolean kafkaDefaults;
 
   private RemoteBroker(
       RemoteCluster cluster, Creations creations, Duration timeout, Runnable cleanUp) {
@@ -86,6 +87,7 @@ public final class RemoteBroker implements Broker, Idle.Owner {
       broker.earlierTopics.addAll(cluster.topicNames());
       creations.create(topics);
       broker.registry = additions.startRegistry(timeout);
+      broker.kafkaDefaults = additions.kafkaDefaults();
       broker.fixtures = additions.fixtures();
       broker.loadFixtures();
       return broker;
@@ -132,7 +134,8 @@ public final class RemoteBroker implements Broker, Idle.Owner {
 
   @Override
   public Map<String, Object> streamsConfig(String applicationId) {
-    return streams.make(RegistryHost.addTo(cluster().clientConfig(), registry), applicationId);
+    return streams.make(
+        RegistryHost.addTo(cluster().clientConfig(), registry), applicationId, kafkaDefaults);
   }
 
   @Override

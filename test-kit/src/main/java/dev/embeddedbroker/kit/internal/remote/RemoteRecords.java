@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.kafka.clients.admin.DeletedRecords;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.PolicyViolationException;
@@ -45,6 +46,25 @@ public final class RemoteRecords {
                   lowWatermark(cluster, answer).ifPresent(start -> starts.put(partition, start)));
     }
     broker.testStartsAt(starts);
+  }
+
+  /** Deletes those that exist, and returns once they are gone. */
+  public static void deleteTopics(RemoteBroker broker, List<String> topics) {
+    RemoteCluster cluster = broker.cluster();
+    List<String> existing = cluster.topicNames().stream().filter(topics::contains).toList();
+    cluster.get(cluster.admin().deleteTopics(existing).all());
+    Polling.until(
+        "delete " + existing, () -> cluster.topicNames().stream().noneMatch(existing::contains));
+  }
+
+  /** For a group whose members have stopped and not left. */
+  public static void removeMembers(RemoteBroker broker, String groupId) {
+    RemoteCluster cluster = broker.cluster();
+    cluster.get(
+        cluster
+            .admin()
+            .removeMembersFromConsumerGroup(groupId, new RemoveMembersFromConsumerGroupOptions())
+            .all());
   }
 
   private static OptionalLong lowWatermark(

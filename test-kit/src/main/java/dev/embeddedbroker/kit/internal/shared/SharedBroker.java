@@ -29,8 +29,19 @@ public final class SharedBroker {
   private boolean applicationClosed;
 
   private final List<Map.Entry<String, Fixture>> fixtures;
-  private final List<Runnable> beforeFixtures = new CopyOnWriteArrayList<>();
+  private final List<Steps> steps = new CopyOnWriteArrayList<>();
   private boolean fixturesLoaded;
+  private int runningClasses;
+  private Runnable restoreSchemas = () -> {};
+
+  /** What an application needs done around its tests. */
+  public interface Steps {
+    /** Returns once the application can be tested. It is called often, so it must then be quick. */
+    default void beforeTest() {}
+
+    /** Takes what resets the broker again, for a step that makes the application write. */
+    default void afterReset(Runnable reset) {}
+  }
 
   /**
    * It loads the fixtures as a test begins, so that the application takes them during that test.
@@ -46,8 +57,31 @@ public final class SharedBroker {
     return broker;
   }
 
-  public void beforeFixtures(Runnable wait) {
-    beforeFixtures.add(wait);
+  public void add(Steps more) {
+    steps.add(more);
+  }
+
+  /** Waits until the application would miss nothing that is sent to it. */
+  public synchronized void awaitReady() {
+    if (!applicationClosed) {
+      steps.forEach(Steps::beforeTest);
+    }
+  }
+
+  /**
+   * Returns what ends the class's schemas. Classes that overlap keep theirs until the last ends.
+   */
+  public synchronized Runnable beginClass() {
+    if (runningClasses++ == 0) {
+      restoreSchemas = SchemaScopes.begin(broker);
+    }
+    return () -> {
+      synchronized (this) {
+        if (--runningClasses == 0) {
+          restoreSchemas.run();
+        }
+      }
+    };
   }
 
   public ApplicationProducers producers() {
@@ -59,6 +93,7 @@ public final class SharedBroker {
     Runnable release = tests.take(tenant).orElse(() -> {});
     synchronized (this) {
       try {
+        awaitReady();
         loadFixtures();
       } catch (RuntimeException | AssertionError e) {
         release.run();
@@ -98,6 +133,7 @@ public final class SharedBroker {
         producers.flush(FLUSH);
       }
       reports.verify(broker);
+      SchemaScopes.checkCachedSchemas(broker);
     } finally {
       if (applicationClosed) {
         close();
@@ -109,8 +145,6 @@ public final class SharedBroker {
 
   private void loadFixtures() {
     if (!fixturesLoaded && !fixtures.isEmpty()) {
-      // A listener that starts at the latest record must have its position first.
-      beforeFixtures.forEach(Runnable::run);
       AbstractTopic.loadAll(broker, fixtures);
       fixturesLoaded = true;
     }
@@ -118,7 +152,11 @@ public final class SharedBroker {
 
   private void reset() {
     fixturesLoaded = false;
-    reset(broker, target);
+    try {
+      reset(broker, target);
+    } finally {
+      steps.forEach(step -> step.afterReset(() -> reset(broker, target)));
+    }
   }
 
   /** Empties the broker under its running clients, on any target. */
@@ -140,6 +178,7 @@ public final class SharedBroker {
   public final class Turn {
     private final Runnable release;
     private final FailureReports reports;
+    private final Runnable restoreSchemas = SchemaScopes.begin(broker);
 
     private Turn(Runnable release, FailureReports reports) {
       this.release = release;
@@ -162,6 +201,9 @@ public final class SharedBroker {
       try {
         Uninterrupted.run(() -> endTest(reports, resets));
       } finally {
+        if (resets) {
+          restoreSchemas.run();
+        }
         release.run();
       }
     }

@@ -1,0 +1,66 @@
+package dev.embeddedbroker.junit.internal.spring.work;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.embeddedbroker.internal.text.Words;
+import java.time.Duration;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+
+/** A scheduler, with whatever the application has put into it. */
+record Timer(String name, ScheduledThreadPoolExecutor executor, Pool running) {
+  /** Follows the tasks that are running or due soon, until each has had its turn. */
+  final class Watch {
+    private final Duration horizon;
+    private final long began = System.nanoTime();
+    private final long completed = executor.getCompletedTaskCount();
+    private final Map<ScheduledFuture<?>, Long> dueBy = new IdentityHashMap<>();
+    private boolean sawEveryTask;
+
+    Watch(Duration horizon) {
+      this.horizon = horizon;
+    }
+
+    Optional<String> unfinished() {
+      if (!sawEveryTask) {
+        // A periodic task is out of the queue while it runs.
+        sawEveryTask = hasEndedItsTurns();
+        for (Runnable queued : executor.getQueue()) {
+          if (queued instanceof ScheduledFuture<?> task
+              && task.getDelay(NANOSECONDS) <= horizon.toNanos()) {
+            dueBy.putIfAbsent(task, task.getDelay(NANOSECONDS) + System.nanoTime());
+          }
+        }
+      }
+      // It gets its next time once its turn has ended.
+      dueBy
+          .entrySet()
+          .removeIf(
+              due ->
+                  due.getKey().isDone()
+                      || System.nanoTime() + due.getKey().getDelay(NANOSECONDS) - due.getValue()
+                          > 0);
+      if (executor.isShutdown() || (sawEveryTask && dueBy.isEmpty())) {
+        return Optional.empty();
+      }
+      return Optional.of(
+          "The scheduler "
+              + name
+              + " has "
+              + Words.count(Math.max(1, dueBy.size()), "task")
+              + " running or due within "
+              + Words.duration(horizon)
+              + ".");
+    }
+
+    // A poller may leave no gap between its turns.
+    private boolean hasEndedItsTurns() {
+      return running.count() == 0
+          || (executor.getCompletedTaskCount() > completed
+              && (executor.getPoolSize() == 1 || System.nanoTime() - began > horizon.toNanos()));
+    }
+  }
+}

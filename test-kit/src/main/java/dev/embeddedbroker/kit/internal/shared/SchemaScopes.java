@@ -1,0 +1,68 @@
+package dev.embeddedbroker.kit.internal.shared;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.StoredRecord;
+import dev.embeddedbroker.Topic;
+import dev.embeddedbroker.internal.payload.RegistryHost;
+import dev.embeddedbroker.internal.text.Words;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Ends a registry's subjects with the test or class that registered them. */
+public final class SchemaScopes {
+  private static final Pattern SUBJECT_OF_A_TOPIC = Pattern.compile("([\\w.-]{1,249})-(key|value)");
+
+  private SchemaScopes() {}
+
+  /** Returns what puts the subjects back as they are now. */
+  public static Runnable begin(Broker broker) {
+    return registryOf(broker).map(RegistryHost::checkpoint).orElse(() -> {});
+  }
+
+  /**
+   * A serializer that an earlier test has used does not register its schema again, so it escapes
+   * the check that it would meet if this test ran alone. This makes that check for it.
+   */
+  public static void checkCachedSchemas(Broker broker) {
+    registryOf(broker)
+        .ifPresent(
+            registry -> registry.formerSubjects().forEach(each -> check(broker, registry, each)));
+  }
+
+  private static void check(Broker broker, RegistryHost registry, String subject) {
+    Matcher parts = SUBJECT_OF_A_TOPIC.matcher(subject);
+    Topic topic = parts.matches() ? broker.topic(parts.group(1)) : null;
+    if (topic == null || !topic.exists()) {
+      return;
+    }
+    Function<StoredRecord, byte @Nullable []> part =
+        parts.group(2).equals("key") ? StoredRecord::key : StoredRecord::value;
+    topic.records().stream()
+        .map(part)
+        .filter(bytes -> bytes != null && bytes.length >= 5 && bytes[0] == 0)
+        .map(bytes -> ByteBuffer.wrap(bytes).getInt(1))
+        .distinct()
+        .flatMap(id -> registry.reuse(subject, id).stream())
+        .findFirst()
+        .ifPresent(
+            refusal -> {
+              throw new AssertionError(
+                  Words.message(
+                      "A client wrote to "
+                          + Words.quoted(topic.name())
+                          + " with a schema that it had registered in an earlier test. In this test"
+                          + " the registry would have refused it: "
+                          + refusal));
+            });
+  }
+
+  private static Optional<RegistryHost> registryOf(Broker broker) {
+    return broker.clientConfig().containsKey(RegistryHost.URL_CONFIG)
+        ? Optional.of((RegistryHost) broker.schemaRegistry())
+        : Optional.empty();
+  }
+}
