@@ -4,7 +4,11 @@ import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the replicas of new partitions, and checks those that a client chooses. */
 public final class Placement {
@@ -18,7 +22,10 @@ public final class Placement {
     this.nodes = nodes;
   }
 
-  /** Running nodes take turns to lead. Stopped ones are used only if there are too few others. */
+  /**
+   * Running nodes take turns to lead, and replicas go to as many racks as they can. Within that,
+   * stopped nodes are used only if there are too few others.
+   */
   List<List<Integer>> choose(int partitions, int replicationFactor) {
     if (replicationFactor > nodes.size()) {
       throw new Refusal(
@@ -29,20 +36,44 @@ public final class Placement {
               + nodes.size()
               + " broker(s) are registered or some brokers have all their log directories cordoned.");
     }
-    List<Integer> running = new ArrayList<>();
-    List<Integer> stopped = new ArrayList<>();
-    for (ClusterNode node : nodes) {
-      (node.isRunning() ? running : stopped).add(node.id());
+    List<ClusterNode> running = new ArrayList<>();
+    List<ClusterNode> stopped = new ArrayList<>();
+    for (ClusterNode node : acrossRacks(nodes, nodes.size())) {
+      (node.isRunning() ? running : stopped).add(node);
+    }
+    List<List<Integer>> byTurn = new ArrayList<>();
+    for (int first = 0; first < Math.max(1, running.size()); first++) {
+      List<ClusterNode> order = new ArrayList<>(running);
+      Collections.rotate(order, -first);
+      order.addAll(stopped);
+      List<Integer> replicas = new ArrayList<>();
+      for (ClusterNode node : acrossRacks(order, replicationFactor)) {
+        replicas.add(node.id());
+      }
+      byTurn.add(List.copyOf(replicas));
     }
     List<List<Integer>> placement = new ArrayList<>();
     for (int partition = 0; partition < partitions; partition++) {
-      List<Integer> order = new ArrayList<>(running);
-      Collections.rotate(order, -turn);
-      order.addAll(stopped);
-      placement.add(List.copyOf(order.subList(0, replicationFactor)));
-      turn = (turn + 1) % Math.max(1, running.size());
+      placement.add(byTurn.get(turn % byTurn.size()));
+      turn = (turn + 1) % byTurn.size();
     }
     return placement;
+  }
+
+  /** Takes one node of each rack, then a second of each, and so on, keeping the given order. */
+  private static List<ClusterNode> acrossRacks(List<ClusterNode> order, int count) {
+    List<ClusterNode> taken = new ArrayList<>();
+    Set<ClusterNode> left = new LinkedHashSet<>(order);
+    while (taken.size() < count) {
+      Set<@Nullable String> racks = new HashSet<>();
+      for (ClusterNode node : List.copyOf(left)) {
+        if (racks.add(node.rack())) {
+          taken.add(node);
+          left.remove(node);
+        }
+      }
+    }
+    return taken.subList(0, count);
   }
 
   /** Refuses replicas that are none, unknown or repeated. */
