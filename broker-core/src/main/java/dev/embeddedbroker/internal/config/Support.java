@@ -1,8 +1,10 @@
 package dev.embeddedbroker.internal.config;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What becomes of each of Kafka's broker configs: it is applied, or has no effect that a client
@@ -47,6 +49,15 @@ public final class Support {
     if (value.matches("(?s).*\\$\\{[^}]*:[^}]*}.*") && of(name) != Kind.NO_EFFECT) {
       throw refusal(name, "its value refers to a config provider, and none is run");
     }
+    if (name.equals("metric.reporters")) {
+      for (String reporter : value.split(",", -1)) {
+        if (receivesTelemetry(reporter.strip())) {
+          throw refusal(
+              name,
+              reporter.strip() + " receives client telemetry (KIP-714), which is not served here");
+        }
+      }
+    }
     if (of(name) == Kind.REFUSED && !value.isBlank()) {
       String base = BrokerNames.base(name);
       Row row = rowOf(base).orElseThrow();
@@ -56,6 +67,25 @@ public final class Support {
         throw refusal(name, row.reason);
       }
     }
+  }
+
+  /**
+   * Only such a reporter makes Kafka offer clients more APIs. One that is absent cannot be told.
+   */
+  private static boolean receivesTelemetry(String className) {
+    try {
+      return receivesTelemetry(
+          Class.forName(className, false, Thread.currentThread().getContextClassLoader()));
+    } catch (ClassNotFoundException | LinkageError absent) {
+      return false;
+    }
+  }
+
+  private static boolean receivesTelemetry(@Nullable Class<?> type) {
+    return type != null
+        && (type.getName().matches(".*\\.server\\.telemetry\\.ClientTelemetry(ExporterProvider)?")
+            || receivesTelemetry(type.getSuperclass())
+            || Arrays.stream(type.getInterfaces()).anyMatch(Support::receivesTelemetry));
   }
 
   private static Optional<Row> rowOf(String name) {

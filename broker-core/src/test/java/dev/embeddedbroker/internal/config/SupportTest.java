@@ -21,8 +21,10 @@ import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.metrics.JmxReporter;
 import org.apache.kafka.server.policy.AlterConfigPolicy;
 import org.apache.kafka.server.policy.CreateTopicPolicy;
+import org.apache.kafka.server.telemetry.ClientTelemetryExporterProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -118,6 +120,22 @@ class SupportTest {
       Clients.send(broker, "t", "tea");
       assertThat(broker.topic("t").records()).hasSize(1);
     }
+  }
+
+  public abstract static class TelemetryReporter implements ClientTelemetryExporterProvider {}
+
+  public abstract static class OwnReporter extends TelemetryReporter {}
+
+  @Test
+  void reporterIsRefusedOnlyIfClientsCouldTell() {
+    String harmless = JmxReporter.class.getName() + ", com.example.NotOnTheClassPath";
+    assertThat(new BrokerBuilder().config("metric.reporters", harmless).checked().config())
+        .containsKey("metric.reporters");
+    String own = OwnReporter.class.getName();
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () -> new BrokerBuilder().config("metric.reporters", harmless + ", " + own).checked())
+        .withMessageContaining(own + " receives client telemetry");
   }
 
   public static final class NoSinglePartitions implements CreateTopicPolicy, AlterConfigPolicy {
