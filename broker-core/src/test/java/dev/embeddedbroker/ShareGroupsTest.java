@@ -18,6 +18,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.CorruptRecordException;
 import org.apache.kafka.common.errors.InvalidRecordStateException;
+import org.apache.kafka.common.errors.NetworkException;
 import org.apache.kafka.common.errors.UnknownServerException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AfterEach;
@@ -66,6 +67,21 @@ class ShareGroupsTest {
     org.junit.jupiter.api.Assertions.assertTimeoutPreemptively(
         PATIENCE, () -> consumer.close(Duration.ofMinutes(20)));
     assertThat(group.members()).isEmpty();
+  }
+
+  @Test
+  void acknowledgementStraightAfterARestartFailsAsOnKafka() {
+    var consumer = consumer();
+    Clients.send(broker, "jobs", "a");
+    next(consumer);
+
+    broker.node(0).stop();
+    broker.node(0).start();
+
+    assertThat(consumer.commitSync().values())
+        .singleElement()
+        .satisfies(error -> assertThat(error).containsInstanceOf(NetworkException.class));
+    assertThat(next(consumer)).singleElement().asString().startsWith("a x");
   }
 
   @Test

@@ -99,6 +99,13 @@ public final class Listener {
     return client.unsafe().recvBufAllocHandle().lastBytesRead();
   }
 
+  public boolean isConnectedTo(String clientId) {
+    return clients.stream()
+        .map(client -> client.pipeline().get(Connection.class))
+        .anyMatch(
+            connection -> connection != null && connection.peer().clientId().equals(clientId));
+  }
+
   /** Closes the chosen connections, and discards what they have sent. */
   public void drop(Predicate<Peer> chosen) {
     for (NioSocketChannel client : List.copyOf(clients)) {

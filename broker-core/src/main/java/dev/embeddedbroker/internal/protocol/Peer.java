@@ -19,6 +19,7 @@ public final class Peer {
   private final InetAddress address;
   private final Entrance entrance;
   private String software = "";
+  private String clientId = "";
   private final Set<Runnable> closeListeners = new LinkedHashSet<>();
   private String principal = ANONYMOUS;
   private boolean open = true;
@@ -72,6 +73,15 @@ public final class Peer {
 
   public void setSoftware(String nameAndVersion) {
     software = nameAndVersion;
+  }
+
+  /** The id under which the client asked for the versions, as it does first of all. */
+  public String clientId() {
+    return clientId;
+  }
+
+  public void setClientId(String id) {
+    clientId = id;
   }
 
   public String principal() {

@@ -2,15 +2,26 @@ package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.internal.cluster.Leadership;
+import dev.embeddedbroker.internal.net.Listener;
+import dev.embeddedbroker.internal.wait.Deadline;
+import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The embedded {@link Node}. Its lock keeps the steps of one stop or start together. */
 final class NodeHandle implements Node {
+  // The longest that clients pause before they reconnect, by default. Kafka takes longer to
+  // restart.
+  private static final Duration LONGEST_BACK_OFF = Duration.ofSeconds(1);
+
   private final Loop loop;
   private final int id;
   private final List<Port> ports = new CopyOnWriteArrayList<>();
+  private Set<String> shareConsumers = Set.of();
+  private @Nullable Deadline endOfBackOff;
 
   NodeHandle(Loop loop, int id, List<Port> ofAllNodes) {
     this.loop = loop;
@@ -70,6 +81,7 @@ final class NodeHandle implements Node {
     if (!isRunning()) {
       return;
     }
+    shareConsumers = loop.call(parts -> parts.domain.shareFetches().clientsOf(id));
     ports.forEach(Port::keep);
     loop.change(
         parts -> {
@@ -79,6 +91,7 @@ final class NodeHandle implements Node {
           ports.forEach(parts::close);
         });
     ports.forEach(port -> port.keepOnceClosed(loop));
+    endOfBackOff = new Deadline(LONGEST_BACK_OFF);
   }
 
   @Override
@@ -97,6 +110,21 @@ final class NodeHandle implements Node {
       ports.forEach(Port::closeSocket);
       throw e;
     }
+    // A share consumer that acknowledges during its back-off fails with errors of no real restart.
+    while (endOfBackOff != null && !endOfBackOff.hasPassed() && !shareConsumersAreBack()) {
+      loop.pause();
+    }
+  }
+
+  private boolean shareConsumersAreBack() {
+    Set<String> awaited = shareConsumers;
+    return awaited.isEmpty()
+        || loop.call(
+            parts -> {
+              List<Listener> own = ports.stream().map(parts.listeners::get).toList();
+              return awaited.stream()
+                  .allMatch(client -> own.stream().anyMatch(each -> each.isConnectedTo(client)));
+            });
   }
 
   synchronized void add(Port port) {

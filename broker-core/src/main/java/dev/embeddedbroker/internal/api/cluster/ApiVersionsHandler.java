@@ -54,6 +54,7 @@ public final class ApiVersionsHandler
       throw new Refusal(ErrorCode.INVALID_REQUEST);
     }
     checkDestination(request, caller);
+    caller.peer().setClientId(caller.clientId());
     caller
         .peer()
         .setSoftware(

@@ -98,6 +98,11 @@ public final class ShareFetches implements ClusterListener {
     return response;
   }
 
+  /** The client ids of those who have a session on the node. */
+  public Set<String> clientsOf(int nodeId) {
+    return sessions.clientsOf(nodeId);
+  }
+
   /** Every partition that the request is about: those it names, and those of its session. */
   public Set<PartitionKey> keysOf(ShareFetchRequestData request, Caller caller) {
     Set<PartitionKey> keys = new LinkedHashSet<>();

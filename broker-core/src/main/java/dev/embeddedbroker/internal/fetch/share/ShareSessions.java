@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The share sessions of all nodes. One ends when its member says so, or with its connection. */
@@ -27,6 +28,14 @@ final class ShareSessions {
 
   @Nullable ShareSession find(ShareSession.Key key) {
     return sessions.get(key);
+  }
+
+  Set<String> clientsOf(int nodeId) {
+    return sessions.values().stream()
+        .filter(session -> session.key.nodeId() == nodeId)
+        .map(session -> session.peer.clientId())
+        .filter(id -> !id.isEmpty())
+        .collect(Collectors.toSet());
   }
 
   ShareSession require(ShareSession.Key key) {
