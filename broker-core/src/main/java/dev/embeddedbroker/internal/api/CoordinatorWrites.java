@@ -38,13 +38,7 @@ public final class CoordinatorWrites implements Stage {
         .await(
             home,
             home.endOffset(),
-            domain
-                .configs()
-                .broker()
-                .getInt(
-                    home.topic().name().equals(InternalTopic.OFFSETS.topicName())
-                        ? "offsets.commit.timeout.ms"
-                        : "request.timeout.ms"),
+            timeoutMillis(call, home),
             error ->
                 (error == ErrorCode.NONE
                         ? reply
@@ -55,6 +49,15 @@ public final class CoordinatorWrites implements Stage {
                                     : ErrorCode.NOT_COORDINATOR)))
                     .whenSettled(later::settle));
     return later;
+  }
+
+  private int timeoutMillis(Call<?, ?> call, Partition home) {
+    return home.topic().name().equals(InternalTopic.OFFSETS.topicName())
+        ? domain.configs().broker().getInt("offsets.commit.timeout.ms")
+        : domain
+            .transactions()
+            .describe(call.subject().transactionalIds().iterator().next(), home.leader())
+            .timeoutMillis();
   }
 
   private @Nullable Partition homeOf(Call<?, ?> call) {

@@ -124,6 +124,13 @@ public final class Partition {
         : copies.limitOf(inSyncReplicas);
   }
 
+  /** Whether the high watermark has yet to reach the offset at which the leader's epoch began. */
+  public boolean lagsBehindItsElection() {
+    return log != null
+        && log.highWatermark() < log.endOffset()
+        && log.epochs(leaderEpoch).at(log.highWatermark()) < leaderEpoch;
+  }
+
   /** Whether the log has been made yet. */
   public boolean hasLog() {
     return log != null;

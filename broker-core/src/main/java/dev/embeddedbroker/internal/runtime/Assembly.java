@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.runtime;
 import dev.embeddedbroker.internal.api.ApiTable;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.CapacityGate;
+import dev.embeddedbroker.internal.api.CoordinatorLoads;
 import dev.embeddedbroker.internal.api.CoordinatorWrites;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.JournalStage;
@@ -117,6 +118,9 @@ final class Assembly {
     Stage stages =
         call -> security.hasQuotas() ? Throttling.serve(call, security.quotas()) : call.handle();
     stages = new CoordinatorWrites(domain, stages);
+    if (spec.kafkaDefaults()) {
+      stages = CoordinatorLoads.before(stages, domain);
+    }
     stages = CapacityGate.before(stages, cluster.capacity());
     positions = new Positions(groups);
     faults = new FaultBoard(domain, positions, spec.seed(), stages, this::faultHit);

@@ -34,21 +34,30 @@ public final class Socketless {
   private final Assembly parts;
 
   public Socketless(int nodeCount, Map<String, String> config) {
+    this(builder(nodeCount, config));
+  }
+
+  public Socketless(BrokerBuilder builder) {
+    BrokerSpec spec = builder.checked();
     List<ClusterNode> nodes =
-        IntStream.range(0, nodeCount)
+        IntStream.range(0, spec.nodes())
             .mapToObj(id -> new ClusterNode(id, "localhost", 1 + id))
             .toList();
-    BrokerBuilder builder = new BrokerBuilder().nodes(nodeCount);
-    config.forEach(builder::config);
     parts =
         new Assembly(
-            builder.checked(),
+            spec,
             nodes,
             real.brokerTime(),
             bug -> {
               throw new AssertionError(bug);
             },
             () -> {});
+  }
+
+  private static BrokerBuilder builder(int nodeCount, Map<String, String> config) {
+    BrokerBuilder builder = new BrokerBuilder().nodes(nodeCount);
+    config.forEach(builder::config);
+    return builder;
   }
 
   public Domain domain() {

@@ -45,6 +45,15 @@ class MetadataWireTest {
     wire.call(request);
   }
 
+  @WireCase(value = Api.METADATA, from = 13, on = Brokers.KafkaDefaults.class)
+  void firstUseIsAnsweredBeforeTheTopicExists(Wire wire) {
+    wire.call(
+        byName(wire.name("new"))
+            .setAllowAutoTopicCreation(true)
+            .setIncludeTopicAuthorizedOperations(true));
+    wire.awaitTopic(wire.name("new"), 1);
+  }
+
   @WireCase(value = Api.METADATA, from = 13)
   void topicThatCannotBeCreatedStaysUnknown(Wire wire) {
     wire.createTopic("a.b", 1);

@@ -5,8 +5,10 @@ import static dev.embeddedbroker.compat.wire.OperationsWireTest.produce;
 import dev.embeddedbroker.Api;
 import java.util.List;
 import org.apache.kafka.common.message.DescribeTopicPartitionsResponseData;
+import org.apache.kafka.common.message.ListOffsetsRequestData.ListOffsetsPartition;
 import org.apache.kafka.common.message.OffsetForLeaderEpochRequestData;
 import org.apache.kafka.common.message.OffsetForLeaderEpochResponseData;
+import org.junit.jupiter.api.Tag;
 
 /** Elections that lose records. Kafka's followers fall behind only by being stopped. */
 class ReplicaLossWireTest {
@@ -56,6 +58,32 @@ class ReplicaLossWireTest {
     written.forEach(topic -> ThreeNodesWireTest.awaitState(wire, topic, 2, 2, 2));
     ThreeNodesWireTest.restoreLeaders(wire);
     written.forEach(topic -> compareEnd(wire, 1, topic));
+  }
+
+  @Tag("soak")
+  @WireCase(value = Api.LIST_OFFSETS, from = 11, on = Brokers.ThreeNodes.class, alone = true)
+  void newLeaderNamesNoEndWhileItsWatermarkLags(Wire wire) {
+    TestTopic topic = wire.createTopic("strict", List.of(List.of(1, 2)), "min.insync.replicas=2");
+    wire.connect(1).call(produce(topic, -1));
+    try {
+      ThreeNodesWireTest.stop(wire, 2);
+      ThreeNodesWireTest.awaitState(wire, topic, 1, 1, 2);
+      wire.connect(1).call(produce(topic, 1));
+      ThreeNodesWireTest.stop(wire, 1);
+      ThreeNodesWireTest.awaitState(wire, topic, -1, 0, 2);
+      ThreeNodesWireTest.start(wire, 1);
+      ThreeNodesWireTest.awaitState(wire, topic, 1, 1, 2);
+      compareEnd(wire, 1, topic);
+      for (long timestamp : List.of(-1L, -2L, -3L, -4L, -5L, -6L, 0L, Long.MAX_VALUE)) {
+        wire.connect(1)
+            .call(
+                LogRequests.listOffsets(topic, new ListOffsetsPartition().setTimestamp(timestamp)));
+      }
+    } finally {
+      ThreeNodesWireTest.start(wire, 2);
+    }
+    ThreeNodesWireTest.awaitState(wire, topic, 1, 2, 2);
+    ThreeNodesWireTest.restoreLeaders(wire);
   }
 
   private static void compareEnd(Wire wire, int leader, TestTopic topic) {

@@ -13,6 +13,7 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.acl.Access;
 import dev.embeddedbroker.internal.security.acl.Operation;
 import dev.embeddedbroker.internal.security.acl.Resource;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -33,10 +34,12 @@ public final class FindCoordinatorHandler
 
   private final Cluster cluster;
   private final Access access;
+  private final boolean createsBeforeReply;
 
   public FindCoordinatorHandler(Domain domain) {
     this.cluster = domain.cluster();
     this.access = domain.access();
+    this.createsBeforeReply = !domain.configs().kafkaDefaults();
   }
 
   @Override
@@ -47,7 +50,8 @@ public final class FindCoordinatorHandler
   @Override
   public Reply<FindCoordinatorResponseData> handle(
       FindCoordinatorRequestData request, Caller caller) {
-    return reply(request, caller, key -> find(request.keyType(), key, caller));
+    Set<InternalTopic> tooNew = EnumSet.noneOf(InternalTopic.class);
+    return reply(request, caller, key -> find(request.keyType(), key, caller, tooNew));
   }
 
   @Override
@@ -69,24 +73,26 @@ public final class FindCoordinatorHandler
         key -> failed(key, refusal.error()).setErrorMessage(Refusal.stockMessage(refusal.error())));
   }
 
-  private FindCoordinatorResponseData.Coordinator find(byte keyType, String key, Caller caller) {
+  private FindCoordinatorResponseData.Coordinator find(
+      byte keyType, String key, Caller caller, Set<InternalTopic> tooNew) {
     return switch (keyType) {
-      case GROUP -> findIfAllowed(InternalTopic.OFFSETS, Resource.GROUP, key, caller);
+      case GROUP -> findIfAllowed(InternalTopic.OFFSETS, Resource.GROUP, key, caller, tooNew);
       case TRANSACTION ->
-          findIfAllowed(InternalTopic.TRANSACTIONS, Resource.TRANSACTIONAL_ID, key, caller);
-      case SHARE -> findForShare(key, caller);
+          findIfAllowed(InternalTopic.TRANSACTIONS, Resource.TRANSACTIONAL_ID, key, caller, tooNew);
+      case SHARE -> findForShare(key, caller, tooNew);
       default -> throw new Refusal(ErrorCode.INVALID_REQUEST);
     };
   }
 
   private FindCoordinatorResponseData.Coordinator findIfAllowed(
-      InternalTopic home, Resource kind, String key, Caller caller) {
+      InternalTopic home, Resource kind, String key, Caller caller, Set<InternalTopic> tooNew) {
     return access.allows(caller, Operation.DESCRIBE, kind, key)
-        ? leaderOf(home, key, caller)
+        ? leaderOf(home, key, caller, tooNew)
         : failed(key, kind.denial());
   }
 
-  private FindCoordinatorResponseData.Coordinator findForShare(String key, Caller caller) {
+  private FindCoordinatorResponseData.Coordinator findForShare(
+      String key, Caller caller, Set<InternalTopic> tooNew) {
     if (caller.version() < 6) {
       return failed(key, ErrorCode.INVALID_REQUEST);
     }
@@ -94,7 +100,7 @@ public final class FindCoordinatorHandler
     String canonical = canonicalShareKey(key);
     return canonical == null
         ? failed(key, ErrorCode.INVALID_REQUEST)
-        : leaderOf(InternalTopic.SHARE_STATE, canonical, caller).setKey(key);
+        : leaderOf(InternalTopic.SHARE_STATE, canonical, caller, tooNew).setKey(key);
   }
 
   /** A key is "group:topicId:partition", and the group may have colons. Null if it is not. */
@@ -114,7 +120,10 @@ public final class FindCoordinatorHandler
   }
 
   private FindCoordinatorResponseData.Coordinator leaderOf(
-      InternalTopic home, String key, Caller caller) {
+      InternalTopic home, String key, Caller caller, Set<InternalTopic> tooNew) {
+    if (!createsBeforeReply && cluster.topic(home.topicName()) == null) {
+      tooNew.add(home);
+    }
     ClusterNode node;
     try {
       node = cluster.node(cluster.homeOf(home, key).leader());
@@ -122,7 +131,7 @@ public final class FindCoordinatorHandler
       // Kafka creates the topic in the background, so its client never learns why that failed.
       node = null;
     }
-    return node == null
+    return node == null || tooNew.contains(home)
         ? failed(key, ErrorCode.COORDINATOR_NOT_AVAILABLE)
         : new FindCoordinatorResponseData.Coordinator()
             .setKey(key)

@@ -39,11 +39,13 @@ public final class MetadataHandler implements Handler<MetadataRequestData, Metad
   private final Cluster cluster;
   private final Settings broker;
   private final Access access;
+  private final boolean createsBeforeReply;
 
   public MetadataHandler(Domain domain) {
     this.cluster = domain.cluster();
     this.broker = domain.configs().broker();
     this.access = domain.access();
+    this.createsBeforeReply = !domain.configs().kafkaDefaults();
   }
 
   @Override
@@ -159,7 +161,9 @@ public final class MetadataHandler implements Handler<MetadataRequestData, Metad
         return missing(name, ErrorCode.TOPIC_AUTHORIZATION_FAILED);
       }
       try {
-        topic = name.equals(TopicNames.METADATA_LOG) ? null : cluster.autoCreateTopic(name);
+        ClusterTopic created =
+            name.equals(TopicNames.METADATA_LOG) ? null : cluster.autoCreateTopic(name);
+        topic = createsBeforeReply ? created : null;
       } catch (Refusal refused) {
         // Kafka creates the topic in the background, so its client never learns why that failed.
         // At a limit of ours, this is the one code on which clients stop asking.

@@ -104,6 +104,14 @@ public final class ListOffsetsHandler
           // Nothing is ever in tiered storage, or on its way there.
           case LATEST_TIERED, EARLIEST_PENDING_UPLOAD -> null;
         };
+    boolean fromTheEnd =
+        query == Query.LATEST
+            || (found == null && (query == Query.BY_TIME || query == Query.MAX_TIMESTAMP));
+    if (fromTheEnd && request.replicaId() == CONSUMER && partition.lagsBehindItsElection()) {
+      // The last leader may have given out a higher offset (KIP-207).
+      return failed(
+          caller.version() >= 5 ? ErrorCode.OFFSET_NOT_AVAILABLE : ErrorCode.LEADER_NOT_AVAILABLE);
+    }
     return found == null
         ? new ListOffsetsPartitionResponse()
         : new ListOffsetsPartitionResponse()
