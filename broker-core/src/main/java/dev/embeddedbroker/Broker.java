@@ -219,7 +219,7 @@ public interface Broker extends AutoCloseable {
      */
     Builder port(int port);
 
-    /** Switches off the differences from Kafka that exist only to save waiting. */
+    /** Switches off the waits that are shorter than Kafka's. */
     Builder kafkaDefaults();
 
     /**

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.message.FetchRequestData;
+import org.apache.kafka.common.message.FetchResponseData;
 import org.junit.jupiter.api.Test;
 
 class FetchAfterWorkTest {
@@ -24,6 +26,21 @@ class FetchAfterWorkTest {
       consumer.seek(orders, 0);
 
       assertThat(Clients.poll(consumer, 1)).containsExactly("tea");
+    }
+  }
+
+  @Test
+  void closeOfASessionWaitsBehindItsFetchAsOnKafka() {
+    try (Broker broker = Broker.builder().topic("orders", 1).start();
+        RawClient client = new RawClient(broker)) {
+      client.send(Requests.fetch("orders", 0, 0, 1000).setMinBytes(1).setMaxWaitMs(600_000), 12);
+      client.send(new FetchRequestData().setSessionId(1).setSessionEpoch(-1), 12);
+      await().until(() -> !broker.requests().isEmpty());
+
+      broker.topic("orders").send("42", "tea");
+
+      FetchResponseData first = Frames.response(client.receive(), Api.FETCH.key(), 12);
+      assertThat(Requests.resultOf(first).records().sizeInBytes()).isPositive();
     }
   }
 

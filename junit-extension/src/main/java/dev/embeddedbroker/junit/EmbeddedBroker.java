@@ -72,7 +72,7 @@ public @interface EmbeddedBroker {
   /** The number of nodes. */
   int nodes() default 1;
 
-  /** Whether to switch off the differences from Kafka that exist only to save waiting. */
+  /** Whether to switch off the waits that are shorter than Kafka's. */
   boolean kafkaDefaults() default false;
 
   /** An earlier Kafka whose APIs and features the broker advertises, such as {@code "3.6"}. */

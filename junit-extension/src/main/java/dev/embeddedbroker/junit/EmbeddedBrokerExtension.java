@@ -151,7 +151,7 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
       return with(broker -> broker.port(firstPort));
     }
 
-    /** Switches off the differences from Kafka that exist only to save waiting. */
+    /** Switches off the waits that are shorter than Kafka's. */
     public Builder kafkaDefaults() {
       return with(Broker.Builder::kafkaDefaults);
     }

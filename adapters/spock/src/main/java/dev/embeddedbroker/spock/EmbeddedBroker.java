@@ -38,6 +38,6 @@ public @interface EmbeddedBroker {
   /** The number of nodes. */
   int nodes() default 1;
 
-  /** Whether to switch off the differences from Kafka that exist only to save waiting. */
+  /** Whether to switch off the waits that are shorter than Kafka's. */
   boolean kafkaDefaults() default false;
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The fetch sessions of one node. They age in real time, as their clients do. */
 final class FetchSessions {
   static final int OPEN_EPOCH = 0;
-  static final int CLOSE_EPOCH = -1;
+  private static final int CLOSE_EPOCH = -1;
   private static final long SAFE_FROM_EVICTION_MILLIS = 120_000;
 
   // In order of last use.

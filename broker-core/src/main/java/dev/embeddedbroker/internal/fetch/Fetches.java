@@ -43,11 +43,6 @@ public final class Fetches implements ClusterListener, GroupListener {
     this.time = time;
   }
 
-  /** Whether the request does nothing but end a session, as a closing consumer's last one does. */
-  public static boolean onlyClosesSession(FetchRequestData request) {
-    return request.sessionEpoch() == FetchSessions.CLOSE_EPOCH && request.topics().isEmpty();
-  }
-
   /** The node id of the follower that fetches, or a negative number if none does. */
   public static int replicaId(FetchRequestData request, Caller caller) {
     return caller.version() >= 15 ? request.replicaState().replicaId() : request.replicaId();

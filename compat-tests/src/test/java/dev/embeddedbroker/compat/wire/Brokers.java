@@ -42,7 +42,7 @@ class Brokers {
     return real;
   }
 
-  /** The plain pair, but a parked Fetch does not yield to the requests behind it. */
+  /** The plain pair, but with none of the shorter waits. */
   static final class KafkaDefaults extends Brokers {
     @Override
     Broker.Builder embedded() {
