@@ -9,6 +9,7 @@ import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -78,6 +79,15 @@ class FixtureTest {
       other.reset();
       assertThat(other.topic("orders").records()).hasSize(4);
     }
+  }
+
+  @Test
+  void loadedRecordAgesFromItsLoadingAndKeepsItsTimestamp() throws IOException {
+    orders.load(write("{\"value\": \"tea\", \"timestamp\": 1000}".getBytes(UTF_8)));
+    broker.clock().advance(Duration.ofDays(6));
+    assertThat(orders.records()).extracting(StoredRecord::timestamp).containsExactly(1000L);
+    broker.clock().advance(Duration.ofDays(2));
+    assertThat(orders.records()).isEmpty();
   }
 
   @Test

@@ -189,16 +189,24 @@ class HonestWaitsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"classic", "consumer"})
-  void latestGroupThatNeverCommittedGetsItsRecordsAgain(String protocol) {
-    Clients.send(broker, "orders", "before its time");
+  void latestGroupSkipsWhatItNeverCommittedAndTheFaultSaysSo(String protocol) {
     try (var app =
         Stage.reading(
             broker, "billing", "orders", "group.protocol", protocol, "enable.auto.commit", false)) {
       billing.awaitStable(1);
-      billing.rebalanceBeforeNextCommit();
+      Fault fault = billing.rebalanceBeforeNextCommit();
       Clients.send(broker, "orders", "tea");
+      fault.awaitHit();
+      billing.awaitStable(1);
+      assertThat(billing.committedOffsets()).isEmpty();
+      assertThatThrownBy(broker::verify).hasMessageContaining("no record comes again");
+
+      Clients.send(broker, "orders", "milk");
+      billing.awaitCaughtUp();
+      billing.rebalanceBeforeNextCommit();
+      Clients.send(broker, "orders", "cake");
       broker.awaitIdle();
-      assertThat(app.seen).containsExactly("tea", "tea");
+      assertThat(app.seen).containsExactly("tea", "milk", "cake", "cake");
     }
   }
 

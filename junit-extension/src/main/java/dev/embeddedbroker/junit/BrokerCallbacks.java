@@ -2,6 +2,7 @@ package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.internal.wait.Idle;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
 import dev.embeddedbroker.kit.internal.report.FailureReports;
 import dev.embeddedbroker.kit.internal.targets.Tenant;
@@ -66,7 +67,8 @@ abstract class BrokerCallbacks
     Broker broker = broker(context, "The test");
     // A store that is closing cannot be read.
     FailureReports reports = Stores.reports(context);
-    // Left first, so it runs last: after this test's producers have sent what they held.
+    Stores.endWith(context, ((Idle.Owner) broker).idle().beginTest()::run);
+    // Left early, so it runs late: after this test's producers have sent what they held.
     Stores.endWith(context, () -> reports.verify(broker));
     if (injects(context)) {
       Stores.noteBrokerOfTest(context, broker);

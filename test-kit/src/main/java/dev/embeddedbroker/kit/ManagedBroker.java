@@ -3,6 +3,7 @@ package dev.embeddedbroker.kit;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.config.ClientTimers;
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.internal.wait.Idle;
 import dev.embeddedbroker.internal.wait.Uninterrupted;
 import dev.embeddedbroker.kit.internal.Targets;
 import dev.embeddedbroker.kit.internal.clients.ClientFactory;
@@ -228,21 +229,31 @@ public final class ManagedBroker implements TestBroker {
   public final class Test {
     private final FailureReports reports;
     private final Runnable restoreSchemas = SchemaScopes.begin(broker);
+    private final Runnable endConditions = ((Idle.Owner) broker).idle().beginTest();
     private @Nullable Throwable failure;
+    private boolean mayStillPass;
 
     private Test(FailureReports reports) {
       this.reports = reports;
     }
 
     /**
-     * Gives the failure the broker's report. Call it before any clean-up changes what there is to
-     * see.
+     * Gives the failure the broker's report, or notes that it is a skip. Call it before any
+     * clean-up changes what there is to see.
      */
     public void failed(Throwable thrown) {
-      if (failure == null && !Skips.isSkip(thrown)) {
-        failure = thrown;
+      if (failure == null) {
+        failure = Skips.isSkip(thrown) ? null : thrown;
         reports.attach(thrown, broker);
       }
+    }
+
+    /**
+     * Says that the framework may yet take the failure for a pass, as it does with an expected
+     * exception. What the end of the test finds is then thrown, with the failure added to it.
+     */
+    public void mayStillPass() {
+      mayStillPass = true;
     }
 
     /** Ends the test, and leaves the broker as it is. */
@@ -286,7 +297,19 @@ public final class ManagedBroker implements TestBroker {
         if (failure == null) {
           throw another;
         }
+        if (mayStillPass) {
+          // Of another class than the failure, so that what expects the one cannot take the other.
+          if (failure instanceof AssertionError && another instanceof AssertionError) {
+            IllegalStateException unlike = new IllegalStateException(another.getMessage(), another);
+            unlike.addSuppressed(failure);
+            throw unlike;
+          }
+          another.addSuppressed(failure);
+          throw another;
+        }
         failure.addSuppressed(another);
+      } finally {
+        endConditions.run();
       }
     }
   }

@@ -4,11 +4,13 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.kit.ManagedBroker;
 import dev.embeddedbroker.kit.TestBroker;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.jspecify.annotations.Nullable;
 import org.junit.AssumptionViolatedException;
+import org.junit.rules.ExpectedException;
 import org.junit.rules.TestRule;
 import org.junit.runner.Description;
 import org.junit.runners.model.MultipleFailureException;
@@ -83,9 +85,19 @@ public final class EmbeddedBrokerRule implements TestRule, TestBroker {
   }
 
   private static ManagedBroker.Test begin(ManagedBroker kafka, Description test) {
-    return kafka.beginTest(
-        Objects.requireNonNullElse(test.getTestClass(), Description.class),
-        String.valueOf(test.getMethodName()));
+    Class<?> testClass = Objects.requireNonNullElse(test.getTestClass(), Description.class);
+    ManagedBroker.Test begun = kafka.beginTest(testClass, String.valueOf(test.getMethodName()));
+    if (expectsExceptions(testClass)) {
+      begun.mayStillPass();
+    }
+    return begun;
+  }
+
+  // If that rule is around ours, it drops the exception that it expects with all that was added.
+  private static boolean expectsExceptions(Class<?> testClass) {
+    return Stream.<Class<?>>iterate(testClass, Objects::nonNull, Class::getSuperclass)
+        .flatMap(type -> Stream.of(type.getDeclaredFields()))
+        .anyMatch(field -> field.getType() == ExpectedException.class);
   }
 
   private static void run(

@@ -26,7 +26,11 @@ public final class BrokerExtension implements IAnnotationDrivenExtension<Embedde
     }
     for (FeatureInfo feature : spec.getBottomSpec().getAllFeatures()) {
       feature.addIterationInterceptor(iteration -> runWithBroker(annotation, iteration));
-      feature.getFeatureMethod().addInterceptor(this::reportFailure);
+      // Outermost, so as to see no failure that @Retry or @FailsWith takes away.
+      feature.getFeatureMethod().getInterceptors().add(0, this::reportFailure);
+    }
+    for (SpecInfo each : spec.getBottomSpec().getSpecsTopToBottom()) {
+      each.getSetupMethods().forEach(setup -> setup.addInterceptor(this::reportSkip));
     }
   }
 
@@ -43,6 +47,15 @@ public final class BrokerExtension implements IAnnotationDrivenExtension<Embedde
     } finally {
       byInstance.remove(instance);
       test.endAndClose();
+    }
+  }
+
+  private void reportSkip(IMethodInvocation setup) throws Throwable {
+    try {
+      setup.proceed();
+    } catch (TestAbortedException skip) {
+      Objects.requireNonNull(byInstance.get(setup.getInstance())).failed(skip);
+      throw skip;
     }
   }
 

@@ -65,7 +65,7 @@ public final class BrokerListener implements IInvokedMethodListener, IExecutionL
       return;
     }
     running.ended = true;
-    if (result.getStatus() == ITestResult.FAILURE && result.getThrowable() != null) {
+    if (result.getStatus() != ITestResult.SUCCESS && result.getThrowable() != null) {
       running.test.failed(result.getThrowable());
     }
     try {

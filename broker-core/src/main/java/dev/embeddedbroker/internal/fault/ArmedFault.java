@@ -20,6 +20,7 @@ public final class ArmedFault {
   private final Hits whatItHit = new Hits();
   private int delays;
   private @Nullable Throwable breakage;
+  private @Nullable String inVain;
   private boolean optional;
   private boolean removed;
 
@@ -49,6 +50,15 @@ public final class ArmedFault {
   /** What the user's own test of requests threw, which has ended the fault. */
   public @Nullable Throwable breakage() {
     return breakage;
+  }
+
+  /** Why its hit did not do what the test asked for, to follow its name. */
+  public @Nullable String inVain() {
+    return inVain;
+  }
+
+  void hitInVain(String why) {
+    inVain = why;
   }
 
   void broke(Throwable thrown) {
@@ -85,7 +95,7 @@ public final class ArmedFault {
   }
 
   boolean isOwedAHit() {
-    return (hits() == 0 && !optional) || breakage != null;
+    return ((hits() == 0 || inVain != null) && !optional) || breakage != null;
   }
 
   boolean isFinished() {

@@ -10,6 +10,11 @@ import dev.embeddedbroker.internal.group.MemberValue;
  * its position.
  */
 final class EvictCommitter extends Effect {
+  private static final String NOTHING_COMES_AGAIN =
+      "evicted the member, but no record comes again. The group has no commit yet and starts at the"
+          + " latest record, so Kafka skips what was uncommitted, and loses what arrives before the"
+          + " member is back. Let the group commit once first, or set auto.offset.reset=earliest.";
+
   private final Redelivery redelivery;
 
   EvictCommitter(Redelivery redelivery) {
@@ -35,7 +40,9 @@ final class EvictCommitter extends Effect {
     for (MemberValue member : group.members()) {
       if (member.memberId().equals(commit.memberId())) {
         passage.hitBy(rule);
-        redelivery.commitStartingPoints(group);
+        if (redelivery.wouldSkip(commit)) {
+          rule.fault().hitInVain(NOTHING_COMES_AGAIN);
+        }
         redelivery.evict(group, member);
         return;
       }

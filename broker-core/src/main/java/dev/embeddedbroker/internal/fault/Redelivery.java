@@ -101,6 +101,16 @@ public final class Redelivery implements Stage {
     return count;
   }
 
+  /** Whether a member that lost this commit would start again past all of its new records. */
+  boolean wouldSkip(Commit commit) {
+    return commit.offsets().entrySet().stream()
+        .filter(
+            each ->
+                newRecordsIn(new Commit(commit.groupId(), commit.memberId(), Map.ofEntries(each)))
+                    > 0)
+        .allMatch(each -> positions.startsAtTheEnd(commit.groupId(), each.getKey()));
+  }
+
   /**
    * Commits where the group began to read, on each partition that has no commit. A consumer would
    * otherwise start again where its auto.offset.reset says, which by default is past the records.

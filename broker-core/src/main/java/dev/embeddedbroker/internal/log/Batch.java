@@ -34,6 +34,7 @@ public final class Batch {
   private final long arrival;
   private final long clockOffset;
   private long storedAt;
+  private boolean agesFromStoring;
 
   // Running totals, which BatchIndex keeps.
   long position;
@@ -71,12 +72,19 @@ public final class Batch {
   }
 
   /**
+   * For a fixture, whose timestamps tell when it was captured and not how long it has been kept.
+   */
+  public void ageFromStoring() {
+    agesFromStoring = true;
+  }
+
+  /**
    * Its timestamp on the broker's clock, from which it ages. A producer on real time is behind that
    * clock by the offset; one that follows the broker's clock, and the broker itself, are not.
    */
   long bornAt() {
     long timestamp = maxTimestamp();
-    if (timestamp < 0) {
+    if (timestamp < 0 || agesFromStoring) {
       return storedAt;
     }
     return timestamp >= storedAt ? timestamp : Math.min(timestamp + clockOffset, storedAt);
@@ -180,6 +188,7 @@ public final class Batch {
   Batch withBytes(byte[] rewritten) {
     Batch batch = new Batch(rewritten, arrival, clockOffset);
     batch.storedAt = storedAt;
+    batch.agesFromStoring = agesFromStoring;
     return batch;
   }
 

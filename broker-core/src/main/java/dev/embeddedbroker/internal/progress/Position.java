@@ -24,6 +24,7 @@ final class Position {
   /** Where the group first read, which outlasts the owner. */
   long start = UNKNOWN;
 
+  boolean lookedUpTheEnd;
   long committed = UNKNOWN;
   long offset = UNKNOWN;
   long movedAt;

@@ -26,6 +26,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.message.FetchRequestData;
+import org.apache.kafka.common.message.ListOffsetsRequestData;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,7 @@ public final class Positions implements CallListener, GroupListener, ClusterList
   // A paused member never fetches. One that is not paused does so at once, or seeks elsewhere
   // first.
   private static final long GRACE_MILLIS = 50;
+  private static final long LATEST = -1;
 
   private final Map<PartitionId, Map<String, Position>> byPartition = new HashMap<>();
   private final Map<String, Map<String, Set<PartitionId>>> ownedByGroupAndMember = new HashMap<>();
@@ -73,6 +75,25 @@ public final class Positions implements CallListener, GroupListener, ClusterList
     return position == null || position.start == Position.UNKNOWN
         ? OptionalLong.empty()
         : OptionalLong.of(position.start);
+  }
+
+  /** Whether a member with that client id is, or last was, the partition's owner in its group. */
+  boolean isOwner(String clientId, PartitionId partition) {
+    for (Position position : byPartition.getOrDefault(partition, Map.of()).values()) {
+      GroupState group = groups.find(position.groupId);
+      if (position.clientId.equals(clientId) && group != null && !group.isEmpty()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the group has no commit there, and its member chose to begin at the end. */
+  public boolean startsAtTheEnd(String groupId, PartitionId partition) {
+    Position position = find(groupId, partition);
+    return position != null
+        && position.lookedUpTheEnd
+        && groups.offsets().find(groupId, partition) == null;
   }
 
   /** Notes a commit, and returns whether it differs from the one before. */
@@ -178,11 +199,21 @@ public final class Positions implements CallListener, GroupListener, ClusterList
       for (Position position : byPartition.getOrDefault(id, Map.of()).values()) {
         if (position.step != Position.Step.FETCHING
             && position.clientId.equals(call.caller().clientId())) {
+          if (!asksForCommits && position.step == Position.Step.FOUND_NO_COMMIT) {
+            position.lookedUpTheEnd = asksForTheEnd((ListOffsetsRequestData) call.request(), id);
+          }
           position.stepTo(
               answered ? stepAfter(asksForCommits, position, id) : position.step, now());
         }
       }
     }
+  }
+
+  private static boolean asksForTheEnd(ListOffsetsRequestData request, PartitionId id) {
+    return request.topics().stream()
+        .filter(topic -> topic.name().equals(id.topic()))
+        .flatMap(topic -> topic.partitions().stream())
+        .anyMatch(each -> each.partitionIndex() == id.partition() && each.timestamp() == LATEST);
   }
 
   // Asking for the end proves nothing by itself, as endOffsets() does so too.

@@ -117,6 +117,11 @@ final class RunningGroups {
                 }));
   }
 
+  void gone(Predicate<Peer> chosen) {
+    clientIdsByGroup.values().forEach(clientIds -> clientIds.keySet().removeIf(chosen));
+    clientIdsByGroup.values().removeIf(Map::isEmpty);
+  }
+
   void leaderChanged() {
     leadersChangedAt = now();
   }

@@ -3,14 +3,18 @@ package dev.embeddedbroker.internal.progress;
 import dev.embeddedbroker.Api;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Outcome;
+import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.time.RealTime;
+import dev.embeddedbroker.internal.wait.Backlog;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -25,12 +29,14 @@ final class Senders {
   // Kept until the next reset: a client that the broker dropped may take long to come back.
   private final Set<String> dropped = new LinkedHashSet<>();
   private final Map<String, Long> failedAt = new LinkedHashMap<>();
+  private final Set<Integer> gonePorts = new HashSet<>();
   private final RealTime time;
   private long leadersChangedAt = Long.MIN_VALUE;
 
   private static final class Connection {
     final String clientId;
     boolean hasProduced;
+    boolean isProducer;
 
     Connection(String clientId) {
       this.clientId = clientId;
@@ -41,13 +47,20 @@ final class Senders {
     this.time = time;
   }
 
-  Set<String> clientIds() {
-    Set<String> ids = new HashSet<>(dropped);
-    open.values().forEach(connection -> ids.add(connection.clientId));
-    return ids;
+  Backlog.Producers producers(String clusterId) {
+    Set<String> clients = new HashSet<>(dropped);
+    Set<String> producers = new HashSet<>();
+    for (Connection connection : open.values()) {
+      clients.add(connection.clientId);
+      if (connection.isProducer) {
+        producers.add(connection.clientId);
+      }
+    }
+    return new Backlog.Producers(
+        clusterId, clients::contains, producers, retrying(), Set.copyOf(gonePorts));
   }
 
-  Set<String> retrying() {
+  private Set<String> retrying() {
     long now = time.elapsedMillis();
     return failedAt.entrySet().stream()
         .filter(entry -> now < Math.max(entry.getValue(), leadersChangedAt) + RETRY_MILLIS)
@@ -66,6 +79,7 @@ final class Senders {
       peer.whenClosed(() -> open.remove(peer));
     }
     connection.hasProduced |= call.api() == Api.PRODUCE;
+    connection.isProducer |= connection.hasProduced || call.api() == Api.INIT_PRODUCER_ID;
     return isNew;
   }
 
@@ -94,6 +108,15 @@ final class Senders {
             }
           }
         });
+  }
+
+  void gone(Predicate<Peer> chosen, List<ClusterNode> nodes) {
+    for (Peer peer : open.keySet().stream().filter(chosen).toList()) {
+      String clientId = Objects.requireNonNull(open.remove(peer)).clientId;
+      dropped.remove(clientId);
+      failedAt.remove(clientId);
+      gonePorts.add(nodes.get(peer.nodeId()).addressFor(peer).port());
+    }
   }
 
   void leaderChanged() {

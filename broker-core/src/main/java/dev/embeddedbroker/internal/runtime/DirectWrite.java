@@ -17,6 +17,7 @@ import dev.embeddedbroker.internal.log.HeaderValue;
 import dev.embeddedbroker.internal.log.MissingCodec;
 import dev.embeddedbroker.internal.log.RecordValue;
 import dev.embeddedbroker.internal.log.RejectedRecords;
+import dev.embeddedbroker.internal.progress.Work;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.wait.AbstractTopic;
 import java.nio.ByteBuffer;
@@ -35,13 +36,17 @@ final class DirectWrite {
 
   private final Domain domain;
   private final Cluster cluster;
+  private final Work work;
+  private final AbstractTopic.Age age;
   private final String name;
   private final IntFunction<String> failureAt;
 
   private record Admitted(Partition partition, byte[] batch) {}
 
-  DirectWrite(Domain domain, String name, IntFunction<String> failureAt) {
-    this.domain = domain;
+  DirectWrite(Assembly parts, String name, AbstractTopic.Age age, IntFunction<String> failureAt) {
+    this.domain = parts.domain;
+    this.work = parts.work;
+    this.age = age;
     this.cluster = domain.cluster();
     this.name = name;
     this.failureAt = failureAt;
@@ -67,15 +72,22 @@ final class DirectWrite {
       }
       throw refused;
     }
-    admitted
-        .subList(0, admitted.size() - 1)
-        .forEach(each -> cluster.append(each.partition, cluster.arriving(each.batch)));
+    admitted.subList(0, admitted.size() - 1).forEach(this::append);
     return append(admitted.get(admitted.size() - 1), records.get(records.size() - 1));
   }
 
-  private StoredRecord append(Admitted admitted, NewRecord record) {
+  private Batch append(Admitted admitted) {
     Batch batch = cluster.arriving(admitted.batch);
+    if (age == AbstractTopic.Age.FROM_STORING) {
+      batch.ageFromStoring();
+    }
+    work.sending(admitted.partition.id());
     cluster.append(admitted.partition, batch);
+    return batch;
+  }
+
+  private StoredRecord append(Admitted admitted, NewRecord record) {
+    Batch batch = append(admitted);
     return new RecordValue(
         admitted.partition.id(),
         batch.baseOffset(),

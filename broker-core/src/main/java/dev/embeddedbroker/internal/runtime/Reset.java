@@ -29,13 +29,7 @@ final class Reset {
         });
     loop.readPendingInput();
     try {
-      verification.verify(
-          verification.idle.beforeReset().stream()
-              .map(
-                  why ->
-                      "Records of this test may reach the next one. Flush or close their producer before the reset."
-                          + why)
-              .toList());
+      verification.verify(verification.idle.beforeReset().stream().toList());
     } finally {
       if (applications != null) {
         applications.endCrashed();

@@ -222,7 +222,11 @@ final class RunningBroker implements Broker, Idle.Owner, TrialHost {
       verification.verify(List.of());
     } finally {
       if (!loop.isClosed()) {
-        loop.change(parts -> parts.removed.beginTest());
+        loop.change(
+            parts -> {
+              parts.removed.beginTest();
+              parts.work.testEnded();
+            });
       }
     }
   }

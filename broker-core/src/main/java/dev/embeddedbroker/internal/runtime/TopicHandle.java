@@ -63,6 +63,7 @@ final class TopicHandle extends AbstractTopic {
 
   @Override
   public Map<Integer, Long> endOffsets() {
+    readBack();
     return loop.call(this::endOffsets);
   }
 
@@ -74,6 +75,7 @@ final class TopicHandle extends AbstractTopic {
 
   @Override
   protected List<StoredRecord> recordsNow() {
+    readBack();
     return loop.call(this::visible).decode();
   }
 
@@ -82,6 +84,7 @@ final class TopicHandle extends AbstractTopic {
     if (count < 0) {
       throw new IllegalArgumentException("Cannot wait for " + count + " records");
     }
+    readBack();
     return loop.await(
             name,
             timeout,
@@ -101,6 +104,7 @@ final class TopicHandle extends AbstractTopic {
 
   @Override
   protected List<StoredRecord> await(RecordMatches matches, Duration timeout) {
+    readBack();
     NewBatches batches = new NewBatches(name, this::isVisible);
     return loop.await(
         name,
@@ -119,11 +123,11 @@ final class TopicHandle extends AbstractTopic {
 
   @Override
   protected StoredRecord store(
-      List<NewRecord> records, int leastPartitions, IntFunction<String> failureAt) {
+      List<NewRecord> records, int leastPartitions, Age age, IntFunction<String> failureAt) {
     return loop.call(
         parts -> {
           StoredRecord last =
-              new DirectWrite(parts.domain, name, failureAt).store(records, leastPartitions);
+              new DirectWrite(parts, name, age, failureAt).store(records, leastPartitions);
           loop.changed();
           return last;
         });
@@ -131,6 +135,7 @@ final class TopicHandle extends AbstractTopic {
 
   @Override
   public void assertNeverReceives(Predicate<? super StoredRecord> unwanted) {
+    readBack();
     loop.readPendingInput();
     verification.checks.neverReceives(name, new TopicArrivals(loop, name, committedOnly), unwanted);
   }
@@ -186,6 +191,10 @@ final class TopicHandle extends AbstractTopic {
               .filter(Partition::hasLog)
               .forEach(partition -> partition.log().compactor().compact(topic.config(), now));
         });
+  }
+
+  private void readBack() {
+    verification.idle.inputs().readBack(name);
   }
 
   private ClusterTopic existing(Assembly parts) {

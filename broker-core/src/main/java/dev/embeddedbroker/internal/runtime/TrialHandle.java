@@ -49,7 +49,7 @@ final class TrialHandle implements Pace {
             parts -> {
               BooleanSupplier settled =
                   () ->
-                      parts.backlog().groups().stream()
+                      parts.backlog().consumers().stream()
                           .allMatch(group -> group.polledOnMillis() > 0);
               Trial.Parts given =
                   new Trial.Parts(

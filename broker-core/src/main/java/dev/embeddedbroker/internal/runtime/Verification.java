@@ -87,10 +87,12 @@ final class Verification {
     if (anyFault || !checks.isEmpty()) {
       // A producer with acks=0 may have closed with its records still in the socket.
       loop.readPendingInput();
-      List<String> broken = checks.verify();
-      failures.addAll(loop.call(this::takeMissed));
-      failures.addAll(broken);
     }
+    List<String> broken = checks.verify();
+    if (anyFault) {
+      failures.addAll(loop.call(this::takeMissed));
+    }
+    failures.addAll(broken);
     return failures;
   }
 
@@ -99,6 +101,15 @@ final class Verification {
     for (ArmedFault fault : parts.faults.takeMissed()) {
       if (fault.breakage() != null) {
         failures.add("The test of the fault <" + fault + "> threw " + fault.breakage());
+        continue;
+      }
+      if (fault.inVain() != null) {
+        failures.add(
+            "The fault <"
+                + fault
+                + "> "
+                + fault.inVain()
+                + " To test that loss, call optional() on the fault.");
         continue;
       }
       failures.add(

@@ -20,6 +20,12 @@ import org.apache.kafka.common.utils.Utils;
 public abstract class AbstractTopic implements Topic {
   private final Duration defaultTimeout;
 
+  /** From when retention counts a record's age. Real Kafka always goes by the timestamp. */
+  public enum Age {
+    FROM_TIMESTAMP,
+    FROM_STORING
+  }
+
   protected AbstractTopic(Duration defaultTimeout) {
     this.defaultTimeout = defaultTimeout;
   }
@@ -70,11 +76,15 @@ public abstract class AbstractTopic implements Topic {
    * @param failureAt begins the message about the record with that index
    */
   protected abstract StoredRecord store(
-      List<NewRecord> records, int leastPartitions, IntFunction<String> failureAt);
+      List<NewRecord> records, int leastPartitions, Age age, IntFunction<String> failureAt);
 
   @Override
   public StoredRecord send(NewRecord record) {
-    return store(List.of(record), 1, index -> "Cannot send to " + Words.quoted(name()) + ": ");
+    return store(
+        List.of(record),
+        1,
+        Age.FROM_TIMESTAMP,
+        index -> "Cannot send to " + Words.quoted(name()) + ": ");
   }
 
   @Override
@@ -91,6 +101,7 @@ public abstract class AbstractTopic implements Topic {
                   .mapToInt(record -> record.partition().orElse(0))
                   .max()
                   .orElse(0),
+          Age.FROM_STORING,
           fixture::failureAt);
     }
   }

@@ -44,8 +44,10 @@ public final class EndChecks {
     Promise promise =
         new Promise(topic, arrivals, Objects.requireNonNull(unwanted, "The test for a record"));
     // The application may be closed before the test ends, with its work undone.
-    idle.beforeAssertion();
-    Optional<String> broken = check(promise, false);
+    Optional<String> unfinished = idle.beforeAssertion();
+    Optional<String> broken =
+        check(promise, false)
+            .or(() -> unfinished.map(why -> cannotBeTold(List.of(promise)) + "." + why));
     if (broken.isPresent()) {
       throw new AssertionError(Words.message(broken.get()));
     }
@@ -64,12 +66,10 @@ public final class EndChecks {
   /** Makes and forgets each check, and returns their failures. */
   public List<String> verify() {
     List<String> failures = new ArrayList<>(verifyPromises());
-    if (!others.isEmpty()) {
-      idle.atEndOfTest();
-    }
     for (var check = others.poll(); check != null; check = others.poll()) {
       check.get().ifPresent(failures::add);
     }
+    idle.verify().filter(empty -> failures.isEmpty()).ifPresent(failures::add);
     return failures;
   }
 
@@ -87,11 +87,15 @@ public final class EndChecks {
       return failures;
     }
     return List.of(
-        "It cannot be told that nothing unwanted comes to "
-            + Words.some(
-                due.stream().map(promise -> Words.quoted(promise.topic)).distinct().toList(), 5)
+        cannotBeTold(due)
             + ", because the application still had work when the test ended. Let it finish, or close its consumer."
             + unfinished.get());
+  }
+
+  private static String cannotBeTold(List<Promise> promises) {
+    return "It cannot be told that nothing unwanted comes to "
+        + Words.some(
+            promises.stream().map(promise -> Words.quoted(promise.topic)).distinct().toList(), 5);
   }
 
   private static Optional<String> check(Promise promise, boolean atEnd) {

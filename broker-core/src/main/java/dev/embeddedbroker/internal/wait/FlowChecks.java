@@ -5,11 +5,11 @@ import dev.embeddedbroker.Flow;
 import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.text.Words;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +23,26 @@ public record FlowChecks(
     Predicate<StoredRecord> wanted,
     FlowMatch.@Nullable Ids ids)
     implements Flow {
+
+  /** When outputs last came during one wait. */
+  private static final class Outputs {
+    private static final int LATE_SHARE = 10;
+
+    private int count = -1;
+    private @Nullable Long cameAt;
+
+    FlowMatch note(FlowMatch match) {
+      if (count >= 0 && match.cameOut() > count) {
+        cameAt = System.nanoTime();
+      }
+      count = match.cameOut();
+      return match;
+    }
+
+    boolean cameLately(Duration timeout) {
+      return cameAt != null && System.nanoTime() - cameAt < timeout.toNanos() / LATE_SHARE;
+    }
+  }
 
   public static Flow of(
       Broker broker, Idle idle, EndChecks atEnd, String from, String to, String[] orTo) {
@@ -55,23 +75,56 @@ public record FlowChecks(
   public void assertAtLeastOnce() {
     // An input may still linger in its producer.
     idle.awaitProducers();
-    if (!idle.until(() -> match().isComplete())) {
-      FlowMatch match = match();
-      if (!match.hasInputs()) {
-        throw new AssertionError(
-            "Topic " + Words.quoted(from.name()) + " has no input, so the flow shows nothing");
-      }
-      fail(failure("lost", match.lost()));
+    Outputs outputs = new Outputs();
+    if (idle.until(() -> outputs.note(match()).isComplete())) {
+      return;
     }
+    // In this order, so that an output which comes in between is not taken for lost.
+    Optional<String> underWay = idle.underWay();
+    FlowMatch match = outputs.note(match());
+    if (!match.hasInputs()) {
+      throw new AssertionError(
+          "Topic " + Words.quoted(from.name()) + " has no input, so the flow shows nothing");
+    }
+    Optional<String> unfinished =
+        underWay
+            .or(
+                () ->
+                    outputs.cameLately(idle.timeout())
+                        ? Optional.of("\nOutputs are still arriving.")
+                        : Optional.empty())
+            .or(
+                () ->
+                    match.cameOut() == 0
+                        ? idle.lackOfReader(from.name()).map("\n"::concat)
+                        : Optional.empty());
+    fail(
+        unfinished.isEmpty()
+            ? failure("lost", match.lost())
+            : failure("not yet out after " + Words.duration(idle.timeout()), match.lost())
+                .map(notYet -> notYet + unfinished.get()));
   }
 
   @Override
   public void assertExactlyOnce() {
     assertAtLeastOnce();
-    idle.beforeAssertion();
-    Supplier<Optional<String>> check = () -> failure("repeated", match().repeated());
-    fail(check.get());
-    atEnd.add(check);
+    // A repeat that has come needs no wait.
+    fail(failure("repeated", match().repeated()));
+    fail(repeatOnceAtRest());
+    atEnd.add(this::repeatOnceAtRest);
+  }
+
+  private Optional<String> repeatOnceAtRest() {
+    Optional<String> unfinished = idle.awaitCommitsOn(from.name());
+    return failure("repeated", match().repeated())
+        .or(
+            () ->
+                unfinished.map(
+                    why ->
+                        "It cannot be told that the records of "
+                            + Words.quoted(from.name())
+                            + " come out only once, because the application still had work, and may write again."
+                            + why));
   }
 
   @Override

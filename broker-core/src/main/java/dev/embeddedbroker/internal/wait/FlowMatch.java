@@ -79,6 +79,10 @@ final class FlowMatch {
     return hasInputs() && inOrderOfOutput.size() == byId.size();
   }
 
+  int cameOut() {
+    return inOrderOfOutput.size();
+  }
+
   List<String> lost() {
     return byId.values().stream()
         .filter(entry -> entry.outputs.isEmpty())

@@ -1,45 +1,26 @@
 package dev.embeddedbroker.internal.wait;
 
 import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.wait.IdleWait.Goal;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Waits until a broker's clients have finished their work. Any thread may use it. */
+/**
+ * Waits until a broker's clients have finished their work, and says what finished means for each
+ * kind of wait. Any thread may use it.
+ */
 public final class Idle {
-  // For clients that publish no metrics: a commit can overtake the records that were sent before
-  // it.
-  private static final long QUIET_MILLIS = 100;
-  private static final long QUIET_BEFORE_FIRST_GROUP_MILLIS = 1000;
-  private static final Duration PATIENCE_WITH_TRAFFIC = Duration.ofSeconds(2);
-  private static final Duration PATIENCE_WITH_GROUPS = Duration.ofSeconds(10);
-  private static final Duration PATIENCE_WHILE_HELD = Duration.ofSeconds(1);
-  // Streams keeps output in its cache until it commits, by default every 30 s.
-  private static final Duration PATIENCE_WITH_STREAMS = Duration.ofSeconds(35);
-  // An automatic commit would have come by then, so the group has chosen not to commit.
-  private static final long POLLED_ON_MILLIS = 6000;
-  private static final long POLLED_ON_BEFORE_RESET_MILLIS = 1000;
-  private static final int PATIENCES_IN_ALL = 5;
-
-  private final Source source;
+  final Source source;
+  final OutsideWorks outside = new OutsideWorks();
+  private final Inputs inputs = new Inputs();
   private final Duration timeout;
-  private final Set<String> slowToCommit = ConcurrentHashMap.newKeySet();
-  private final List<OutsideWork> outside = new CopyOnWriteArrayList<>();
-  private volatile long beganAt;
-  private volatile long busyAt;
+  private volatile ClientObserver observer = new Guesswork();
   private volatile Runnable flush = () -> {};
-  private volatile @Nullable Stuck stuck;
+  private volatile boolean endedWithNoReader;
 
   /** A broker, embedded or real. */
   public interface Source {
@@ -61,11 +42,6 @@ public final class Idle {
     Idle idle();
   }
 
-  private record Stuck(List<String> groups, Object commits) {}
-
-  private record Look(
-      Backlog backlog, List<String> groups, List<String> producers, boolean steady) {}
-
   public Idle(Source source, Duration timeout) {
     this.source = source;
     this.timeout = timeout;
@@ -75,6 +51,18 @@ public final class Idle {
     return timeout;
   }
 
+  public Inputs inputs() {
+    return inputs;
+  }
+
+  public ClientObserver observer() {
+    return observer;
+  }
+
+  public void observeWith(ClientObserver replacement) {
+    observer = replacement;
+  }
+
   /** Sets how producers that linger are made to send. It must not block for long. */
   public void flushWith(Runnable action) {
     flush = action;
@@ -82,23 +70,39 @@ public final class Idle {
 
   /** Makes every wait for idleness wait for this work too. Returns what ends that. */
   public Runnable alsoAwait(OutsideWork work) {
-    outside.add(work);
-    return () -> outside.remove(work);
+    return outside.add(work);
   }
 
   public void when(BooleanSupplier condition) {
-    outside.add(new IdleCondition(condition));
+    outside.addCondition(condition);
   }
 
-  /** Takes only commits for proof, and throws if the work is not done in time. */
+  /** Returns what ends the test, and with it the conditions that it has added. */
+  public Runnable beginTest() {
+    outside.beginTest();
+    return outside::endTest;
+  }
+
+  /** Takes only commits for proof of a group's work, and throws if that is not done in time. */
   public void await(Duration limit) {
-    if (source.pace().await(limit, this::awaitDone).isEmpty()) {
+    // A test may call it only to let its producer send, and read the records back afterwards.
+    Goal goal = new Goal(this::isReaderAtRest, Backlog.Sender.HANDLE::equals, false);
+    IdleWait wait = new IdleWait(this, goal);
+    Look look =
+        source
+            .pace()
+            .await(limit, expiry -> Optional.of(wait.until(expiry)).filter(Look::isDone))
+            .orElseGet(wait::look);
+    if (!look.isDone()) {
       throw new AssertionError(
           Words.message(
               "The broker was not idle within "
                   + Words.duration(limit)
                   + "."
-                  + explain(look(group -> false))));
+                  + look.explain(source)));
+    }
+    if (!withNoReader(look.backlog()).isEmpty()) {
+      endedWithNoReader = true;
     }
   }
 
@@ -125,234 +129,125 @@ public final class Idle {
 
   /** Whether nothing is under way. A group that polls on after its last record need not commit. */
   public boolean hasSettled() {
-    Look look = look(group -> group.polledOnMillis() > 0);
-    return look.steady
-        && look.groups.isEmpty()
-        && look.producers.isEmpty()
-        && look.backlog.transactions().isEmpty()
-        && look.backlog.joining().isEmpty();
-  }
-
-  private Optional<Boolean> awaitDone(Expiry deadline) {
-    beganAt = System.nanoTime();
-    busyAt = beganAt;
-    Deadline traffic = new Deadline(PATIENCE_WITH_TRAFFIC);
-    while (true) {
-      boolean last = deadline.hasPassed();
-      Look look = look(group -> false);
-      boolean done =
-          look.groups.isEmpty()
-              && look.producers.isEmpty()
-              && look.backlog.transactions().isEmpty();
-      if (!look.groups.isEmpty()) {
-        traffic = new Deadline(PATIENCE_WITH_TRAFFIC);
-      }
-      // A producer that never stops must not keep a wait from ending, if no group has to read it.
-      boolean settled = look.backlog.joining().isEmpty() && isQuiet(look.backlog, traffic);
-      if (done && (last || (look.steady && settled))) {
-        return Optional.of(true);
-      }
-      if (last) {
-        return Optional.empty();
-      }
-      source.pause();
-    }
-  }
-
-  /**
-   * Lets work go on while it makes progress. The check at the test's end deals with what is left.
-   */
-  public void beforeAssertion() {
-    source.pace().settle();
-    Duration patience = min(PATIENCE_WITH_GROUPS, timeout);
-    settle(this::hasChosenNotToCommit, backlog -> patienceFor(backlog, patience), this::isCalm);
-  }
-
-  /** Returns why it cannot be told that nothing more will come, if that is so. */
-  public Optional<String> atEndOfTest() {
     Look look =
-        settle(
-            this::hasChosenNotToCommit,
-            backlog -> backlog.held() ? PATIENCE_WHILE_HELD : timeout,
-            this::isCalm);
-    return look.groups.isEmpty() || look.backlog.held()
-        ? Optional.empty()
-        : Optional.of(explain(look));
+        waitFor(each -> each.polledOnMillis() > 0 || isReaderAtRest(each), sender -> false).look();
+    return look.steady() && look.isDone() && look.backlog().joining().isEmpty();
+  }
+
+  /** Says what is under way now, if anything is. */
+  Optional<String> underWay() {
+    Look look = waitFor(this::isAtRest, sender -> false).look();
+    return look.isDone() ? Optional.empty() : Optional.of(look.explain(source));
+  }
+
+  /** Says so if records of the topic have had no reader. */
+  Optional<String> lackOfReader(String topic) {
+    Backlog backlog = source.look();
+    return backlog.unread().stream().anyMatch(each -> each.topic().equals(topic))
+        ? Optional.of(Inputs.explain(Set.of(topic), backlog))
+        : Optional.empty();
+  }
+
+  /** Lets work go on while it makes progress. Returns why more may yet come, if that is so. */
+  Optional<String> beforeAssertion() {
+    source.pace().settle();
+    Look look = waitFor(this::isAtRest, sender -> true).whileProgressing();
+    return reasonIf(look.hasWork() && !look.backlog().held(), look);
+  }
+
+  /** As {@link #beforeAssertion}, when not even the test will poll or flush again. */
+  Optional<String> atEndOfTest() {
+    Look look =
+        waitFor(each -> observer.willNotCommit(each) || isReaderAtRest(each), sender -> true)
+            .untilSent();
+    return reasonIf(
+        (look.hasWork() || !look.producers().isEmpty()) && !look.backlog().held(), look);
   }
 
   /**
-   * Lets groups finish and producers send, since neither what was fetched nor what is buffered can
-   * be recalled. Returns what will reach the next test all the same, if anything.
+   * As {@link #beforeAssertion}, but a group that reads the topic must have committed, or its next
+   * rebalance would bring the records again.
+   */
+  Optional<String> awaitCommitsOn(String topic) {
+    source.pace().settle();
+    Look look =
+        waitFor(
+                each -> each.topics().contains(topic) ? isReaderAtRest(each) : isAtRest(each),
+                sender -> false)
+            .untilSent();
+    return reasonIf(look.hasWork() || !look.producers().isEmpty(), look);
+  }
+
+  /**
+   * Lets consumers finish and producers send, since neither what was fetched nor what is buffered
+   * can be recalled. Returns the test's failure if it leaves work for the next one all the same.
    */
   public Optional<String> beforeReset() {
-    Duration patience = min(PATIENCE_WITH_GROUPS, timeout);
-    Deadline sending = new Deadline(timeout);
-    while (true) {
-      Look look =
-          settle(
-              group ->
-                  group.polledOnMillis()
-                      >= (slowToCommit.contains(group.id()) ? 1 : POLLED_ON_BEFORE_RESET_MILLIS),
-              backlog -> patienceFor(backlog, patience),
-              (backlog, traffic) -> traffic.hasPassed() || backlog.transactions().isEmpty());
-      if (look.producers.isEmpty()) {
-        slowToCommit.clear();
-        look.backlog.groups().forEach(group -> slowToCommit.add(group.id()));
+    Goal goal =
+        new Goal(
+            each -> observer.isOnlyYetToCommit(each) || observer.isUnattended(each),
+            sender -> false,
+            true);
+    Look look = new IdleWait(this, goal).untilSent();
+    observer.testEnded(look.backlog().consumers());
+    outside.blameOnThisTest(look.outside());
+    return reasonIf(look.hasWork() || !look.producers().isEmpty(), look)
+        .map(
+            why ->
+                "This test left work unfinished, and its records may reach the next one. "
+                    + (look.hasWork()
+                        ? "Let the application finish, or close it, before the reset."
+                        : "Flush or close their producer before the reset.")
+                    + why);
+  }
+
+  /** Ends what is kept for one test. Returns its failure if a wait turns out to have been empty. */
+  Optional<String> verify() {
+    try {
+      if (!endedWithNoReader) {
         return Optional.empty();
       }
-      if (sending.hasPassed()) {
-        return Optional.of(explain(look));
-      }
-      awaitProducers(sending);
+      endedWithNoReader = false;
+      Backlog backlog = source.look();
+      return Optional.of(withNoReader(backlog))
+          .filter(topics -> !topics.isEmpty())
+          .map(topics -> "awaitIdle() had nothing to wait for. " + Inputs.explain(topics, backlog));
+    } finally {
+      inputs.testEnded();
     }
   }
 
   void awaitProducers() {
-    awaitProducers(new Deadline(PATIENCE_WITH_TRAFFIC));
+    waitFor(each -> true, sender -> false)
+        .awaitProducers(new Deadline(observer.patienceWithTraffic()));
   }
 
-  private void awaitProducers(Deadline deadline) {
-    while (!producers(source.look()).isEmpty() && !deadline.hasPassed()) {
-      source.pause();
-    }
-  }
-
-  private Look settle(
-      Predicate<Backlog.Unfinished> excused,
-      Function<Backlog, Duration> patience,
-      BiPredicate<Backlog, Deadline> calm) {
-    beganAt = System.nanoTime();
-    busyAt = beganAt;
-    Deadline overall =
-        new Deadline(max(timeout, PATIENCE_WITH_STREAMS).multipliedBy(PATIENCES_IN_ALL));
-    Deadline traffic = new Deadline(PATIENCE_WITH_TRAFFIC);
-    Look look = look(excused);
-    Deadline progress = new Deadline(patience.apply(look.backlog));
-    while (true) {
-      Stuck now = new Stuck(look.groups, look.backlog.commits());
-      boolean done = look.groups.isEmpty();
-      if (!done && (progress.hasPassed() || overall.hasPassed())) {
-        stuck = now;
-        return look;
-      }
-      boolean sent = (look.steady && look.producers.isEmpty()) || traffic.hasPassed();
-      if (done && sent && calm.test(look.backlog, traffic)) {
-        return look;
-      }
-      source.pause();
-      look = look(excused);
-      if (!now.equals(new Stuck(look.groups, look.backlog.commits()))) {
-        progress = new Deadline(patience.apply(look.backlog));
-      }
-      if (!look.groups.isEmpty() && !overall.hasPassed()) {
-        traffic = new Deadline(PATIENCE_WITH_TRAFFIC);
-      }
-    }
-  }
-
-  /** A group that was waited for in vain, and has not moved since, does not slow every test. */
-  private Duration patienceFor(Backlog backlog, Duration usual) {
-    Stuck last = stuck;
-    if (last != null
-        && last.commits.equals(backlog.commits())
-        && backlog.groups().stream().allMatch(group -> last.groups.contains(group.id()))) {
-      return Duration.ofMillis(QUIET_MILLIS);
-    }
-    if (backlog.held()) {
-      return PATIENCE_WHILE_HELD;
-    }
-    return backlog.groups().stream().anyMatch(Backlog.Unfinished::isStreams)
-        ? PATIENCE_WITH_STREAMS
-        : usual;
-  }
-
-  private boolean hasChosenNotToCommit(Backlog.Unfinished group) {
-    return group.polledOnMillis() >= (source.pace().isHasty() ? QUIET_MILLIS : POLLED_ON_MILLIS);
-  }
-
-  private boolean isCalm(Backlog backlog, Deadline traffic) {
-    return (traffic.hasPassed()
-            || (backlog.transactions().isEmpty() && backlog.joining().isEmpty()))
-        && isQuiet(backlog, traffic);
-  }
-
-  private static boolean isQuiet(Backlog backlog, Deadline traffic) {
-    if (traffic.hasPassed()) {
-      return true;
-    }
-    return backlog.awaitsFirstGroup()
-        ? backlog.quietMillis() >= QUIET_BEFORE_FIRST_GROUP_MILLIS
-            && !ClientThreads.anyCreatingAConsumer()
-        : backlog.quietMillis() >= QUIET_MILLIS;
-  }
-
-  // Work moves between groups and producers, so the groups are read on both sides of the producers.
-  private Look look(Predicate<Backlog.Unfinished> excused) {
-    Backlog before = source.look();
-    if (!unfinished(before, excused).isEmpty()) {
-      busyAt = System.nanoTime();
-    }
-    long wroteAt = System.nanoTime() - Math.min(before.quietMillis(), 60_000) * 1_000_000;
-    List<String> other =
-        outside.stream()
-            .flatMap(work -> work.unfinished(beganAt, busyAt, wroteAt).stream())
-            .toList();
-    List<String> producers = producers(before);
-    Backlog after = unfinished(before, excused).isEmpty() ? source.look() : before;
-    return new Look(
-        after,
-        Stream.concat(unfinished(after, excused).stream(), other.stream()).toList(),
-        producers,
-        before.commits().equals(after.commits()));
-  }
-
-  private static List<String> unfinished(Backlog backlog, Predicate<Backlog.Unfinished> excused) {
-    return backlog.groups().stream()
-        .filter(group -> group.isStreams() || !excused.test(group))
-        .map(Backlog.Unfinished::id)
-        .toList();
-  }
-
-  private List<String> producers(Backlog backlog) {
-    Map<String, Boolean> holding = ProducerBuffers.of(backlog.isClient());
-    if (holding.containsValue(true)) {
+  List<String> producers(Backlog backlog) {
+    List<String> holding = observer.producersHolding(backlog);
+    if (!holding.isEmpty()) {
       flush.run();
     }
-    backlog.retrying().forEach(clientId -> holding.putIfAbsent(clientId, true));
-    holding.values().removeIf(holds -> !holds);
-    return List.copyOf(holding.keySet());
+    return holding;
   }
 
-  private String explain(Look look) {
-    List<String> lines = new ArrayList<>();
-    look.groups.stream()
-        .limit(3)
-        .forEach(
-            id ->
-                lines.add(
-                    look.backlog.groups().stream().noneMatch(group -> group.id().equals(id))
-                        ? id
-                        : "Group "
-                            + Words.quoted(id)
-                            + " has not finished: "
-                            + source.whyBehind(id)));
-    if (!look.backlog.transactions().isEmpty()) {
-      lines.add("A transaction is open: " + Words.some(look.backlog.transactions(), 5) + ".");
-    }
-    if (!look.producers.isEmpty()) {
-      lines.add(
-          "Records linger or wait for a retry in the producer(s) "
-              + Words.some(look.producers.stream().map(Words::quoted).toList(), 5)
-              + ".");
-    }
-    return "\n" + String.join("\n", lines);
+  private Set<String> withNoReader(Backlog backlog) {
+    return inputs.owedAReader(backlog, each -> !each.hasReader());
   }
 
-  private static Duration min(Duration one, Duration other) {
-    return one.compareTo(other) < 0 ? one : other;
+  private IdleWait waitFor(
+      Predicate<Backlog.Unfinished> excused, Predicate<Backlog.Sender> needsReader) {
+    return new IdleWait(this, new Goal(excused, needsReader, false));
   }
 
-  private static Duration max(Duration one, Duration other) {
-    return one.compareTo(other) > 0 ? one : other;
+  private boolean isAtRest(Backlog.Unfinished consumer) {
+    return observer.willNotCommit(consumer) || observer.isUnattended(consumer);
+  }
+
+  private boolean isReaderAtRest(Backlog.Unfinished consumer) {
+    return consumer.kind() == Backlog.Kind.READER && isAtRest(consumer);
+  }
+
+  private Optional<String> reasonIf(boolean unfinished, Look look) {
+    return unfinished ? Optional.of(look.explain(source)) : Optional.empty();
   }
 }

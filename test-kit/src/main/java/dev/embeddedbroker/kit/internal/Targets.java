@@ -32,7 +32,15 @@ public final class Targets {
             settings.target(),
             settings.timeout().toString(),
             String.valueOf(settings.strict())),
-        key -> chosenBy(settings, reason -> skip(skipClass, reason)));
+        key -> {
+          Skips skips =
+              new Skips(settings.target(), settings.strict(), reason -> skip(skipClass, reason));
+          if (!settings.isEmbedded()) {
+            Runtime.getRuntime()
+                .addShutdownHook(new Thread(skips::warnIfNoneRan, "embedded-broker-skips"));
+          }
+          return chosenBy(settings, skips);
+        });
   }
 
   private static RuntimeException skip(String className, String reason) {
@@ -50,8 +58,11 @@ public final class Targets {
 
   public static Target chosenBy(
       TargetSettings settings, Function<String, RuntimeException> skipped) {
+    return chosenBy(settings, new Skips(settings.target(), settings.strict(), skipped));
+  }
+
+  private static Target chosenBy(TargetSettings settings, Skips skips) {
     String name = settings.target();
-    Skips skips = new Skips(name, settings.strict(), skipped);
     Duration timeout = settings.timeout();
     if (name.equalsIgnoreCase("embedded")) {
       return (declaration, tenant) -> declaration.timeout(timeout).start();

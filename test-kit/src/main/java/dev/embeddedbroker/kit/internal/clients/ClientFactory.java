@@ -6,6 +6,7 @@ import dev.embeddedbroker.internal.config.ConfigText;
 import dev.embeddedbroker.internal.schedule.TrialHost;
 import dev.embeddedbroker.internal.text.Names;
 import dev.embeddedbroker.internal.wait.Backlog;
+import dev.embeddedbroker.internal.wait.Idle;
 import dev.embeddedbroker.internal.wait.Uninterrupted;
 import dev.embeddedbroker.kit.SetupException;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.kafka.clients.admin.Admin;
@@ -86,12 +88,16 @@ public final class ClientFactory {
   }
 
   // A client tells the id that it has made up for itself only in its metrics.
+  private static Optional<String> clientId(Set<MetricName> metrics) {
+    return metrics.stream()
+        .map(name -> name.tags().get("client-id"))
+        .filter(Objects::nonNull)
+        .findAny();
+  }
+
   private void spareFromSearch(Set<MetricName> metrics) {
     if (broker instanceof TrialHost host) {
-      metrics.stream()
-          .map(name -> name.tags().get("client-id"))
-          .filter(Objects::nonNull)
-          .findAny()
+      clientId(metrics)
           .ifPresent(
               id -> {
                 host.testClientIds().add(id);
@@ -119,6 +125,8 @@ public final class ClientFactory {
             serdes.serializer(SerdeChoice.Part.KEY, config),
             serdes.serializer(SerdeChoice.Part.VALUE, config));
     spareFromSearch(producer.metrics().keySet());
+    clientId(producer.metrics().keySet())
+        .ifPresent(((Idle.Owner) broker).idle().inputs()::addTestProducer);
     endings.accept(() -> producer.close(CLOSING));
     return producer;
   }

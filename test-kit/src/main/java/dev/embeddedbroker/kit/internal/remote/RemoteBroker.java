@@ -278,6 +278,10 @@ public final class RemoteBroker implements Broker, Idle.Owner {
     return endChecks;
   }
 
+  public Skips skips() {
+    return cluster.skips();
+  }
+
   public RuntimeException embeddedOnly(String control) {
     return cluster.skips().embeddedOnly(control);
   }

@@ -1,8 +1,10 @@
 package dev.embeddedbroker.kit.internal.remote;
 
+import dev.embeddedbroker.internal.text.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.kafka.clients.admin.DeletedRecords;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -19,9 +21,18 @@ public final class RemoteRecords {
 
   /** Without {@code everyTopic}, only topics that the tests are known to have made are touched. */
   public static void deleteOnceRead(RemoteBroker broker, boolean everyTopic) {
-    // Producers cannot be told from those of other clusters, so one that still holds records is no
-    // failure.
-    broker.idle().beforeReset();
+    Optional<String> leftOver;
+    try {
+      leftOver = broker.idle().beforeReset();
+    } finally {
+      delete(broker, everyTopic);
+    }
+    if (leftOver.isPresent()) {
+      throw new AssertionError(Words.message(leftOver.get()));
+    }
+  }
+
+  private static void delete(RemoteBroker broker, boolean everyTopic) {
     RemoteCluster cluster = broker.cluster();
     List<TopicPartition> partitions =
         (everyTopic ? cluster.topicNames() : broker.creations().topics())

@@ -137,7 +137,7 @@ final class RemoteTopic extends AbstractTopic {
 
   @Override
   protected StoredRecord store(
-      List<NewRecord> records, int leastPartitions, IntFunction<String> failureAt) {
+      List<NewRecord> records, int leastPartitions, Age age, IntFunction<String> failureAt) {
     return new RemoteWrite(broker, name, failureAt).store(records, leastPartitions);
   }
 

@@ -1,7 +1,9 @@
 package dev.embeddedbroker.kit.internal.remote;
 
+import dev.embeddedbroker.Member;
 import dev.embeddedbroker.internal.wait.Backlog;
 import dev.embeddedbroker.internal.wait.Idle;
+import dev.embeddedbroker.internal.wait.PollingThreads;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -10,10 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the clients of real Kafka have yet to do. A cluster may be shared, so a group that was there
@@ -28,10 +32,12 @@ final class RemoteWork implements Idle.Source {
   private long activeAt;
 
   private boolean anyHasRun;
+  private @Nullable String clusterId;
 
   RemoteWork(RemoteBroker broker, Set<String> earlierGroups) {
     this.broker = broker;
     this.earlierGroups = earlierGroups;
+    PollingThreads.watch();
   }
 
   @Override
@@ -54,7 +60,14 @@ final class RemoteWork implements Idle.Source {
           joining.add(id);
         }
         if (group.isBehind(view)) {
-          unfinished.add(new Backlog.Unfinished(id, Backlog.isStreams(view.members()), 0));
+          unfinished.add(
+              new Backlog.Unfinished(
+                  Backlog.isStreams(view.members()) ? Backlog.Kind.STREAMS : Backlog.Kind.GROUP,
+                  id,
+                  view.members().stream().map(Member::clientId).collect(Collectors.toSet()),
+                  Set.copyOf(view.topics()),
+                  0,
+                  0));
         }
       }
     }
@@ -70,16 +83,29 @@ final class RemoteWork implements Idle.Source {
                 transactions.add("on " + partition);
               }
             });
+    if (clusterId == null) {
+      clusterId = cluster.get(cluster.admin().describeCluster().clusterId());
+    }
     return new Backlog(
         unfinished,
+        Set.of(),
         transactions,
         joining,
-        clientId -> true,
+        new Backlog.Producers(clusterId, clientId -> true, Set.of(), Set.of(), Set.of()),
+        anyHasRun ? Set.of() : perhapsUnread(ends),
         Set.of(),
         commits,
         quietMillis(List.of(commits, ends)),
-        !anyHasRun && ends.values().stream().anyMatch(end -> end > 0),
+        anyHasRun,
         false);
+  }
+
+  // Kafka tells neither who wrote a record, nor whether a consumer with no group has read it.
+  private static Set<Backlog.Unread> perhapsUnread(Map<TopicPartition, Long> ends) {
+    return ends.entrySet().stream()
+        .filter(end -> end.getValue() > 0)
+        .map(end -> new Backlog.Unread(end.getKey().topic(), new Backlog.Sender(""), false))
+        .collect(Collectors.toSet());
   }
 
   @Override

@@ -19,6 +19,7 @@ public final class FailureReports {
   private final TargetSettings settings;
   private final Consumer<String> otherOutlet;
   private final List<Broker> reported = new ArrayList<>();
+  private volatile boolean skipped;
   private String timeline = "";
 
   /** Takes where a report goes if the failure takes no suppressed throwables. */
@@ -35,9 +36,16 @@ public final class FailureReports {
 
   /** Verifies the broker at the end of a test, and reports if that fails. */
   public void verify(Broker broker) {
+    if (!skipped && broker instanceof RemoteBroker remote) {
+      remote.skips().noteRun();
+    }
     try {
       Uninterrupted.run(broker::verify);
     } catch (AssertionError failure) {
+      // A test that stopped at an assumption never meant to reach its faults.
+      if (skipped) {
+        return;
+      }
       attach(failure, broker);
       throw failure;
     } catch (BrokerClosedException closedByTheTest) {
@@ -47,6 +55,7 @@ public final class FailureReports {
 
   /** It never throws, because nothing may take the place of the failure. */
   public synchronized void attach(Throwable failure, Broker broker) {
+    skipped |= Skips.isSkip(failure);
     // A mistake in a declaration says all there is to say, and the test has not run.
     if (failure instanceof SetupException
         || Skips.isSkip(failure)

@@ -166,8 +166,11 @@ public final class SharedBroker {
       try {
         broker.verify();
       } finally {
-        RemoteRecords.deleteOnceRead(remote, !(target instanceof ClusterTarget));
-        remote.loadFixtures();
+        try {
+          RemoteRecords.deleteOnceRead(remote, !(target instanceof ClusterTarget));
+        } finally {
+          remote.loadFixtures();
+        }
       }
     } else {
       broker.reset();
@@ -179,6 +182,7 @@ public final class SharedBroker {
     private final Runnable release;
     private final FailureReports reports;
     private final Runnable restoreSchemas = SchemaScopes.begin(broker);
+    private final Runnable endConditions = ((Idle.Owner) broker).idle().beginTest();
 
     private Turn(Runnable release, FailureReports reports) {
       this.release = release;
@@ -204,6 +208,7 @@ public final class SharedBroker {
         if (resets) {
           restoreSchemas.run();
         }
+        endConditions.run();
         release.run();
       }
     }

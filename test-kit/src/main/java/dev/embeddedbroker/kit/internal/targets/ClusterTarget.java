@@ -53,6 +53,7 @@ public final class ClusterTarget implements Target {
 
   @Override
   public void close() {
+    cluster.skips().warnIfNoneRan();
     cluster.close();
   }
 

@@ -95,6 +95,7 @@ public final class ContainerTarget implements Target {
 
   @Override
   public void close() {
+    skips.warnIfNoneRan();
     pool.close();
   }
 
