@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.embeddedbroker.internal.runtime.BrokerBuilder;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -199,7 +200,9 @@ class ShareGroupsTest {
   }
 
   @Test
-  void resetDropsWhatIsInFlight() {
+  void resetDropsWhatIsInFlight() throws Exception {
+    broker.close();
+    start(new BrokerBuilder().timeout(Duration.ofMillis(300)).topic("jobs", 1));
     var consumer = consumer();
     Clients.send(broker, "jobs", "old");
     next(consumer);

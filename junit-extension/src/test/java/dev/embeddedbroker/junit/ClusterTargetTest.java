@@ -1,16 +1,21 @@
 package dev.embeddedbroker.junit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.internal.config.ConfigText;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +59,47 @@ class ClusterTargetTest {
     all.put("embeddedbroker.target", cluster.bootstrapServers());
     all.putAll(ConfigText.parse(settings));
     return Run.of(all, tests);
+  }
+
+  @Test
+  void runInWhichEveryTestIsSkippedSaysSoOnce() {
+    assertThat(errorsOf(OnlySkips.class))
+        .containsOnlyOnce("was skipped, so nothing was tested on " + cluster.bootstrapServers())
+        .contains("Broker.faults() needs the embedded broker");
+    assertThat(errorsOf(OneRuns.class)).doesNotContain("was skipped");
+  }
+
+  private static String errorsOf(Class<?> tests) {
+    PrintStream usual = System.err;
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(printed, true, StandardCharsets.UTF_8));
+    try {
+      run(tests);
+    } finally {
+      System.setErr(usual);
+    }
+    return printed.toString(StandardCharsets.UTF_8);
+  }
+
+  @EmbeddedBroker
+  static class OnlySkips {
+    @RepeatedTest(2)
+    void needsFaults(Broker broker) {
+      broker.faults();
+    }
+  }
+
+  static class OneRuns extends OnlySkips {
+    @Test
+    void honoursACondition(Broker broker) {
+      broker.idleWhen(() -> false);
+      assertThatThrownBy(() -> broker.awaitIdle(Duration.ZERO)).hasMessageContaining("idleWhen");
+    }
+  }
+
+  @Test
+  void conditionIsHonouredOnACluster() {
+    run(OneRuns.class).passed(1);
   }
 
   @EmbeddedBroker(topics = "declared:2")

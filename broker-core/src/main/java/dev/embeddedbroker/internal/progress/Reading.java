@@ -75,7 +75,7 @@ final class Reading {
       ofMembers.add(peer);
       peer.whenClosed(() -> ofMembers.remove(peer));
       readers.forget(peer);
-    } else if (Fetches.onlyClosesSession(request)) {
+    } else if (partitions.isEmpty() && request.sessionEpoch() < 0) {
       readers.forget(peer);
     } else if (Fetches.replicaId(request, caller) < 0 && !restoresStores(caller.clientId())) {
       Map<PartitionId, Long> offsets = new HashMap<>();

@@ -18,6 +18,11 @@ public interface ClientObserver {
   /** Whether nobody polls the consumer, unless it is the calling thread. */
   boolean isUnattended(Backlog.Unfinished consumer);
 
+  /** Whether that cannot be told, so that the consumer is waited for but fails no reset. */
+  default boolean mayBeUnattended(Backlog.Unfinished consumer) {
+    return false;
+  }
+
   /** Whether a consumer that has been sent every record is done with them, and will not commit. */
   boolean willNotCommit(Backlog.Unfinished consumer);
 

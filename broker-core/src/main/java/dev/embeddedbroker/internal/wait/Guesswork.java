@@ -42,10 +42,14 @@ final class Guesswork implements ClientObserver {
         && consumer.clientIds().stream().allMatch(id -> isUnattended(id, consumer.silentMillis()));
   }
 
-  private static boolean isUnattended(String clientId, long silentMillis) {
+  private boolean isUnattended(String clientId, long silentMillis) {
     List<Thread> pollers = PollingThreads.of(clientId);
     if (!pollers.isEmpty()
         && pollers.stream().allMatch(each -> each == Thread.currentThread() || !each.isAlive())) {
+      return true;
+    }
+    if (PollingThreads.isKnownOnlyToCaller(clientId)
+        && !ClientThreads.anyMayStartAClient(firstLaterThread)) {
       return true;
     }
     // A pool's thread may have polled it once for the test, or may poll it again in a moment.
@@ -53,6 +57,12 @@ final class Guesswork implements ClientObserver {
         && PollingThreads.publishesMetrics(clientId)
         && pollers.stream()
             .allMatch(each -> each == Thread.currentThread() || ClientThreads.hasNoTask(each));
+  }
+
+  @Override
+  public boolean mayBeUnattended(Backlog.Unfinished consumer) {
+    return !consumer.clientIds().isEmpty()
+        && consumer.clientIds().stream().allMatch(PollingThreads::isKnownOnlyToCaller);
   }
 
   @Override

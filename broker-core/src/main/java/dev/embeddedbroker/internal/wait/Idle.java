@@ -191,11 +191,13 @@ public final class Idle {
     Look look = new IdleWait(this, goal).untilSent();
     observer.testEnded(look.backlog().consumers());
     outside.blameOnThisTest(look.outside());
-    return reasonIf(look.hasWork() || !look.producers().isEmpty(), look)
+    boolean atWork =
+        !look.outside().isEmpty() || !look.consumers().stream().allMatch(observer::mayBeUnattended);
+    return reasonIf(atWork || !look.producers().isEmpty(), look)
         .map(
             why ->
                 "This test left work unfinished, and its records may reach the next one. "
-                    + (look.hasWork()
+                    + (atWork
                         ? "Let the application finish, or close it, before the reset."
                         : "Flush or close their producer before the reset.")
                     + why);

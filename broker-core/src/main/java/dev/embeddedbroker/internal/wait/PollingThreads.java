@@ -20,6 +20,7 @@ public final class PollingThreads {
   private static final AtomicBoolean WATCHING = new AtomicBoolean();
   private static final Map<String, Map<Long, WeakReference<Thread>>> BY_CLIENT_ID =
       new ConcurrentHashMap<>();
+  private static final Map<String, Long> MAKERS = new ConcurrentHashMap<>();
 
   private PollingThreads() {}
 
@@ -38,6 +39,17 @@ public final class PollingThreads {
         .toList();
   }
 
+  /**
+   * Whether no thread was seen to poll the consumer, as with every share consumer, and no other
+   * thread was seen to make it.
+   */
+  static boolean isKnownOnlyToCaller(String clientId) {
+    long caller = Thread.currentThread().getId();
+    return of(clientId).isEmpty()
+        && MAKERS.getOrDefault(clientId, caller) == caller
+        && publishesMetrics(clientId);
+  }
+
   static boolean publishesMetrics(String clientId) {
     return Beans.byClientId("kafka.consumer:type=consumer-metrics").containsKey(clientId);
   }
@@ -53,6 +65,9 @@ public final class PollingThreads {
     Thread thread = Thread.currentThread();
     if (!added && "app-info".equals(type) && name.getKeyProperty("id") != null) {
       BY_CLIENT_ID.remove(Beans.value(name, "id"));
+      MAKERS.remove(Beans.value(name, "id"));
+    } else if ("app-info".equals(type) && name.getKeyProperty("id") != null) {
+      MAKERS.put(Beans.value(name, "id"), thread.getId());
     } else if (added
         && ("consumer-node-metrics".equals(type) || name.getKeyProperty("partition") != null)
         && name.getKeyProperty("client-id") != null
