@@ -72,7 +72,8 @@ public enum FaultType {
     };
   }
 
-  String clause(String detail) {
+  /** What happened, to follow a comma. */
+  public String clause(String detail) {
     return clause.replace("%s", detail);
   }
 }

@@ -5,6 +5,8 @@ import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
+import dev.embeddedbroker.search.internal.story.Comparison;
+import dev.embeddedbroker.search.internal.story.KnownBugs;
 import dev.embeddedbroker.search.internal.strategy.Catalog;
 import dev.embeddedbroker.search.internal.strategy.GuidedStrategy;
 import dev.embeddedbroker.search.internal.strategy.Names;
@@ -271,11 +273,20 @@ public final class Course {
             clean.get(1),
             rates,
             Facts.of(failed, clean.get(1), clean.get(0)),
-            Facts.causeOf(failed.trace()),
+            causeOf(failed),
             replayLine.apply(
                 schedule, runs > Rates.USUAL_REPLAYS ? OptionalInt.of(runs) : OptionalInt.empty()));
     verdict =
         new Verdict(Verdict.Kind.FOUND, finding.text(), failed.failure(), finding, coverage());
+  }
+
+  private String causeOf(RunResult failed) {
+    String skipped = Facts.causeOf(failed.trace());
+    return skipped.isEmpty()
+        ? KnownBugs.in(
+            new Comparison(failed.trace(), clean.get(1), failed.requireFailure().text()),
+            clean.get(0))
+        : "Records skipped for want of a commit.\n" + skipped;
   }
 
   private void conclude(Verdict.Kind kind, long elapsedMillis) {

@@ -67,7 +67,7 @@ public record Finding(
         MOST_LINES_OF_FAILURE);
   }
 
-  private List<String> whatStruck() {
+  public List<String> whatStruck() {
     List<TracedFault> faults = trace().faults();
     boolean several = failed.request().instances() > 1 || faults.size() > 1;
     List<String> lines = new ArrayList<>();
