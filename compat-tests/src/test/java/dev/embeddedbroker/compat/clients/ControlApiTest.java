@@ -173,6 +173,8 @@ class ControlApiTest {
     assertThat(advance.at(json + "/required/0").asText()).isEqualTo("ms");
     assertThat(advance.at(json + "/properties/ms/format").asText()).isEqualTo("int64");
     assertThat(document.at("/paths/~1await-idle/post/requestBody/required").asBoolean()).isFalse();
+    call(200, "POST /await-idle", "null");
+    assertThat(document.findValue("offsets").get("nullable").asBoolean()).isTrue();
   }
 
   @Test

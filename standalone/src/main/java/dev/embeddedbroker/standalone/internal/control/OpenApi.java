@@ -79,8 +79,11 @@ final class OpenApi {
     switch (field.type()) {
       case "string" -> describe(values, schema);
       case "strings" -> describe(values, schema.put("type", "array").putObject("items"));
+      // Unless it may be null, a generated client sends {} for one that it was not given.
       case "object" ->
-          describe(values, schema.put("type", "object").putObject("additionalProperties"));
+          describe(
+              values,
+              schema.put("type", "object").put("nullable", true).putObject("additionalProperties"));
       case "integer" -> schema.put("type", "integer").put("format", "int64");
       case "number" -> schema.put("type", "number").put("format", "double");
       default -> schema.put("type", field.type());

@@ -52,7 +52,8 @@ record Request(
                   .replaceFirst("(?s)(\\n|, from `| \\(start marker).*", ""),
           e);
     }
-    if (!(sent instanceof ObjectNode fields)) {
+    // A generated client sends null for a body that it was not given.
+    if (!((sent.isNull() ? JSON.createObjectNode() : sent) instanceof ObjectNode fields)) {
       throw new IllegalArgumentException("The body must be a JSON object");
     }
     query.forEach(
