@@ -75,6 +75,15 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Its listeners would start Quarkus, of which this module has only the API. -->
+          <classpathDependencyExcludes>
+            <exclude>io.quarkus:quarkus-junit</exclude>
+          </classpathDependencyExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-source-plugin</artifactId>
       </plugin>
       <plugin>

@@ -41,6 +41,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>org.jcommander</groupId>
+      <artifactId>jcommander</artifactId>
+      <version>1.85</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

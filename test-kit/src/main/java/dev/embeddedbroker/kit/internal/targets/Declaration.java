@@ -10,6 +10,7 @@ import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -22,6 +23,31 @@ import java.util.stream.Stream;
 public record Declaration(Map<String, Object> attributes) {
   /** The value of {@code partitions} that leaves the count to {@code num.partitions}. */
   public static final int NUM_PARTITIONS = -1;
+
+  /**
+   * The attributes that every framework's annotation has, with their defaults. An annotation cannot
+   * inherit, so each repeats them and a test in its module holds it to these.
+   */
+  public static final Map<String, Object> DEFAULTS =
+      Map.ofEntries(
+          Map.entry("topics", new String[0]),
+          Map.entry("fixtures", new String[0]),
+          Map.entry("schemaRegistry", false),
+          Map.entry("partitions", NUM_PARTITIONS),
+          Map.entry("config", new String[0]),
+          Map.entry("configFile", ""),
+          Map.entry("nodeConfig", new String[0]),
+          Map.entry("port", 0),
+          Map.entry("nodes", 1),
+          Map.entry("kafkaDefaults", false),
+          Map.entry("kafkaVersion", ""),
+          Map.entry("seed", 0L),
+          Map.entry("tls", false),
+          Map.entry("mutualTls", false),
+          Map.entry("sasl", new SaslMechanism[0]),
+          Map.entry("users", new String[0]),
+          Map.entry("enforceAcls", false),
+          Map.entry("superUsers", new String[0]));
 
   public static Declaration of(Annotation annotation) {
     Map<String, Object> attributes = new HashMap<>();
@@ -68,7 +94,7 @@ public record Declaration(Map<String, Object> attributes) {
 
   /** The count that the annotation gives, if it gives one. */
   public OptionalInt partitions() {
-    int count = (int) attributes.getOrDefault("partitions", NUM_PARTITIONS);
+    int count = (int) value("partitions");
     if (count < 1 && count != NUM_PARTITIONS) {
       throw new IllegalArgumentException("A topic needs at least 1 partition, not " + count);
     }
@@ -81,10 +107,8 @@ public record Declaration(Map<String, Object> attributes) {
 
   public BrokerBuilder toBuilder() {
     BrokerBuilder builder =
-        configured()
-            .nodes((int) attributes.getOrDefault("nodes", 1))
-            .nodeConfig(texts("nodeConfig"));
-    int port = (int) attributes.getOrDefault("port", 0);
+        configured().nodes((int) value("nodes")).nodeConfig(texts("nodeConfig"));
+    int port = (int) value("port");
     if (port != 0) {
       builder.port(port);
     }
@@ -94,10 +118,10 @@ public record Declaration(Map<String, Object> attributes) {
       builder.topic(topic.name(), topic.partitions());
     }
 
-    if (attributes.get("kafkaVersion") instanceof String version && !version.isEmpty()) {
+    if (value("kafkaVersion") instanceof String version && !version.isEmpty()) {
       builder.kafkaVersion(version);
     }
-    if (attributes.get("seed") instanceof Long seed && seed != 0) {
+    if (value("seed") instanceof Long seed && seed != 0) {
       builder.seed(seed);
     }
     ifSet("kafkaDefaults", builder::kafkaDefaults);
@@ -109,8 +133,7 @@ public record Declaration(Map<String, Object> attributes) {
     ifSet("tls", builder::tls);
     ifSet("mutualTls", builder::mutualTls);
     ifSet("enforceAcls", builder::enforceAcls);
-    Stream.of((SaslMechanism[]) attributes.getOrDefault("sasl", new SaslMechanism[0]))
-        .forEach(builder::sasl);
+    Stream.of((SaslMechanism[]) value("sasl")).forEach(builder::sasl);
     for (String user : texts("users")) {
       int sign = user.indexOf('=');
       if (sign < 0) {
@@ -130,7 +153,7 @@ public record Declaration(Map<String, Object> attributes) {
 
   private BrokerBuilder configured() {
     BrokerBuilder builder = new BrokerBuilder();
-    String file = String.valueOf(attributes.getOrDefault("configFile", ""));
+    String file = String.valueOf(value("configFile"));
     if (!file.isEmpty()) {
       TestFiles.read(file, builder::configFile);
     }
@@ -149,12 +172,16 @@ public record Declaration(Map<String, Object> attributes) {
     return new Declaration(changed);
   }
 
+  private Object value(String name) {
+    return attributes.getOrDefault(name, Objects.requireNonNull(DEFAULTS.get(name), name));
+  }
+
   private String[] texts(String name) {
-    return (String[]) attributes.getOrDefault(name, new String[0]);
+    return (String[]) value(name);
   }
 
   private void ifSet(String name, Runnable action) {
-    if (Boolean.TRUE.equals(attributes.get(name))) {
+    if (Boolean.TRUE.equals(value(name))) {
       action.run();
     }
   }
