@@ -65,9 +65,10 @@ public interface Broker extends AutoCloseable {
 
   /**
    * Waits until the application has finished its work: every running group has committed all that
-   * it subscribes to, no producer in this JVM holds a record, and no transaction is open. That
-   * follows a record through chains of listeners, retry topics and Kafka Streams. It lasts 20
-   * seconds at most, or what {@code embeddedbroker.timeout} says.
+   * it subscribes to, every consumer that assigns itself partitions has read them and polled again,
+   * the test's records have had a reader, no producer in this JVM holds a record, and no
+   * transaction is open. That follows a record through chains of listeners, retry topics and Kafka
+   * Streams. It lasts 20 seconds at most, or what {@code embeddedbroker.timeout} says.
    *
    * @throws AssertionError if the time runs out; it says what is unfinished
    */
@@ -158,10 +159,10 @@ public interface Broker extends AutoCloseable {
    * Topics, groups and the clock stay as they are, and offsets do not start again at 0. Embedded
    * only.
    *
-   * <p>Running groups first finish their work, for as long as they make progress, and producers
+   * <p>Running consumers first finish their work, for as long as they make progress, and producers
    * send what they hold. A transaction that is still open after that is aborted.
    *
-   * @throws AssertionError if {@link #verify()} fails, or if a producer cannot send; the broker is
+   * @throws AssertionError if {@link #verify()} fails, or if work is left unfinished; the broker is
    *     reset all the same
    */
   void reset();

@@ -22,10 +22,16 @@ public interface Flow {
   /** Expects outputs only for these inputs, as for an application that filters. */
   Flow where(Predicate<? super StoredRecord> inputs);
 
-  /** Asserts that each input has an output. */
+  /**
+   * Asserts that each input has an output. It calls a record lost only if the application is at
+   * rest, and otherwise says what the application has yet to do.
+   */
   void assertAtLeastOnce();
 
-  /** Asserts that each input has one output and no more. It checks again when the test ends. */
+  /**
+   * Asserts that each input has one output and no more, once the application has committed the
+   * inputs. It checks again when the test ends.
+   */
   void assertExactlyOnce();
 
   /**

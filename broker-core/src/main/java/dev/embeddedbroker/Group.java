@@ -70,8 +70,9 @@ public interface Group {
    * <p>A member of a share group loses its locks instead of its place, so its next acknowledgements
    * fail and their records come again.
    *
-   * <p>A group that has never committed starts again where it began to read, whatever its {@code
-   * auto.offset.reset} says.
+   * <p>A group that has never committed starts again where its {@code auto.offset.reset} says. If
+   * that is past the records, none comes again, and the test fails at its end unless the fault is
+   * {@linkplain Fault#optional() optional}.
    */
   Fault rebalanceBeforeNextCommit();
 

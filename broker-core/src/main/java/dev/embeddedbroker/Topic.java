@@ -52,7 +52,8 @@ public interface Topic {
   StoredRecord send(NewRecord record);
 
   /**
-   * Sends the records of a JSON Lines file, such as {@link #save} or {@code kcat -J} writes.
+   * Sends the records of a JSON Lines file, such as {@link #save} or {@code kcat -J} writes. They
+   * keep their timestamps, but the embedded broker counts their age from now.
    *
    * @throws IllegalArgumentException if a line is bad, which it names; nothing is then stored
    */
@@ -114,7 +115,8 @@ public interface Topic {
   /**
    * Asserts that the topic gets no record. It lets running groups finish their work, checks, and
    * does both again when the test ends. A record counts even if it has since expired or been
-   * deleted, but not if its transaction was aborted. A topic that does not exist has none.
+   * deleted, but not if its transaction was aborted. A topic that does not exist has none. It also
+   * fails if the application does not finish, or if what the test sent has had no reader.
    */
   default void assertStaysEmpty() {
     assertNeverReceives(record -> true);
