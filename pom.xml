@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>simulator</module>
     <module>broker-core</module>
     <module>schema-registry</module>
     <module>search</module>

@@ -17,6 +17,12 @@
   </properties>
 
   <dependencies>
+    <!-- No class of it is loaded until a test starts an application or skips time. -->
+    <dependency>
+      <groupId>dev.embeddedbroker</groupId>
+      <artifactId>simulator</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>

@@ -9,6 +9,11 @@
     <property name="files" value="remote[\\/]Polling\.java"/>
     <property name="message" value="not on a sleep"/>
   </module>
+  <!-- Where time is simulated, a sleep costs nothing, and is what is being tested. -->
+  <module name="SuppressionSingleFilter">
+    <property name="files" value="[\\/]simulat(or|ed)[\\/]"/>
+    <property name="message" value="not on a sleep"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="EmptyCatchBlock"/>

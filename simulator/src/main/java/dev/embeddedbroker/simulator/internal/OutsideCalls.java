@@ -1,0 +1,78 @@
+package dev.embeddedbroker.simulator.internal;
+
+import dev.embeddedbroker.simulator.internal.boot.Calls;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the calls of JDBC drivers and HTTP clients into steps. Only the outermost layer counts. */
+final class OutsideCalls implements Calls.Observer {
+  /** Grows with each change that a step makes outside Kafka. */
+  static final AtomicLong EFFECTS = new AtomicLong();
+
+  /** What is left to do when a call returns. */
+  interface Ending {
+    Ending NOTHING = result -> result;
+
+    @Nullable Object returned(@Nullable Object result) throws Exception;
+  }
+
+  private static final class Nesting {
+    int depth;
+    Ending ending = Ending.NOTHING;
+  }
+
+  private final ThreadLocal<Nesting> nesting = ThreadLocal.withInitial(Nesting::new);
+
+  static void observe() {
+    Calls.observeWith(new OutsideCalls());
+  }
+
+  @Override
+  public @Nullable Object begins(String call, Object target, @Nullable Object[] arguments)
+      throws Exception {
+    Nesting calls = nesting.get();
+    if (calls.depth++ > 0) {
+      return null;
+    }
+    boolean goesAhead = false;
+    try {
+      // Where time is real, only an instance's calls matter.
+      calls.ending =
+          Sandbox.current().isEmpty() && !Simulator.skipsTime()
+              ? Ending.NOTHING
+              : call.startsWith("http.")
+                  ? HttpSteps.begin(call, target, arguments)
+                  : SqlSteps.begin(call, target, arguments);
+      goesAhead = true;
+      return null;
+    } catch (IOException refused) {
+      if (call.equals("http.jdk")) {
+        return CompletableFuture.failedFuture(refused);
+      }
+      throw refused;
+    } finally {
+      calls.depth -= goesAhead ? 0 : 1;
+    }
+  }
+
+  @Override
+  public @Nullable Object returns(@Nullable Object result) throws Exception {
+    Nesting calls = nesting.get();
+    Object given = calls.depth == 1 ? calls.ending.returned(result) : result;
+    end(calls);
+    return given;
+  }
+
+  @Override
+  public void fails() {
+    end(nesting.get());
+  }
+
+  private static void end(Nesting calls) {
+    if (--calls.depth == 0) {
+      calls.ending = Ending.NOTHING;
+    }
+  }
+}

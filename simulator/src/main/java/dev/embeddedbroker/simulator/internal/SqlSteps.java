@@ -1,0 +1,159 @@
+package dev.embeddedbroker.simulator.internal;
+
+import dev.embeddedbroker.simulator.internal.boot.Instance;
+import dev.embeddedbroker.simulator.internal.boot.WeakTable;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.sql.Statement;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The steps of JDBC: the commit of a transaction that has written, or a write that commits itself.
+ */
+final class SqlSteps {
+  private static final String CONNECTION_FAILURE = "08006";
+  private static final String NAME = "[\\w\"`\\[\\].]+";
+  // "for update" and "on duplicate key update" name no table.
+  private static final Pattern WRITE =
+      Pattern.compile(
+          "\\b(?:(?:insert|merge|replace|upsert)\\s+(?:ignore\\s+)?into|delete\\s+from|(?<!for\\s|key\\s|do\\s|on\\s)update|^\\W*call)\\s+(?:only\\s+)?("
+              + NAME
+              + ")",
+          Pattern.CASE_INSENSITIVE);
+
+  private static final WeakTable<String> TABLE_OF_STATEMENT = new WeakTable<>();
+  private static final WeakTable<String> FIRST_TABLE_OF_TRANSACTION = new WeakTable<>();
+
+  private SqlSteps() {}
+
+  static OutsideCalls.Ending begin(String method, Object target, @Nullable Object[] arguments)
+      throws SQLException {
+    Object first = arguments.length == 0 ? null : arguments[0];
+    Optional<String> table = first instanceof String sql ? tableWrittenBy(sql) : Optional.empty();
+    if (target instanceof Driver || target instanceof DataSource) {
+      return SqlSteps::acquired;
+    }
+    if (target instanceof Connection connection) {
+      return onConnection(method, connection, first, table);
+    }
+    if (target instanceof Statement statement && method.equals("addBatch")) {
+      table.ifPresent(written -> TABLE_OF_STATEMENT.put(statement, written));
+    } else if (target instanceof Statement statement && method.startsWith("execute")) {
+      String written =
+          first instanceof String ? table.orElse(null) : TABLE_OF_STATEMENT.get(statement);
+      if (written != null && !statement.isClosed()) {
+        return write(statement, written);
+      }
+    }
+    return OutsideCalls.Ending.NOTHING;
+  }
+
+  /** The table's own name, in lower case. */
+  static Optional<String> tableWrittenBy(String sql) {
+    Matcher write = WRITE.matcher(sql);
+    if (!write.find()) {
+      return Optional.empty();
+    }
+    String qualified = write.group(1).replaceAll("[\"`\\[\\]]", "");
+    return Optional.of(
+        qualified.substring(qualified.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT));
+  }
+
+  private static OutsideCalls.Ending onConnection(
+      String method, Connection connection, @Nullable Object argument, Optional<String> table)
+      throws SQLException {
+    if (method.startsWith("prepare") && table.isPresent()) {
+      return statement -> {
+        if (statement != null) {
+          TABLE_OF_STATEMENT.put(statement, table.get());
+        }
+        return statement;
+      };
+    }
+    boolean commits =
+        method.equals("commit")
+            || (method.equals("setAutoCommit") && Boolean.TRUE.equals(argument));
+    if ((commits || (method.equals("rollback") && argument == null)) && !connection.isClosed()) {
+      Object session = sessionOf(connection);
+      String written = FIRST_TABLE_OF_TRANSACTION.get(session);
+      FIRST_TABLE_OF_TRANSACTION.remove(session);
+      if (commits && written != null) {
+        return step(connection, written, result -> true);
+      }
+    }
+    return OutsideCalls.Ending.NOTHING;
+  }
+
+  private static OutsideCalls.Ending write(Statement statement, String table) throws SQLException {
+    Connection connection = statement.getConnection();
+    if (connection.getAutoCommit()) {
+      return step(connection, table, result -> changedRows(statement, result));
+    }
+    Object session = sessionOf(connection);
+    return result -> {
+      if (FIRST_TABLE_OF_TRANSACTION.get(session) == null && changedRows(statement, result)) {
+        FIRST_TABLE_OF_TRANSACTION.put(session, table);
+      }
+      return result;
+    };
+  }
+
+  private static OutsideCalls.Ending step(
+      Connection connection, String table, Predicate<@Nullable Object> hadEffect)
+      throws SQLException {
+    OutsideStep step = new OutsideStep("sql", table);
+    Sandbox sandbox = Sandbox.current().orElse(null);
+    if (sandbox != null && sandbox.takes(step, false)) {
+      if (!connection.getAutoCommit()) {
+        connection.rollback();
+      }
+      throw lostConnection();
+    }
+    return result -> {
+      if (hadEffect.test(result)) {
+        OutsideCalls.EFFECTS.incrementAndGet();
+      }
+      if (sandbox != null && sandbox.takes(step, true)) {
+        throw lostConnection();
+      }
+      return result;
+    };
+  }
+
+  private static boolean changedRows(Statement statement, @Nullable Object result) {
+    try {
+      return !(result instanceof Long rows && rows == 0)
+          && !(Boolean.FALSE.equals(result) && statement.getUpdateCount() == 0);
+    } catch (SQLException unknown) {
+      return true;
+    }
+  }
+
+  /** Pools and frameworks wrap a connection, and a statement may name any of the layers. */
+  private static Object sessionOf(Connection connection) throws SQLException {
+    Connection inner = connection.getMetaData().getConnection();
+    return Objects.requireNonNullElse(
+        inner == null ? null : inner.unwrap(Connection.class), connection);
+  }
+
+  private static @Nullable Object acquired(@Nullable Object connection) {
+    if (connection instanceof Connection) {
+      Instance.holds(connection);
+    }
+    return connection;
+  }
+
+  private static SQLException lostConnection() {
+    return new SQLRecoverableException(
+        "The connection to the database was lost (a fault of the search)", CONNECTION_FAILURE);
+  }
+}

@@ -1,0 +1,119 @@
+package dev.embeddedbroker.simulator.internal.boot;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.Future;
+import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The application's timers: its sleeps, its timed waits and its scheduled tasks. */
+public final class Alarms {
+  private static final WeakTable<Alarm> SCHEDULED = new WeakTable<>();
+  private static final WeakTable<Boolean> BUFFERS = new WeakTable<>();
+
+  private Alarms() {}
+
+  public static void scheduled(Object task) {
+    long delay = task instanceof Delayed delayed ? delayed.getDelay(TimeUnit.NANOSECONDS) : 0;
+    String place = delay > 0 || isPeriodic(task) ? Frames.placeOfTimer() : null;
+    if (place != null) {
+      SCHEDULED.put(task, new Alarm(place, 0, delay, isPeriodic(task)));
+    }
+  }
+
+  /** A {@code java.util.Timer} has been given a task. */
+  public static void timed(Object task, long epochMillis, long periodMillis) {
+    String place = Frames.placeOfTimer();
+    if (place != null) {
+      long first = epochMillis - Clock.currentTimeMillis();
+      long delay =
+          TimeUnit.MILLISECONDS.toNanos(periodMillis == 0 ? first : Math.abs(periodMillis));
+      SCHEDULED.put(task, new Alarm(place, Clock.afterMillis(first), delay, periodMillis != 0));
+    }
+  }
+
+  public static void cancelled(Object task) {
+    SCHEDULED.remove(task);
+  }
+
+  /** Forgets the tasks that a pool held when it was shut down. */
+  public static void drained(List<?> tasks) {
+    for (Object task : tasks) {
+      SCHEDULED.remove(task);
+    }
+  }
+
+  /** A producer's buffer, whose records are sent when their linger or back-off ends. */
+  public static void bufferCreated(Object accumulator) {
+    Tasks.forked(accumulator);
+    BUFFERS.put(accumulator, true);
+  }
+
+  public static List<Object> buffers() {
+    List<Object> live = new ArrayList<>();
+    for (Object buffer : BUFFERS.keys()) {
+      if (isLive(Tasks.ownerOf(buffer))) {
+        live.add(buffer);
+      }
+    }
+    return live;
+  }
+
+  /** Those that are still to come, of the test and of the instances that are alive. */
+  public static List<Alarm> pending() {
+    List<Alarm> alarms = new ArrayList<>();
+    long now = Clock.nanoTime();
+    synchronized (Members.LOCK) {
+      for (Member member : Members.ALL) {
+        Alarm alarm = member.alarm;
+        boolean blocked = member.virtual || member.state != Member.State.RUNNING;
+        if (alarm != null && blocked && alarm.due > now && isLive(member.instance)) {
+          alarms.add(alarm);
+        }
+      }
+    }
+    for (Object task : SCHEDULED.keys()) {
+      Alarm set = SCHEDULED.get(task);
+      if (set == null || (task instanceof Future<?> future && future.isDone())) {
+        SCHEDULED.remove(task);
+      } else if (isLive(Tasks.ownerOf(task))) {
+        long due =
+            task instanceof Delayed delayed
+                ? Clock.after(delayed.getDelay(TimeUnit.NANOSECONDS))
+                : set.periodic ? Math.max(set.due, now + set.delay) : set.due;
+        if (due > now) {
+          alarms.add(new Alarm(set.place, due, set.delay, set.periodic));
+        }
+      }
+    }
+    return alarms;
+  }
+
+  public static void parksVirtually(long nanos) {
+    set(Clock.after(nanos));
+  }
+
+  public static void clear() {
+    set(Clock.NEVER);
+  }
+
+  /** The calling thread is about to block until then. */
+  static void set(long deadline) {
+    Member me = Members.watchesEveryThread() ? Members.current() : null;
+    if (me != null) {
+      String place = deadline == Clock.NEVER ? null : Frames.placeOfTimer();
+      me.alarm =
+          place == null ? null : new Alarm(place, deadline, deadline - Clock.nanoTime(), false);
+    }
+  }
+
+  private static boolean isPeriodic(Object task) {
+    return task instanceof RunnableScheduledFuture<?> future && future.isPeriodic();
+  }
+
+  private static boolean isLive(@Nullable Instance instance) {
+    return instance == null || instance.phase == Instance.Phase.ALIVE;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.embeddedbroker.simulator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
+
+import dev.embeddedbroker.simulator.internal.agent.AgentJar;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a main class in a JVM that has the agent. */
+final class SimulatedJvm {
+  private SimulatedJvm() {}
+
+  static String run(Path folder, String option, Class<?> main, String... arguments)
+      throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                AgentJar.javaCommand().toString(),
+                "-javaagent:" + AgentJar.writeInto(folder),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                option,
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+    command.addAll(List.of(arguments));
+    Path output = folder.resolve("output");
+    Process process =
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
+            .start();
+    try {
+      assertThat(process.waitFor(Long.getLong("stress.minutes", 4), TimeUnit.MINUTES))
+          .as(() -> "ends, after: " + contentOf(output.toFile()))
+          .isTrue();
+      return Files.readString(output).strip();
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+}
