@@ -108,6 +108,13 @@ public interface Broker extends AutoCloseable {
   Application application(Function<Map<String, Object>, ? extends AutoCloseable> start);
 
   /**
+   * Marks a step of the application's own, or of a stub that it calls. A fault search may strike
+   * there, and may make this call throw an {@link IllegalStateException}. Otherwise it does
+   * nothing.
+   */
+  void step(String name);
+
+  /**
    * Returns the schema registry, whose address is in {@link #clientConfig()} too.
    *
    * @throws IllegalStateException unless one was declared

@@ -22,7 +22,7 @@ class ArchitectureTest {
           "report",
           "history",
           "net",
-          "trial",
+          "intercept",
           "fault",
           "progress",
           "api",
@@ -39,7 +39,6 @@ class ArchitectureTest {
           "wait",
           "payload",
           "hooks",
-          "schedule",
           "text",
           "logging");
 

@@ -1,10 +1,16 @@
 package dev.embeddedbroker.junit;
 
+import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.kit.internal.remote.Skips;
-import dev.embeddedbroker.kit.internal.search.Search;
-import dev.embeddedbroker.kit.internal.search.SearchRun;
+import dev.embeddedbroker.kit.internal.search.SearchedTest;
+import dev.embeddedbroker.search.internal.Runs;
+import dev.embeddedbroker.search.internal.executor.Run;
+import dev.embeddedbroker.search.internal.trace.Failure;
+import dev.embeddedbroker.search.internal.trace.RunRequest;
+import dev.embeddedbroker.search.internal.trace.RunResult;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -21,7 +27,7 @@ import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.extension.TestWatcher;
 import org.opentest4j.TestAbortedException;
 
-/** One run of a {@link FaultTest}. It keeps a failure back until the search is sure of it. */
+/** One run of a {@link FaultTest}. It gives a failure to the search, and not to JUnit. */
 final class FaultRun
     implements TestTemplateInvocationContext,
         InvocationInterceptor,
@@ -30,30 +36,45 @@ final class FaultRun
         LifecycleMethodExecutionExceptionHandler,
         AfterEachCallback,
         TestWatcher {
-  private final Search search;
-  private final SearchRun run;
-  private final int passedOver;
-  private boolean executed;
-  private @Nullable Throwable failure;
+  private static final int MOST_PASSED_OVER = 5000;
 
-  /** Takes how many runs before it a filter has left out. */
-  FaultRun(Search search, SearchRun run, int passedOver) {
-    this.search = search;
-    this.run = run;
+  private final Runs runs;
+  private final @Nullable SearchedTest own;
+  private final RunRequest request;
+  private final int passedOver;
+  private @Nullable Run run;
+  private @Nullable Throwable failure;
+  private boolean reported;
+  private Optional<RunRequest> next = Optional.empty();
+
+  /**
+   * Takes the search if it is in this JVM, so that the last run can carry its verdict.
+   *
+   * @param passedOver how many runs before it a filter has left out
+   */
+  FaultRun(Runs runs, @Nullable SearchedTest own, RunRequest request, int passedOver) {
+    this.runs = runs;
+    this.own = own;
+    this.request = request;
     this.passedOver = passedOver;
   }
 
-  @Nullable FaultRun successor(int most) {
-    if (!executed) {
+  @Nullable FaultRun successor() {
+    if (!reported) {
       // A tool that reruns one invocation must find it, and must not see it pass.
-      return passedOver < most ? new FaultRun(search, run, passedOver + 1) : null;
+      return passedOver < MOST_PASSED_OVER
+          ? new FaultRun(runs, own, request, passedOver + 1)
+          : null;
     }
-    return search.takeNext().map(next -> new FaultRun(search, next, 0)).orElse(null);
+    // A worker asks only now, when JUnit has cleaned up after the run.
+    return (own == null ? runs.next() : next)
+        .map(each -> new FaultRun(runs, own, each, 0))
+        .orElse(null);
   }
 
   @Override
   public String getDisplayName(int index) {
-    return run.name();
+    return request.name();
   }
 
   @Override
@@ -77,20 +98,15 @@ final class FaultRun
       throw new ExtensionConfigurationException(
           "One run of a @FaultTest cannot be run alone. Run the whole method, or give it the replay that it printed");
     }
-    if (!run.hasBegun()) {
-      run.begin(
-          Stores.brokerOfTest(context)
-              .orElseThrow(
-                  () ->
-                      new ExtensionConfigurationException(
-                          "A @FaultTest under Spring needs @EmbeddedBroker on its class")));
+    if (run == null) {
+      run = SearchedTest.begin(request, brokerOf(context));
     }
   }
 
   @Override
   public void handleTestExecutionException(ExtensionContext context, Throwable thrown)
       throws Throwable {
-    if (!run.hasBegun() || Skips.isSkip(thrown) || thrown instanceof ParameterResolutionException) {
+    if (run == null || Skips.isSkip(thrown) || thrown instanceof ParameterResolutionException) {
       throw thrown;
     }
     failure = failure == null ? thrown : failure;
@@ -123,40 +139,69 @@ final class FaultRun
 
   @Override
   public void afterEach(ExtensionContext context) throws Exception {
-    executed = true;
-    if (!run.hasBegun()) {
+    if (run == null) {
       return;
     }
-    Optional<String> undecided = run.end(Optional.ofNullable(failure), Stores.reports(context));
+    Broker broker = brokerOf(context);
+    RunResult result =
+        SearchedTest.end(
+            run, Optional.ofNullable(failure).map(Failure::of), broker, Stores.reports(context));
     if (context.getExecutionException().isPresent()) {
-      // The test was skipped or is declared wrongly, which further runs would only repeat.
-      search.takeNext();
-    } else if (search.failure().isPresent()) {
-      Throwable verdict = search.failure().get();
-      Stores.reports(context).closeFor(Stores.brokerOfTest(context).orElseThrow());
-      if (verdict instanceof Error error) {
-        throw error;
+      // The test was skipped or is declared wrongly, which the watcher reports.
+      return;
+    }
+    report(result);
+    if (own != null && next.isEmpty()) {
+      // The verdict is not about this run's broker.
+      Stores.reports(context).closeFor(broker);
+      try {
+        context.publishReportEntry("fault-search", own.conclude());
+      } catch (Exception | Error verdict) {
+        throw verdict;
+      } catch (Throwable other) {
+        throw new AssertionError(other);
       }
-      if (verdict instanceof Exception exception) {
-        throw exception;
-      }
-      throw new AssertionError(verdict);
-    } else if (!search.summary().isEmpty()) {
-      // Build tools show what a test prints, and few show a report entry.
-      System.out.println(context.getRequiredTestMethod().getName() + ": " + search.summary());
-      context.publishReportEntry("fault-search", search.summary());
-    } else if (undecided.isPresent()) {
-      throw new TestAbortedException(undecided.get());
+    } else if (own != null && result.ending() != RunResult.Ending.PASSED) {
+      throw new TestAbortedException("The search judges this run together with the others");
     }
   }
 
   @Override
   public void testFailed(ExtensionContext context, @Nullable Throwable cause) {
-    executed = true;
+    abort(cause);
+  }
+
+  @Override
+  public void testAborted(ExtensionContext context, @Nullable Throwable cause) {
+    abort(cause);
   }
 
   @Override
   public void testDisabled(ExtensionContext context, Optional<String> reason) {
-    executed = true;
+    abort(new TestAbortedException(reason.orElse("The test is disabled")));
+  }
+
+  private void abort(@Nullable Throwable cause) {
+    if (!reported) {
+      report(
+          RunResult.aborted(
+              request, Objects.requireNonNullElseGet(cause, TestAbortedException::new)));
+    }
+  }
+
+  private void report(RunResult result) {
+    reported = true;
+    runs.finished(result);
+    if (own != null) {
+      next = runs.next();
+    }
+  }
+
+  private static Broker brokerOf(ExtensionContext context) {
+    return Stores.brokerOfTest(context)
+        .orElseThrow(
+            () ->
+                new ExtensionConfigurationException(
+                    "A @FaultTest under Spring needs @EmbeddedBroker on its class"));
   }
 }

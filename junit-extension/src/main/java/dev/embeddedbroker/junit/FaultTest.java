@@ -1,6 +1,6 @@
 package dev.embeddedbroker.junit;
 
-import dev.embeddedbroker.kit.internal.search.Budget;
+import dev.embeddedbroker.search.internal.verdict.Settings;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -38,11 +38,17 @@ public @interface FaultTest {
   /** A schedule that a search has printed, to run in place of the search. */
   String replay() default "";
 
-  /** The most runs with faults. */
-  int runs() default Budget.RUNS;
+  /** The most runs with faults. Unless it is set, a search has no limit, and a replay makes 30. */
+  int runs() default Settings.NOT_SET;
 
-  /** After this time no further fault is tried. The replays of a failure come on top. */
-  int seconds() default Budget.SECONDS;
+  /**
+   * After this time no further fault is tried. Unless it is set, a search takes 40 seconds, and
+   * longer if it has yet to try a kind of fault.
+   */
+  int seconds() default Settings.NOT_SET;
+
+  /** How many instances of the application run at once. */
+  int instances() default 1;
 
   /** The faults to leave out, by their words in a schedule, such as {@code "zombie"}. */
   String[] without() default {};

@@ -67,9 +67,9 @@ class FaultSearchTest {
   @Test
   void searchesASpringListener() {
     assertThat(SpringRuns.of(SpringPromisesTooMuch.class).failure())
-        .hasMessageContaining("repeated: 1=bill")
+        .hasMessageContaining("repeated")
         .hasMessageContaining("replay = \"evict before commit:billing#1\"");
-    SpringRuns.of(SpringPromisesWhatItKeeps.class).passed(5);
+    SpringRuns.of(SpringPromisesWhatItKeeps.class).passed(6);
   }
 
   static void publish(Broker broker, boolean idempotent) {
@@ -103,17 +103,17 @@ class FaultSearchTest {
         .hasMessageContainingAll(
             "After the write of record 1 to \"invoices\" took effect",
             "the connection dropped",
-            "repeated: 42=bill",
-            "4 of 4 replays",
-            "@FaultTest(replay = \"disconnect after write:invoices#1\")",
-            "Timeline: file:");
+            "more often than with no fault: 42=bill",
+            "with no fault. To replay it",
+            "@FaultTest(replay = \"disconnect after write:invoices#1\")");
     assertThat(
             run.results()
                 .testEvents()
                 .started()
                 .map(event -> event.getTestDescriptor().getDisplayName()))
-        .startsWith("no fault", "disconnect after write:invoices#1");
-    assertThat(Run.of(Replayed.class).failure()).hasMessageContaining("repeated: 42=bill");
+        .startsWith("no fault", "no fault", "disconnect after write:invoices#1");
+    assertThat(Run.of(Replayed.class).failure())
+        .hasMessageContaining("more often than with no fault: 42=bill");
   }
 
   static class Sound {
@@ -127,14 +127,14 @@ class FaultSearchTest {
   void passingSearchSaysWhatItTriedAndLeftOut() {
     assertThat(
             Run.of(Sound.class)
-                .passed(4)
+                .passed(5)
                 .results()
                 .allEvents()
                 .reportingEntryPublished()
                 .map(event -> event.getPayload().orElseThrow().toString()))
         .singleElement()
         .asString()
-        .contains("3 single faults", "The budget left out");
+        .contains("Never tried: ", "with 3 of ");
   }
 
   @Test

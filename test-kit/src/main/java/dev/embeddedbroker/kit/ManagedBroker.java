@@ -11,15 +11,20 @@ import dev.embeddedbroker.kit.internal.clients.ClientRequest;
 import dev.embeddedbroker.kit.internal.remote.Skips;
 import dev.embeddedbroker.kit.internal.report.FailureReports;
 import dev.embeddedbroker.kit.internal.report.TestName;
-import dev.embeddedbroker.kit.internal.search.Budget;
-import dev.embeddedbroker.kit.internal.search.Search;
-import dev.embeddedbroker.kit.internal.search.SearchRun;
+import dev.embeddedbroker.kit.internal.search.SearchedTest;
 import dev.embeddedbroker.kit.internal.shared.PropertyNames;
 import dev.embeddedbroker.kit.internal.shared.SchemaScopes;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
 import dev.embeddedbroker.kit.internal.targets.Target;
+import dev.embeddedbroker.kit.internal.targets.TargetSettings;
 import dev.embeddedbroker.kit.internal.targets.Tenant;
+import dev.embeddedbroker.search.internal.Runs;
+import dev.embeddedbroker.search.internal.executor.Run;
+import dev.embeddedbroker.search.internal.trace.Failure;
+import dev.embeddedbroker.search.internal.trace.RunRequest;
+import dev.embeddedbroker.search.internal.trace.RunResult;
+import dev.embeddedbroker.search.internal.verdict.Settings;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -91,39 +96,39 @@ public final class ManagedBroker implements TestBroker {
   static <E extends Throwable> void searchForCaller(
       Broker.Builder declaration, String replay, Body<E> test) throws E {
     StackWalker.StackFrame caller = caller();
-    Search search =
-        new Search(
-            Budget.of(Budget.RUNS, Budget.SECONDS, List.of(), replay),
-            schedule -> "TestBroker.replay(\"" + schedule + "\", ...)");
-    int number = 0;
-    for (Optional<SearchRun> run = search.takeNext(); run.isPresent(); run = search.takeNext()) {
+    TestName name = new TestName(caller.getDeclaringClass(), "line" + caller.getLineNumber());
+    SearchedTest searched =
+        new SearchedTest(
+            name,
+            Settings.declared(Settings.NOT_SET, Settings.NOT_SET, List.of(), replay, 1),
+            TargetSettings.ofThisJvm(),
+            (schedule, runs) -> "TestBroker.replay(\"" + schedule + "\", ...)");
+    Runs runs = searched.search();
+    for (Optional<RunRequest> next = runs.next(); next.isPresent(); next = runs.next()) {
       ManagedBroker kafka = openFor(caller, declaration);
       try {
-        run.get().begin(kafka.broker);
+        Run run = SearchedTest.begin(next.get(), kafka.broker);
         Optional<Throwable> failure = Optional.empty();
         try {
           test.run(kafka);
         } catch (Throwable thrown) {
-          if (Skips.isSkip(thrown)) {
-            throw thrown;
-          }
           failure = Optional.of(thrown);
         }
-        run.get()
-            .end(
-                failure,
-                new FailureReports(
-                    new TestName(
-                        caller.getDeclaringClass(),
-                        "line" + caller.getLineNumber() + "-run" + ++number)));
+        RunResult result =
+            SearchedTest.end(run, failure.map(Failure::of), kafka.broker, new FailureReports(name));
+        runs.finished(
+            failure.filter(Skips::isSkip).isPresent()
+                ? RunResult.aborted(next.get(), failure.get())
+                : result);
       } finally {
         kafka.close();
       }
     }
-    if (search.failure().isPresent()) {
-      throw (E) search.failure().get();
+    try {
+      searched.conclude();
+    } catch (Throwable verdict) {
+      throw (E) verdict;
     }
-    System.out.println(search.summary());
   }
 
   private static StackWalker.StackFrame caller() {

@@ -1,7 +1,7 @@
 package dev.embeddedbroker.kit;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.schedule.Schedule;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;

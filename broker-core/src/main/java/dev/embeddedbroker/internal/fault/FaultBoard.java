@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.fault;
 
 import dev.embeddedbroker.Api;
+import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Stage;
@@ -127,6 +128,19 @@ public final class FaultBoard {
                             groupId, domain.groups().all().stream().map(GroupState::id).toList())
                         + "."));
     holds.add(groupId, fault);
+    return fault;
+  }
+
+  /** Fails one request that has yet to pass the rules, as far as it has a place for the error. */
+  public ArmedFault failOnly(Call<?, ?> call, ErrorCode error) {
+    ArmedFault fault = new ArmedFault("fail with " + error, 1, journal -> "");
+    stage.add(
+        new Rule(
+            Selector.of(Set.of(call.api())),
+            Moment.ARRIVAL,
+            each -> each == call,
+            Effect.failure(error),
+            fault));
     return fault;
   }
 

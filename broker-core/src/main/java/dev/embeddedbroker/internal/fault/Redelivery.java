@@ -111,30 +111,6 @@ public final class Redelivery implements Stage {
         .allMatch(each -> positions.startsAtTheEnd(commit.groupId(), each.getKey()));
   }
 
-  /**
-   * Commits where the group began to read, on each partition that has no commit. A consumer would
-   * otherwise start again where its auto.offset.reset says, which by default is past the records.
-   */
-  public void commitStartingPoints(GroupState group) {
-    Map<PartitionId, CommittedOffset> starts = new TreeMap<>();
-    for (PartitionId id : GroupLag.byPartition(groups, group.id()).keySet()) {
-      // A later commit would outrank the offset in an open transaction.
-      if (groups.offsets().find(group.id(), id) == null
-          && !groups.offsets().isPending(group.id(), id)) {
-        PartitionLog log = logOf(id);
-        positions
-            .startOf(group.id(), id)
-            .ifPresent(
-                start ->
-                    starts.put(
-                        id,
-                        commitAt(
-                            id, Math.min(Math.max(start, log.startOffset()), log.endOffset()))));
-      }
-    }
-    groups.offsets().commit(group.id(), starts);
-  }
-
   public void evict(GroupState group, MemberValue member) {
     if (group.type().equals("consumer")) {
       restarting.add(new Evicted(group.id(), member.memberId(), member.clientId()));

@@ -17,5 +17,7 @@ public enum Trait {
   OLD_TRANSACTION_PROTOCOL,
   ACKS_ALL,
   /** Its instance is being closed. */
-  CLOSING
+  CLOSING,
+  /** Its instance was frozen, and another has taken over. */
+  ZOMBIE
 }

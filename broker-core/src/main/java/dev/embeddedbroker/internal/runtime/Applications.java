@@ -3,12 +3,15 @@ package dev.embeddedbroker.internal.runtime;
 import dev.embeddedbroker.Application;
 import dev.embeddedbroker.BrokerClosedException;
 import dev.embeddedbroker.internal.config.ListenerSpec;
+import dev.embeddedbroker.internal.hooks.Instance;
+import dev.embeddedbroker.internal.hooks.Observer;
+import dev.embeddedbroker.internal.hooks.OutsideStep;
 import dev.embeddedbroker.internal.payload.RegistryHost;
-import dev.embeddedbroker.internal.wait.Pace;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -16,16 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The applications that tests have started on a broker, and the ports of their instances. */
 final class Applications {
-  private static final long CLOSING_MILLIS = 5000;
+  final Loop loop;
 
-  private final Set<ApplicationHandle> open = ConcurrentHashMap.newKeySet();
-  private final Set<InstanceHandle> instances = ConcurrentHashMap.newKeySet();
-  private final Map<Thread, ListenerHandle> starting = new ConcurrentHashMap<>();
+  /** How many instances of each application run at once. */
+  volatile int wanted = 1;
+
+  private final Set<ApplicationHandle> open = new CopyOnWriteArraySet<>();
+  private final Set<InstanceHandle> instances = new CopyOnWriteArraySet<>();
   private final AtomicInteger made = new AtomicInteger();
-  private final Loop loop;
   private final List<NodeHandle> nodes;
-
   private final @Nullable RegistryHost registry;
+  private volatile @Nullable Observer observer;
 
   Applications(Loop loop, List<NodeHandle> nodes, @Nullable RegistryHost registry) {
     this.registry = registry;
@@ -33,28 +37,55 @@ final class Applications {
     this.nodes = nodes;
   }
 
-  Application start(Function<Map<String, Object>, ? extends AutoCloseable> starter) {
-    ApplicationHandle application = new ApplicationHandle(this, loop, starter);
-    application.restart();
+  Application start(
+      Function<Map<String, Object>, ? extends AutoCloseable> starter, Supplier<Host> hosts) {
+    ApplicationHandle application = new ApplicationHandle(this, starter, hosts);
     open.add(application);
-    return application;
-  }
-
-  /** The listener of the instance that this thread is starting. */
-  ListenerHandle listenerOr(ListenerHandle usual) {
-    return starting.getOrDefault(Thread.currentThread(), usual);
-  }
-
-  <T> T asSeenBy(ListenerHandle listener, Supplier<T> start) {
-    starting.put(Thread.currentThread(), listener);
+    boolean started = false;
     try {
-      return start.get();
+      application.restart();
+      started = true;
+      return application;
     } finally {
-      starting.remove(Thread.currentThread());
+      if (!started) {
+        application.close();
+      }
     }
   }
 
-  InstanceHandle newInstance(ApplicationHandle application) {
+  void observeWith(@Nullable Observer search) {
+    observer = search;
+  }
+
+  /** Also for the applications that are running. */
+  void scaleTo(int count) {
+    wanted = count;
+    open.forEach(ApplicationHandle::scale);
+  }
+
+  List<Instance> live() {
+    return instances.stream().filter(each -> !each.hasEnded()).map(Instance.class::cast).toList();
+  }
+
+  Optional<InstanceHandle> ofThisThread() {
+    return instances.stream().filter(each -> each.host.runsThisThread()).findFirst();
+  }
+
+  /** Returns whether a search wants the step to fail. */
+  boolean failsOutside(String kind, String name, boolean after) {
+    Observer search = observer;
+    return search != null
+        && search.failsOutside(new OutsideStep(kind, name, after, ofThisThread().orElse(null)));
+  }
+
+  void starting(InstanceHandle instance) {
+    Observer search = observer;
+    if (search != null) {
+      search.starting(instance);
+    }
+  }
+
+  InstanceHandle newInstance(ApplicationHandle application, Host host) {
     ListenerSpec usual = loop.spec().listeners().get(0);
     // An advertised port belongs to a proxy, which knows nothing of these.
     ListenerSpec own =
@@ -66,15 +97,11 @@ final class Applications {
                 .map(each -> each.port() == 0 ? each : each.withHost("localhost").withPort(0))
                 .toList());
     List<Port> ports = Port.bindAll(List.of(own), "#" + made.incrementAndGet());
-    // An early commit would hide what a test's own crash repeats. A search tries both orders.
-    boolean shortTimers = loop.pace != Pace.USUAL && !loop.spec().kafkaDefaults();
-    InstanceHandle instance =
-        new InstanceHandle(
-            this,
-            application,
-            new ListenerHandle(ports, loop.spec().security(), registry, shortTimers));
+    // The clients keep Kafka's timers: an early commit would hide what a crash repeats.
+    ListenerHandle listener = new ListenerHandle(ports, loop.spec().security(), registry, false);
+    InstanceHandle instance = new InstanceHandle(this, application, listener, host);
     try {
-      loop.change(parts -> parts.instances().add(ports.get(0).entrance.route(), instance.state));
+      loop.change(parts -> parts.gates().add(ports.get(0).entrance.route(), instance.gate));
     } catch (BrokerClosedException closed) {
       ports.forEach(Port::closeSocket);
       throw closed;
@@ -88,43 +115,23 @@ final class Applications {
     open.remove(application);
   }
 
-  /** Returns false for an instance that has crashed. */
-  boolean beginClosing(InstanceHandle instance) {
-    return loop.isClosed()
-        || loop.call(
-            parts -> {
-              instance.state.beginClosing();
-              return instance.state.isRunning();
-            });
-  }
-
   void retire(InstanceHandle instance) {
     if (instances.remove(instance) && !loop.isClosed()) {
       loop.readPendingInput();
       for (Port port : instance.listener.ports()) {
         nodes.get(port.nodeId).remove(port);
-        // A client that is still trying this port must not reach a later broker on it.
-        instance.closed.thenRun(port::release);
+        port.release();
       }
-      loop.change(parts -> parts.instances().remove(instance.state));
+      loop.change(parts -> parts.gates().remove(instance.gate));
     }
   }
 
-  /** Lets crashed instances close. Call it once the test has been judged. */
+  /**
+   * Frees the ports of crashed instances. They are kept until the test has been judged, for clients
+   * that it made itself with an instance's address.
+   */
   void endCrashed() {
-    List<InstanceHandle> crashed =
-        loop.call(
-            parts -> {
-              List<InstanceHandle> found =
-                  instances.stream().filter(each -> !each.state.isRunning()).toList();
-              found.forEach(each -> parts.instances().readmit(each.state));
-              return found;
-            });
-    crashed.forEach(InstanceHandle::closeInBackground);
-    for (InstanceHandle instance : crashed) {
-      instance.awaitClosed(CLOSING_MILLIS);
-      retire(instance);
-    }
+    instances.stream().filter(InstanceHandle::hasCrashed).forEach(this::retire);
   }
 
   void closeAll() {

@@ -27,6 +27,8 @@ import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.OffsetExpiry;
 import dev.embeddedbroker.internal.history.GroupLog;
 import dev.embeddedbroker.internal.history.History;
+import dev.embeddedbroker.internal.intercept.Gate;
+import dev.embeddedbroker.internal.intercept.Gates;
 import dev.embeddedbroker.internal.net.BrokerThread;
 import dev.embeddedbroker.internal.net.Listener;
 import dev.embeddedbroker.internal.net.Service;
@@ -37,7 +39,6 @@ import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.report.Reporter;
 import dev.embeddedbroker.internal.security.Security;
 import dev.embeddedbroker.internal.time.BrokerTime;
-import dev.embeddedbroker.internal.trial.Instances;
 import dev.embeddedbroker.internal.txn.ProducerExpiry;
 import dev.embeddedbroker.internal.txn.Transactions;
 import dev.embeddedbroker.internal.wait.Backlog;
@@ -65,7 +66,7 @@ final class Assembly {
   final Map<Port, Listener> listeners = new HashMap<>();
   final Slot behindJournal;
   private final Slot first;
-  private @Nullable Instances instances;
+  private @Nullable Gates gates;
   private @Nullable BrokerThread thread;
 
   /** Needs no thread and no socket until {@link #open}, so a simulation can drive it. */
@@ -186,11 +187,17 @@ final class Assembly {
     return rival;
   }
 
-  Instances instances() {
-    if (instances == null) {
-      instances = first.insert(next -> new Instances(domain, this::disconnect, next));
+  Gates gates() {
+    if (gates == null) {
+      gates = first.insert(next -> new Gates(domain, this::disconnect, next));
     }
-    return instances;
+    return gates;
+  }
+
+  /** Nothing more is heard from the instance, and nothing is waited for. */
+  void shut(Gate gate) {
+    work.gone(peer -> gates().of(peer) == gate);
+    gate.shut();
   }
 
   private void disconnect(Predicate<Peer> chosen) {

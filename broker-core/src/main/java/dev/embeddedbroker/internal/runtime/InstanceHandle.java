@@ -1,103 +1,197 @@
 package dev.embeddedbroker.internal.runtime;
 
-import dev.embeddedbroker.internal.trial.Instance;
+import dev.embeddedbroker.internal.hooks.Instance;
+import dev.embeddedbroker.internal.intercept.Gate;
+import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Closeables;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One instance of an application, with its ports and the user's object. */
-final class InstanceHandle implements Instance.Owner {
-  final Instance state = new Instance(this);
+final class InstanceHandle implements Instance {
+  final Gate gate = new Gate(this);
   final ListenerHandle listener;
-  final CompletableFuture<Boolean> closed = new CompletableFuture<>();
-  private final CompletableFuture<Optional<AutoCloseable>> started = new CompletableFuture<>();
+  final Host host;
+  private final CompletableFuture<AutoCloseable> started = new CompletableFuture<>();
   private final AtomicBoolean closing = new AtomicBoolean();
   private final Applications applications;
   private final ApplicationHandle application;
+  private final Loop loop;
+  private volatile boolean crashed;
+  private volatile boolean closed;
 
   InstanceHandle(
-      Applications applications, ApplicationHandle application, ListenerHandle listener) {
+      Applications applications,
+      ApplicationHandle application,
+      ListenerHandle listener,
+      Host host) {
     this.applications = applications;
     this.application = application;
+    this.loop = applications.loop;
     this.listener = listener;
+    this.host = host;
   }
 
-  void start(Function<Map<String, Object>, ? extends AutoCloseable> starter) {
+  /**
+   * Throws what the function throws, and then ends what it has left running.
+   *
+   * @throws CancellationException if a crash has caught it
+   */
+  void start(Function<Map<String, Object>, ? extends AutoCloseable> starter, Duration limit) {
+    Callable<AutoCloseable> start =
+        () ->
+            Objects.requireNonNull(
+                starter.apply(listener.clientConfig()),
+                "The function that starts the application returned null");
     try {
-      AutoCloseable running =
-          applications.asSeenBy(listener, () -> starter.apply(listener.clientConfig()));
-      started.complete(
-          Optional.of(
-              Objects.requireNonNull(
-                  running, "The function that starts the application returned null")));
-    } finally {
-      started.complete(Optional.empty());
+      started.complete(await(host.call(start), limit));
+    } catch (RuntimeException | Error failed) {
+      started.complete(() -> {});
+      if (crashed) {
+        throw new CancellationException("The instance crashed as it started");
+      }
+      crash();
+      timeOut();
+      throw failed;
     }
   }
 
-  /** Closes it on this thread, unless it has crashed. */
-  void close() {
-    if (applications.beginClosing(this) && closing.compareAndSet(false, true)) {
+  boolean hasCrashed() {
+    return crashed;
+  }
+
+  @Override
+  public void hold() {
+    gate.hold();
+  }
+
+  @Override
+  public void freeze() {
+    loop.change(parts -> gate.hold());
+    host.freeze();
+  }
+
+  @Override
+  public void wake() {
+    loop.change(parts -> gate.open());
+    host.thaw();
+  }
+
+  @Override
+  public synchronized void crash() {
+    if (!hasEnded()) {
+      crashed = true;
       try {
-        Closeables.closeApplication(started.join());
+        loop.change(parts -> parts.shut(gate));
       } finally {
-        closed.complete(true);
+        host.crash(started);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    if (crashed || !closing.compareAndSet(false, true)) {
+      return;
+    }
+    try {
+      if (!loop.isClosed()) {
+        loop.change(parts -> gate.beginClosing());
+      }
+      Callable<Boolean> close =
+          () -> {
+            Closeables.closeApplication(Optional.of(started.join()));
+            return true;
+          };
+      await(host.call(close), ApplicationHandle.NO_LIMIT);
+    } catch (CancellationException caught) {
+      if (!crashed) {
+        throw caught;
+      }
+    } finally {
+      if (!crashed) {
+        closed = true;
         applications.retire(this);
       }
     }
   }
 
   @Override
-  public void closeInBackground() {
-    if (closing.compareAndSet(false, true)) {
-      inBackground(
-          "crashed",
-          () -> {
-            try {
-              Closeables.closeApplication(started.join());
-            } catch (RuntimeException | AssertionError unheard) {
-              // A process that has crashed reports nothing.
-              closed.complete(false);
-            } finally {
-              closed.complete(true);
-            }
-          });
-    }
+  public void timeOut() {
+    loop.change(parts -> parts.gates().timeOut(gate));
   }
 
   @Override
-  public CompletableFuture<Instance> replace() {
-    return application.replace(this);
+  public Instance startAnother(Duration limit) {
+    return application.startInstance(limit);
+  }
+
+  @Override
+  public boolean isRunning() {
+    return gate.isOpen() && !hasEnded();
+  }
+
+  @Override
+  public boolean hasEnded() {
+    return crashed || closed;
+  }
+
+  @Override
+  public boolean canFreeze() {
+    return host.isInThisJvm();
   }
 
   @Override
   public boolean isCalledIn(StackTraceElement[] stack) {
-    return started
-        .getNow(Optional.empty())
-        .map(running -> running.getClass().getName())
-        .filter(
-            name ->
-                Stream.of(stack)
-                    .anyMatch(
-                        frame ->
-                            frame.getClassName().equals(name)
-                                && !frame.getMethodName().equals("close")))
-        .isPresent();
+    return started.isDone()
+        && Stream.of(stack)
+            .anyMatch(frame -> frame.getClassName().equals(started.join().getClass().getName()));
   }
 
-  void awaitClosed(long millis) {
-    closed.copy().completeOnTimeout(false, millis, TimeUnit.MILLISECONDS).join();
+  @Override
+  public boolean hasFailed() {
+    return host.hasFailed();
   }
 
-  static void inBackground(String job, Runnable work) {
-    Thread thread = new Thread(work, "embedded-broker-" + job);
-    thread.setDaemon(true);
-    thread.start();
+  @Override
+  public Map<String, List<StackTraceElement>> stacks() {
+    return host.stacks();
+  }
+
+  private <T> T await(CompletableFuture<T> result, Duration limit) {
+    try {
+      return limit.equals(ApplicationHandle.NO_LIMIT)
+          ? result.get()
+          : result.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException e) {
+      throw InstanceHandle.<RuntimeException>asItIs(Objects.requireNonNull(e.getCause()));
+    } catch (TimeoutException e) {
+      throw new IllegalStateException(
+          "The function that starts the application did not return within "
+              + Words.duration(limit));
+    } catch (InterruptedException e) {
+      // A test that has timed out must not leave its application running.
+      crash();
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("Interrupted while the application started or closed", e);
+    }
+  }
+
+  // The user's function may be Kotlin's or Groovy's, and throw what Java would have to declare.
+  @SuppressWarnings("unchecked")
+  private static <E extends Throwable> E asItIs(Throwable thrown) throws E {
+    throw (E) thrown;
   }
 }

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.runtime;
 
 import dev.embeddedbroker.BrokerClosedException;
+import dev.embeddedbroker.internal.hooks.WaitHook;
 import dev.embeddedbroker.internal.net.BrokerThread;
 import dev.embeddedbroker.internal.net.Listener;
 import dev.embeddedbroker.internal.protocol.Ids;
@@ -8,7 +9,6 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Deadline;
 import dev.embeddedbroker.internal.wait.Expiry;
-import dev.embeddedbroker.internal.wait.Pace;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -33,7 +33,7 @@ final class Loop implements Runnable {
   // Some conditions come true by time alone, and a deadline must see the JVM run.
   private static final long LONGEST_PAUSE_NANOS = 25_000_000;
 
-  volatile Pace pace = Pace.USUAL;
+  volatile WaitHook waits = WaitHook.NONE;
 
   private final BrokerSpec spec;
   private final List<Port> ports;
@@ -148,9 +148,10 @@ final class Loop implements Runnable {
       Function<Assembly, S> snapshot,
       Function<S, Optional<T>> judge,
       Function<Assembly, String> explanation) {
-    return pace == Pace.USUAL || timeout.isZero()
+    return waits == WaitHook.NONE || timeout.isZero()
         ? poll(subject, new Deadline(timeout), snapshot, judge, explanation)
-        : pace.await(timeout, expiry -> poll(subject, expiry, snapshot, judge, explanation));
+        : waits.around(
+            timeout, left -> poll(subject, new Deadline(left), snapshot, judge, explanation));
   }
 
   private <S, T> Optional<T> poll(

@@ -15,13 +15,13 @@ import dev.embeddedbroker.SchemaRegistry;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.cluster.TopicText;
 import dev.embeddedbroker.internal.config.StreamsConfigs;
+import dev.embeddedbroker.internal.hooks.Hookable;
+import dev.embeddedbroker.internal.hooks.Hooks;
 import dev.embeddedbroker.internal.page.ReportValue;
 import dev.embeddedbroker.internal.payload.Additions;
 import dev.embeddedbroker.internal.payload.Fixture;
 import dev.embeddedbroker.internal.payload.RegistryHost;
-import dev.embeddedbroker.internal.schedule.TrialHost;
-import dev.embeddedbroker.internal.schedule.TrialPlan;
-import dev.embeddedbroker.internal.schedule.TrialResult;
+import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.AbstractTopic;
 import dev.embeddedbroker.internal.wait.FlowChecks;
 import dev.embeddedbroker.internal.wait.Idle;
@@ -31,7 +31,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -40,7 +39,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The embedded {@link Broker}. */
-final class RunningBroker implements Broker, Idle.Owner, TrialHost {
+final class RunningBroker implements Broker, Idle.Owner, Hookable {
   final Loop loop;
   final Verification verification;
   private final StreamsConfigs streams = new StreamsConfigs();
@@ -163,13 +162,28 @@ final class RunningBroker implements Broker, Idle.Owner, TrialHost {
 
   @Override
   public Application application(Function<Map<String, Object>, ? extends AutoCloseable> start) {
-    applications.compareAndSet(null, new Applications(loop, nodes, registry));
-    return Objects.requireNonNull(applications.get()).start(start);
+    return applications().start(start, SandboxHost::new);
   }
 
   @Override
-  public Function<Optional<Throwable>, TrialResult> beginTrial(TrialPlan plan) {
-    return new TrialHandle(loop, verification.idle, plan, testClientIds)::end;
+  public Application processes(Function<Map<String, Object>, ? extends AutoCloseable> start) {
+    return applications().start(start, ProcessHost::new);
+  }
+
+  @Override
+  public void step(String name) {
+    if (Objects.requireNonNull(name, "The name of a step").isBlank()) {
+      throw new IllegalArgumentException("The name of a step cannot be blank");
+    }
+    Applications started = applications.get();
+    if (started != null && started.failsOutside("step", name, false)) {
+      throw new IllegalStateException("The fault search has failed the step " + Words.quoted(name));
+    }
+  }
+
+  @Override
+  public Hooks hooks() {
+    return new HooksHandle(loop, verification.idle, applications());
   }
 
   @Override
@@ -263,7 +277,14 @@ final class RunningBroker implements Broker, Idle.Owner, TrialHost {
 
   private ListenerHandle usualListener() {
     Applications started = applications.get();
-    return started == null ? listeners.get(0) : started.listenerOr(listeners.get(0));
+    return started == null
+        ? listeners.get(0)
+        : started.ofThisThread().map(each -> each.listener).orElse(listeners.get(0));
+  }
+
+  private Applications applications() {
+    applications.compareAndSet(null, new Applications(loop, nodes, registry));
+    return Objects.requireNonNull(applications.get());
   }
 
   private void verifyAndCloseApplications() {

@@ -69,7 +69,7 @@ final class TopicHandle extends AbstractTopic {
 
   @Override
   public List<StoredRecord> records() {
-    loop.pace.settle();
+    loop.waits.beforeLook();
     return recordsNow();
   }
 

@@ -4,12 +4,12 @@ import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.FaultRule;
 import dev.embeddedbroker.internal.fault.ArmedFault;
 import dev.embeddedbroker.internal.fault.FaultBoard;
+import dev.embeddedbroker.internal.hooks.WaitHook;
 import dev.embeddedbroker.internal.payload.RegistryHost;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Backlog;
 import dev.embeddedbroker.internal.wait.EndChecks;
 import dev.embeddedbroker.internal.wait.Idle;
-import dev.embeddedbroker.internal.wait.Pace;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -135,8 +135,8 @@ final class Verification {
     }
 
     @Override
-    public Pace pace() {
-      return loop.pace;
+    public WaitHook waits() {
+      return loop.waits;
     }
 
     @Override

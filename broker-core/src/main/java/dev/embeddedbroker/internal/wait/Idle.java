@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.wait;
 
+import dev.embeddedbroker.internal.hooks.WaitHook;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.IdleWait.Goal;
 import java.time.Duration;
@@ -32,8 +33,8 @@ public final class Idle {
     /** Says why a group has not finished, to follow a colon. */
     String whyBehind(String groupId);
 
-    default Pace pace() {
-      return Pace.USUAL;
+    default WaitHook waits() {
+      return WaitHook.NONE;
     }
   }
 
@@ -90,8 +91,8 @@ public final class Idle {
     IdleWait wait = new IdleWait(this, goal);
     Look look =
         source
-            .pace()
-            .await(limit, expiry -> Optional.of(wait.until(expiry)).filter(Look::isDone))
+            .waits()
+            .around(limit, left -> Optional.of(wait.until(new Deadline(left))).filter(Look::isDone))
             .orElseGet(wait::look);
     if (!look.isDone()) {
       throw new AssertionError(
@@ -109,10 +110,11 @@ public final class Idle {
   /** Returns whether the condition came true within the default time-out. */
   public boolean until(BooleanSupplier condition) {
     return source
-        .pace()
-        .await(
+        .waits()
+        .around(
             timeout,
-            expiry -> {
+            left -> {
+              Deadline expiry = new Deadline(left);
               while (true) {
                 boolean last = expiry.hasPassed();
                 if (condition.getAsBoolean()) {
@@ -150,7 +152,7 @@ public final class Idle {
 
   /** Lets work go on while it makes progress. Returns why more may yet come, if that is so. */
   Optional<String> beforeAssertion() {
-    source.pace().settle();
+    source.waits().beforeLook();
     Look look = waitFor(this::isAtRest, sender -> true).whileProgressing();
     return reasonIf(look.hasWork() && !look.backlog().held(), look);
   }
@@ -169,7 +171,7 @@ public final class Idle {
    * rebalance would bring the records again.
    */
   Optional<String> awaitCommitsOn(String topic) {
-    source.pace().settle();
+    source.waits().beforeLook();
     Look look =
         waitFor(
                 each -> each.topics().contains(topic) ? isReaderAtRest(each) : isAtRest(each),

@@ -2,10 +2,17 @@ package dev.embeddedbroker.standalone.internal;
 
 import dev.embeddedbroker.Application;
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.hooks.Hookable;
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
-import dev.embeddedbroker.kit.internal.search.Budget;
-import dev.embeddedbroker.kit.internal.search.Search;
-import dev.embeddedbroker.kit.internal.search.SearchRun;
+import dev.embeddedbroker.kit.internal.report.TestName;
+import dev.embeddedbroker.kit.internal.search.SearchedTest;
+import dev.embeddedbroker.kit.internal.targets.TargetSettings;
+import dev.embeddedbroker.search.internal.Search;
+import dev.embeddedbroker.search.internal.executor.Run;
+import dev.embeddedbroker.search.internal.trace.Failure;
+import dev.embeddedbroker.search.internal.trace.RunRequest;
+import dev.embeddedbroker.search.internal.trace.RunResult;
+import dev.embeddedbroker.search.internal.verdict.Settings;
 import dev.embeddedbroker.standalone.internal.control.ControlServer;
 import dev.embeddedbroker.standalone.internal.process.Child;
 import dev.embeddedbroker.standalone.internal.process.Output;
@@ -13,12 +20,15 @@ import dev.embeddedbroker.standalone.internal.process.Supervisor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -46,14 +56,24 @@ final class Explore extends Subcommand {
   @Option(
       names = "--runs",
       paramLabel = "COUNT",
-      description = "The most runs with faults. Default: ${DEFAULT-VALUE}.")
-  int runs = Budget.RUNS;
+      description = "The most runs with faults. Default: no limit, and 30 for a replay.")
+  int runs = Settings.NOT_SET;
 
   @Option(
       names = "--seconds",
       paramLabel = "COUNT",
-      description = "After this time no further fault is tried. Default: ${DEFAULT-VALUE}.")
-  int seconds = Budget.SECONDS;
+      description =
+          "After this time no further fault is tried. Default: 40, and until each kind of fault has been tried.")
+  int seconds = Settings.NOT_SET;
+
+  @Option(
+      names = "--instances",
+      paramLabel = "COUNT",
+      description = "How many instances of the application run at once. Default: ${DEFAULT-VALUE}.")
+  int instances = 1;
+
+  @Option(names = "--seed", paramLabel = "NUMBER", description = "Decides the search's choices.")
+  @Nullable Long seed;
 
   @Option(
       names = "--without",
@@ -77,56 +97,80 @@ final class Explore extends Subcommand {
   @Override
   public Integer call() throws InterruptedException {
     List<String> arguments = arguments();
-    Search search =
-        new Search(
-            Budget.of(runs, seconds, without, replay),
-            schedule -> ReplayCommand.of(arguments, schedule.toString()));
+    // A flag wins over the environment.
+    Map<String, String> given = new HashMap<>();
+    given.put("embeddedbroker.search.seed", Objects.toString(seed, ""));
+    given.put("embeddedbroker.search.replay", replay);
+    given.put("embeddedbroker.search.runs", runs > 0 ? Integer.toString(runs) : "");
+    given.put("embeddedbroker.search.seconds", seconds > 0 ? Integer.toString(seconds) : "");
+    given.put("embeddedbroker.reports", reports);
+    SearchedTest searched =
+        new SearchedTest(
+            new TestName(getClass(), "", app + command),
+            Settings.declared(runs, seconds, without, replay, instances),
+            new TargetSettings(name -> Optional.ofNullable(given.get(name)), System::getenv),
+            junitXml.toAbsolutePath().resolveSibling("search"),
+            (schedule, count) -> ReplayCommand.of(arguments, schedule.toString(), count));
+    Search search = searched.search();
     BrokerBuilder builder = flags.builder(0);
     JunitXml results = new JunitXml();
     try (ControlServer control = flags.startControl()) {
-      int number = 0;
-      for (Optional<SearchRun> run = search.takeNext(); run.isPresent(); run = search.takeNext()) {
-        System.out.print("[" + ++number + "] " + run.get().name() + " ... ");
-        System.out.flush();
-        Optional<String> doubt = runOnce(run.get(), builder, control);
-        System.out.println(doubt.map(why -> why.split("\\. |\n")[0]).orElse("passed"));
-        results.add(run.get().name(), doubt);
+      for (Optional<RunRequest> run = search.next(); run.isPresent(); run = search.next()) {
+        RunResult result = runOnce(run.get(), builder, control);
+        results.add(run.get().name(), doubtAbout(result));
+        search.finished(result);
       }
     }
-    Optional<String> failure =
-        search
-            .failure()
-            .map(
-                thrown ->
-                    thrown.getMessage()
-                        + Stream.of(thrown.getSuppressed())
-                            .map(report -> "\n" + report.getMessage())
-                            .collect(Collectors.joining()));
-    System.out.println("\n" + failure.orElse(search.summary()));
-    results.write(junitXml, failure, search.summary());
+    String summary = "";
+    Optional<String> failure = Optional.empty();
+    try {
+      summary = searched.conclude();
+    } catch (Throwable thrown) {
+      failure =
+          Optional.of(
+              thrown.getMessage()
+                  + Stream.of(thrown.getSuppressed())
+                      .map(report -> "\n" + report.getMessage())
+                      .collect(Collectors.joining()));
+      System.out.println("\n" + failure.get());
+    }
+    results.write(junitXml, failure, summary);
     return failure.isPresent() ? 1 : 0;
   }
 
-  private Optional<String> runOnce(SearchRun run, BrokerBuilder builder, ControlServer control)
+  private static Optional<String> doubtAbout(RunResult result) {
+    if (result.failure() != null) {
+      return Optional.of(result.requireFailure().text());
+    }
+    return result.allStruck() ? Optional.empty() : Optional.of("The fault did not strike");
+  }
+
+  private RunResult runOnce(RunRequest request, BrokerBuilder builder, ControlServer control)
       throws InterruptedException {
     try (Output ofApp = new Output();
         Output ofTest = new Output();
         Broker broker = builder.start()) {
       control.serve(broker);
-      run.begin(broker);
+      Run run = SearchedTest.begin(request, broker);
       Optional<String> failure;
       try (Application running =
-          broker.application(
-              config -> new Supervisor(app, environment(config, control), ofApp, broker.clock()))) {
+          ((Hookable) broker)
+              .processes(
+                  config ->
+                      new Supervisor(app, environment(config, control), ofApp, broker.clock()))) {
         failure = test(environment(broker.clientConfig(), control), ofTest);
       }
       String appSaid = ofApp.last(LINES_OF_OUTPUT);
-      return run.end(
+      // A process tells nothing of its failure's origin but how it ended, which is the first line.
+      return SearchedTest.end(
+          run,
           failure.map(
               text ->
-                  new AssertionError(
+                  Failure.of(
+                      text.lines().findFirst().orElse(""),
                       text + (appSaid.isEmpty() ? "" : "\nThe application printed:\n" + appSaid))),
-          reportsOf(app + run.name()));
+          broker,
+          reportsOf(app));
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.embeddedbroker.internal.security.oauth;
 
 import dev.embeddedbroker.internal.config.Settings;
-import dev.embeddedbroker.internal.schedule.Step;
 import dev.embeddedbroker.internal.security.sasl.Exchange;
 import dev.embeddedbroker.internal.text.Json;
 import dev.embeddedbroker.internal.time.RealTime;

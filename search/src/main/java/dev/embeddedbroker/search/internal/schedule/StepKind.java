@@ -1,5 +1,7 @@
 package dev.embeddedbroker.search.internal.schedule;
 
+import java.util.stream.Stream;
+
 /** What an application does at a step. The words are stored in users' tests. */
 public enum StepKind {
   WRITE("write"),
@@ -18,6 +20,10 @@ public enum StepKind {
 
   StepKind(String word) {
     this.word = word;
+  }
+
+  public static StepKind named(String word) {
+    return Stream.of(values()).filter(kind -> kind.word.equals(word)).findAny().orElseThrow();
   }
 
   public String word() {

@@ -103,6 +103,10 @@ public final class Catalog {
 
   private boolean fits(FaultType type, TracedStep seen, Step step, boolean after) {
     StepKind kind = seen.kind();
+    // Other requests, such as an administrator's, are not safe to send twice.
+    if (kind == StepKind.REQUEST && RetriableErrors.at(seen, false).isEmpty()) {
+      return false;
+    }
     if (seen.has(Trait.CLOSING) && type != FaultType.DISCONNECT && type != FaultType.ERROR) {
       return false;
     }

@@ -11,7 +11,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,6 +28,7 @@ import java.util.function.Supplier;
  */
 public final class GuidedStrategy implements Strategy {
   private static final int TRIES_OF_A_KIND = 3;
+  private static final int MOST_IMPOSSIBLE = 6;
   private static final int LONGEST = 5;
   private static final int DRAWS = 200;
   private static final int MOST_KEPT_RUNS = 200;
@@ -45,7 +45,7 @@ public final class GuidedStrategy implements Strategy {
   private final Deque<Strike> singles;
   private final Set<Schedule> proposed = new HashSet<>();
   private final Set<Schedule> triedEarlier;
-  private final Set<FaultType> impossible = EnumSet.noneOf(FaultType.class);
+  private final Map<FaultType, Integer> impossibleInARow = new EnumMap<>(FaultType.class);
   private final Map<FaultType, Double> realShare = new EnumMap<>(FaultType.class);
   private final Novelty novelty = new Novelty();
   private final List<Lead> leads = new ArrayList<>();
@@ -114,7 +114,9 @@ public final class GuidedStrategy implements Strategy {
       }
     }
     if (result.ending() == RunResult.Ending.IMPOSSIBLE && schedule.size() == 1) {
-      impossible.add(first.type());
+      impossibleInARow.merge(first.type(), 1, Integer::sum);
+    } else if (judged && result.allStruck()) {
+      impossibleInARow.remove(first.type());
     }
     if (schedule.size() == 1 && first.seconds() >= TELLING_SECONDS && result.allStruck()) {
       realShare.put(
@@ -211,7 +213,7 @@ public final class GuidedStrategy implements Strategy {
         && schedule.strikes().stream()
             .noneMatch(
                 strike ->
-                    impossible.contains(strike.type())
+                    impossibleInARow.getOrDefault(strike.type(), 0) >= MOST_IMPOSSIBLE
                         || strike.seconds() * 1000 * realShare.getOrDefault(strike.type(), 0.0)
                             > MOST_REAL_MILLIS_OF_A_FAULT);
   }

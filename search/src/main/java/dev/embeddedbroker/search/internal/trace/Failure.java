@@ -5,7 +5,6 @@ import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -15,11 +14,6 @@ import java.util.stream.Stream;
  * @param origin where it came from. Two failures are the same only if this is.
  */
 public record Failure(String origin, Throwable thrown) implements Serializable {
-  private static final Pattern LIBRARY =
-      Pattern.compile(
-          "(java|jdk|sun|kotlin|scala|groovy|org\\.(assertj|junit|opentest4j|hamcrest|awaitility"
-              + "|mockito|testng|apache\\.kafka|springframework))\\..*"
-              + "|dev\\.embeddedbroker\\.(.*\\.)?(internal|kit)\\..*|dev\\.embeddedbroker\\.[A-Z]\\w*");
   private static final int MOST_CAUSES = 10;
 
   /** Its origin is the type and the user's line of the throwable and of each of its causes. */
@@ -45,7 +39,7 @@ public record Failure(String origin, Throwable thrown) implements Serializable {
 
   private static String usersLine(Throwable thrown) {
     return Stream.of(thrown.getStackTrace())
-        .filter(frame -> !LIBRARY.matcher(frame.getClassName()).matches())
+        .filter(Frames::isUsers)
         .findFirst()
         .map(frame -> frame.getClassName() + ":" + frame.getLineNumber())
         .orElse("a library");

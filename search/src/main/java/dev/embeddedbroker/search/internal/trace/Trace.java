@@ -1,5 +1,6 @@
 package dev.embeddedbroker.search.internal.trace;
 
+import dev.embeddedbroker.internal.hooks.Trait;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import java.io.Serializable;
@@ -46,7 +47,9 @@ public record Trace(
 
   /** The steps that a further fault could strike. */
   public List<TracedStep> sinceLastFault() {
-    return steps.stream().filter(step -> step.faultsBefore() == faults.size()).toList();
+    return steps.stream()
+        .filter(step -> step.faultsBefore() == faults.size() && !step.has(Trait.ZOMBIE))
+        .toList();
   }
 
   /** The first record of each step, counted from the start of the run, without other requests. */

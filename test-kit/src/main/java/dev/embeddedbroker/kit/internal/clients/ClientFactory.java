@@ -3,7 +3,7 @@ package dev.embeddedbroker.kit.internal.clients;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.config.ClientTimers;
 import dev.embeddedbroker.internal.config.ConfigText;
-import dev.embeddedbroker.internal.schedule.TrialHost;
+import dev.embeddedbroker.internal.hooks.Hookable;
 import dev.embeddedbroker.internal.text.Names;
 import dev.embeddedbroker.internal.wait.Backlog;
 import dev.embeddedbroker.internal.wait.Idle;
@@ -96,7 +96,7 @@ public final class ClientFactory {
   }
 
   private void spareFromSearch(Set<MetricName> metrics) {
-    if (broker instanceof TrialHost host) {
+    if (broker instanceof Hookable host) {
       clientId(metrics)
           .ifPresent(
               id -> {

@@ -170,6 +170,11 @@ public final class RemoteBroker implements Broker, Idle.Owner {
   }
 
   @Override
+  public void step(String name) {
+    Objects.requireNonNull(name, "The name of a step");
+  }
+
+  @Override
   public Application application(Function<Map<String, Object>, ? extends AutoCloseable> start) {
     Application application = new RemoteApplication(this, start);
     application.restart();

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where the page of a failed test goes. */
-final class ReportFiles {
+public final class ReportFiles {
   private static final String FOLDER = "embedded-broker-reports";
   private static final int LONGEST_NAME = 100;
   private static final int DEEPEST_CLASSES = 4;
@@ -50,6 +50,10 @@ final class ReportFiles {
     return Optional.of(Files.write(file, html.getBytes(StandardCharsets.UTF_8)));
   }
 
+  public static Path buildFolderOf(TestName test) {
+    return buildFolder(classesOf(test.testClass()), Path.of(""));
+  }
+
   /** The one that holds the test's classes, or else the one that the project's build tool uses. */
   static Path buildFolder(@Nullable Path classes, Path project) {
     Path folder = classes;
@@ -67,7 +71,7 @@ final class ReportFiles {
   }
 
   /** The same for each run of a test, so that pages do not pile up, and legal on any system. */
-  static String fileName(String name, String uniqueId) {
+  public static String fileName(String name, String uniqueId) {
     String safe = name.replaceAll("[^A-Za-z0-9._-]", "_");
     long hash =
         UUID.nameUUIDFromBytes(uniqueId.getBytes(StandardCharsets.UTF_8)).getLeastSignificantBits();

@@ -1,4 +1,4 @@
-/** The fault search: which runs to make, and what they show. */
+/** Gives a fault search its place in a build, for any test framework. */
 @NullMarked
 package dev.embeddedbroker.kit.internal.search;
 

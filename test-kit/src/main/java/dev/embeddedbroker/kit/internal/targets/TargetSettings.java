@@ -115,7 +115,8 @@ public final class TargetSettings {
     }
   }
 
-  private Optional<String> get(String name) {
+  /** Takes the name without its prefix. */
+  public Optional<String> get(String name) {
     String variable = (PREFIX + name).toUpperCase(Locale.ROOT).replace('.', '_');
     // Build tools pass an unset property on as an empty one.
     return parameters

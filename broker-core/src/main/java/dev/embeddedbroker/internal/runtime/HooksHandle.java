@@ -1,0 +1,105 @@
+package dev.embeddedbroker.internal.runtime;
+
+import dev.embeddedbroker.internal.hooks.Controls;
+import dev.embeddedbroker.internal.hooks.Hooks;
+import dev.embeddedbroker.internal.hooks.Instance;
+import dev.embeddedbroker.internal.hooks.Observer;
+import dev.embeddedbroker.internal.hooks.WaitHook;
+import dev.embeddedbroker.internal.intercept.Interception;
+import dev.embeddedbroker.internal.wait.Deadline;
+import dev.embeddedbroker.internal.wait.Idle;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The embedded {@link Hooks}. */
+final class HooksHandle implements Hooks {
+  private final Loop loop;
+  private final Idle idle;
+  private final Applications applications;
+  private volatile @Nullable Controls controls;
+
+  HooksHandle(Loop loop, Idle idle, Applications applications) {
+    this.loop = loop;
+    this.idle = idle;
+    this.applications = applications;
+  }
+
+  @Override
+  public void attach(Observer observer, WaitHook waits, int instances, boolean listRecords) {
+    applications.scaleTo(instances);
+    loop.change(
+        parts -> {
+          Interception.Parts given =
+              new Interception.Parts(
+                  parts.domain, parts.apis, parts.faults, parts.positions, parts.gates());
+          controls =
+              parts.behindJournal.insert(
+                  next -> new Interception(given, observer, listRecords, next));
+        });
+    applications.observeWith(observer);
+    loop.waits = waits;
+  }
+
+  @Override
+  public void detach() {
+    loop.waits = WaitHook.NONE;
+    applications.observeWith(null);
+    loop.change(parts -> parts.behindJournal.clear());
+    applications.scaleTo(1);
+  }
+
+  @Override
+  public <T> T call(Supplier<T> work) {
+    return loop.call(
+        parts -> {
+          T result = work.get();
+          loop.changed();
+          return result;
+        });
+  }
+
+  @Override
+  public Controls controls() {
+    return Objects.requireNonNull(controls, "The hooks have not been attached");
+  }
+
+  @Override
+  public List<Instance> instances() {
+    return applications.live();
+  }
+
+  @Override
+  public boolean isInAnInstance() {
+    return applications.ofThisThread().isPresent();
+  }
+
+  @Override
+  public boolean skipsTime() {
+    return false;
+  }
+
+  @Override
+  public long realNanos() {
+    return System.nanoTime();
+  }
+
+  @Override
+  public boolean awaitRest(Duration limit) {
+    Deadline deadline = new Deadline(limit);
+    while (!idle.hasSettled()) {
+      if (deadline.hasPassed()) {
+        return false;
+      }
+      loop.pause();
+    }
+    return true;
+  }
+
+  @Override
+  public Duration defaultTimeout() {
+    return loop.defaultTimeout();
+  }
+}

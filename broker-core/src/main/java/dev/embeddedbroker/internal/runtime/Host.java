@@ -1,0 +1,27 @@
+package dev.embeddedbroker.internal.runtime;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+
+/** Where the code of one instance runs: in a sandbox of this JVM, or in a process of its own. */
+interface Host {
+  /** Runs the code as the instance's. A crash cancels the result. */
+  <T> CompletableFuture<T> call(Callable<T> code);
+
+  void freeze();
+
+  void thaw();
+
+  /** Takes what the instance's start has returned, or will. */
+  void crash(CompletableFuture<? extends AutoCloseable> started);
+
+  boolean isInThisJvm();
+
+  boolean hasFailed();
+
+  Map<String, List<StackTraceElement>> stacks();
+
+  boolean runsThisThread();
+}

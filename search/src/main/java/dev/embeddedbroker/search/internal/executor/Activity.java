@@ -1,0 +1,50 @@
+package dev.embeddedbroker.search.internal.executor;
+
+import dev.embeddedbroker.Api;
+import dev.embeddedbroker.internal.hooks.Action;
+import dev.embeddedbroker.internal.hooks.Exchange;
+
+/** What one instance has done in a run, or the clients that belong to none. */
+final class Activity {
+  /** From 1, in the order in which they started; 0 for the clients of no instance. */
+  final int number;
+
+  int requests;
+  int fetches;
+  int joins;
+  int commits;
+  int writes;
+  int newsOfRebalances;
+  long fetchedAt;
+
+  /** What it does from now on is recorded, but not counted: no fault strikes a zombie. */
+  boolean isZombie;
+
+  Activity(int number) {
+    this.number = number;
+  }
+
+  void arrived(Exchange exchange, long now) {
+    requests++;
+    if (isFetch(exchange)) {
+      fetches++;
+      fetchedAt = now;
+    }
+    if (exchange.isNewsOfARebalance()) {
+      joins++;
+      newsOfRebalances++;
+    }
+    for (Action action : exchange.actions()) {
+      commits += action.kind() == Action.Kind.COMMIT ? 1 : 0;
+      writes += action.kind() == Action.Kind.WRITE ? 1 : 0;
+    }
+  }
+
+  static boolean isFetch(Exchange exchange) {
+    return exchange.api() == Api.FETCH || exchange.api() == Api.SHARE_FETCH;
+  }
+
+  static boolean isHeartbeat(Exchange exchange) {
+    return exchange.api().name().endsWith("HEARTBEAT");
+  }
+}

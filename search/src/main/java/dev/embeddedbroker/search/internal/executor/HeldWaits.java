@@ -1,0 +1,119 @@
+package dev.embeddedbroker.search.internal.executor;
+
+import dev.embeddedbroker.internal.hooks.WaitHook;
+import dev.embeddedbroker.search.internal.trace.Failure;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+
+/**
+ * Holds the test's waits until the faults have played out and the application is at rest. That is a
+ * timing which any slow test thread has, and it keeps a test from ending before the harm shows.
+ */
+final class HeldWaits implements WaitHook {
+  private static final Duration LONGEST_REST = Duration.ofSeconds(10);
+  // A test that ends sooner after a strike has not run out a wait of its own.
+  private static final Duration SHORTEST_OWN_WAIT = Duration.ofSeconds(1);
+  private static final Duration LONGEST_CATCHING_UP = Duration.ofSeconds(5);
+  private static final int MOST_FAILED_STARTS = 3;
+
+  private final RunState run;
+  private final Scripts scripts;
+  private final Supervisor supervisor;
+  private final AtomicInteger failedStarts = new AtomicInteger();
+  private volatile int changesAtRest = -1;
+  private volatile int scriptsAtRest;
+  private volatile boolean endedEarly;
+
+  HeldWaits(RunState run, Supervisor supervisor) {
+    this.run = run;
+    this.scripts = run.scripts;
+    this.supervisor = supervisor;
+  }
+
+  @Override
+  public <T> Optional<T> around(Duration timeout, Function<Duration, Optional<T>> wait) {
+    Optional<T> found = wait.apply(timeout);
+    if (run.hooks.isInAnInstance() || (found.isEmpty() && scripts.begun() == 0)) {
+      return found;
+    }
+    int faults;
+    do {
+      beforeLook();
+      faults = scripts.begun();
+      found = wait.apply(faults == 0 ? timeout : leftAfterTheLastFault(timeout));
+      beforeLook();
+    } while (scripts.begun() != faults);
+    return found;
+  }
+
+  @Override
+  public void beforeLook() {
+    endedEarly = false;
+    settle();
+    Failure failure = run.failure;
+    if (failure != null) {
+      throw new AssertionError(failure.text());
+    }
+  }
+
+  @Override
+  public void beforeClose() {
+    boolean recovering =
+        scripts.begun() > scriptsAtRest
+            && scripts.sinceLastBegan().compareTo(SHORTEST_OWN_WAIT) >= 0
+            && scripts.sinceLastEnded().compareTo(LONGEST_CATCHING_UP) < 0;
+    int work = run.recorder.work();
+    settle();
+    endedEarly |= recovering && run.recorder.work() > work;
+  }
+
+  @Override
+  public boolean retriesStart() {
+    if (scripts.begun() == 0 || failedStarts.incrementAndGet() > MOST_FAILED_STARTS) {
+      return false;
+    }
+    scripts.awaitAll();
+    return true;
+  }
+
+  /** Whether the test ended while a fault held the application up, and work came afterwards. */
+  boolean endedEarly() {
+    return endedEarly;
+  }
+
+  /** A time-out was chosen for a healthy cluster, so it starts anew once that has healed. */
+  private Duration leftAfterTheLastFault(Duration timeout) {
+    Duration least =
+        run.hooks.skipsTime() ? Duration.ofMillis(run.recoveryMillis()) : Duration.ZERO;
+    Duration left =
+        Collections.max(List.of(timeout, run.hooks.defaultTimeout(), least))
+            .minus(scripts.sinceLastEnded());
+    return left.isNegative() ? Duration.ZERO : left;
+  }
+
+  private boolean isStillAtRest() {
+    return scripts.begun() == scriptsAtRest && run.recorder.changes() == changesAtRest;
+  }
+
+  private void settle() {
+    // A start function or a listener may use the broker, and must not wait for its own fault.
+    if (run.hooks.isInAnInstance()) {
+      return;
+    }
+    while (!isStillAtRest() && run.failure == null) {
+      scripts.awaitAll();
+      int faults = scripts.begun();
+      run.awaitRest(LONGEST_REST);
+      supervisor.restartExited();
+      if (scripts.begun() == faults) {
+        scriptsAtRest = faults;
+        changesAtRest = run.recorder.changes();
+        return;
+      }
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package dev.embeddedbroker.search.internal.executor;
+
+import dev.embeddedbroker.internal.hooks.Instance;
+import dev.embeddedbroker.search.internal.trace.InstanceEvent;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** The scripts of faults that stop an instance, or start another. */
+final class InstanceFaults {
+  // An automatic commit comes within this time, if one is to come.
+  private static final long LONGEST_STALL_MILLIS = 6000;
+  // Longer than a fetch waits by default.
+  private static final long STOPPED_POLLING_MILLIS = 700;
+  // Time for a zombie to finish what it had in hand.
+  private static final long ZOMBIE_LIVES_MILLIS = 500;
+  private static final long TOLD_TO_STOP_MILLIS = 50;
+  private static final Duration LONGEST_REST = Duration.ofSeconds(5);
+
+  private final RunState run;
+  private final Scripts scripts;
+  private final Target target;
+  private final Instance old;
+  private final Activity activity;
+  private final Takeover takeover;
+
+  /** On the broker's thread. */
+  InstanceFaults(RunState run, Target target) {
+    this.run = run;
+    this.scripts = run.scripts;
+    this.target = target;
+    this.old = target.requireInstance();
+    this.activity = run.recorder.of(old);
+    this.takeover = new Takeover(run, old);
+  }
+
+  void crash() {
+    takeover.crash(InstanceEvent.Kind.CRASHED);
+    // The thread may be a stub's, which lives on.
+    if (target.kind().isOutsideKafka()) {
+      scripts.run(target.goOn());
+    }
+    takeover.replace();
+  }
+
+  void stallAndCrash() {
+    int commits = scripts.call(() -> activity.commits);
+    // Where time is skipped, the whole wait costs nothing.
+    long turn = run.hooks.skipsTime() ? LONGEST_STALL_MILLIS : STOPPED_POLLING_MILLIS;
+    for (long waited = 0; waited < LONGEST_STALL_MILLIS; waited += turn) {
+      int fetches = scripts.call(() -> activity.fetches);
+      if (scripts.until(() -> activity.commits > commits, turn)
+          || scripts.call(() -> activity.fetches == fetches)) {
+        break;
+      }
+    }
+    crash();
+  }
+
+  void zombie() {
+    freeze();
+    scripts.run(() -> activity.isZombie = true);
+    old.timeOut();
+    boolean replaced;
+    try {
+      replaced = takeover.startBeside().isPresent();
+      if (replaced) {
+        run.awaitRest(LONGEST_REST);
+        int joins = scripts.call(() -> activity.joins);
+        wake();
+        // Once it joins, it has learnt that it was gone, and is a member like any other.
+        scripts.until(() -> activity.joins > joins, ZOMBIE_LIVES_MILLIS);
+      }
+    } finally {
+      takeover.crash(InstanceEvent.Kind.CRASHED);
+    }
+    if (!replaced) {
+      scripts.run(target.goOn());
+      takeover.replace();
+    }
+  }
+
+  void pause() {
+    freeze();
+    scripts.pause(target.strike().seconds() * 1000L);
+    wake();
+  }
+
+  void restart() {
+    CompletableFuture<Boolean> closed = new CompletableFuture<>();
+    Scripts.daemon("close", () -> closed.complete(close(old))).start();
+    // The step ends once the instance has been told to stop, so that it has records in hand.
+    scripts.pause(TOLD_TO_STOP_MILLIS);
+    scripts.run(target.goOn());
+    // A supervisor kills what does not stop.
+    if (!closed.completeOnTimeout(false, run.recoveryMillis(), TimeUnit.MILLISECONDS).join()) {
+      old.crash();
+    }
+    scripts.run(() -> run.recorder.note(old, InstanceEvent.Kind.CLOSED));
+    old.timeOut();
+    takeover.replace();
+  }
+
+  void secondInstance() {
+    int news = scripts.call(() -> activity.newsOfRebalances);
+    // The step is held only until the first instance hears of the second, which waits for it.
+    scripts.start(
+        () -> {
+          scripts.until(
+              () -> activity.newsOfRebalances > news || !run.impossible.isEmpty(),
+              LONGEST_STALL_MILLIS);
+          scripts.run(target.goOn());
+        });
+    Optional<Instance> second = takeover.startBeside();
+    if (second.isPresent()) {
+      run.awaitRest(LONGEST_REST);
+      close(second.get());
+      scripts.run(() -> run.recorder.note(second.get(), InstanceEvent.Kind.CLOSED));
+      second.get().timeOut();
+    }
+  }
+
+  private void freeze() {
+    old.freeze();
+    scripts.run(() -> run.recorder.note(old, InstanceEvent.Kind.FROZE));
+  }
+
+  private void wake() {
+    scripts.run(
+        () -> {
+          run.recorder.note(old, InstanceEvent.Kind.WOKE);
+          target.goOn().run();
+        });
+    old.wake();
+  }
+
+  /** A process that fails as it stops has stopped all the same. */
+  private static boolean close(Instance instance) {
+    try {
+      instance.close();
+      return true;
+    } catch (RuntimeException | AssertionError failed) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package dev.embeddedbroker.search.internal.executor;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.BrokerClosedException;
+import dev.embeddedbroker.internal.hooks.CallCutOffException;
+import dev.embeddedbroker.internal.hooks.Hookable;
+import dev.embeddedbroker.internal.hooks.RecordRef;
+import dev.embeddedbroker.search.internal.schedule.StepKind;
+import dev.embeddedbroker.search.internal.trace.Failure;
+import dev.embeddedbroker.search.internal.trace.Output;
+import dev.embeddedbroker.search.internal.trace.RunRequest;
+import dev.embeddedbroker.search.internal.trace.RunResult;
+import dev.embeddedbroker.search.internal.trace.Trace;
+import dev.embeddedbroker.search.internal.trace.TracedStep;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a test, which an adapter makes on a fresh or emptied broker. */
+public final class Run {
+  private static final int LONGEST_VALUE = 60;
+  private static final int MOST_RECORDS = 100_000;
+
+  private static final int MOST_CAUSES = 10;
+
+  private final RunState run;
+  private final Striker striker;
+  private final Supervisor supervisor;
+  private final OrderKeeper order;
+  private final HeldWaits waits;
+  private final long begunAt;
+  private boolean gaveUpEarly;
+
+  /** Call it on the test's thread, before the test. The broker must be the embedded one. */
+  public Run(RunRequest request, Broker broker) {
+    Hookable hookable = (Hookable) broker;
+    run = new RunState(request, broker, hookable.hooks());
+    begunAt = run.hooks.realNanos();
+    supervisor = new Supervisor(run);
+    striker = new Striker(run, supervisor);
+    order = new OrderKeeper(request.order(), run.hooks);
+    waits = new HeldWaits(run, supervisor);
+    run.hooks.attach(
+        new StepObserver(run, striker, order, hookable.testClientIds()),
+        waits,
+        request.instances(),
+        request.detailed());
+  }
+
+  /** Lets the faults play out, verifies the broker, and leaves the application running. */
+  public RunResult end(Optional<Failure> ofTest) {
+    // A test that timed out leaves its thread interrupted, and its run must still be ended.
+    boolean interrupted = Thread.interrupted() && !supervisor.hasInterruptedTheTest();
+    try {
+      return resultOf(verify(ofTest));
+    } catch (BrokerClosedException closed) {
+      return RunResult.aborted(
+          run.request,
+          new IllegalStateException(
+              "The test of a fault search must not close its broker", closed));
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private Optional<Failure> verify(Optional<Failure> ofTest) {
+    try {
+      waits.beforeClose();
+      gaveUpEarly = waits.endedEarly() && ofTest.isPresent();
+      run.broker.verify();
+      return ofTest;
+    } catch (AssertionError broken) {
+      return ofTest.or(() -> Optional.of(Failure.of(broken)));
+    } finally {
+      run.scripts.run(
+          () -> {
+            striker.end();
+            order.giveUp();
+          });
+      run.scripts.hurry();
+      supervisor.end();
+      run.scripts.awaitAll();
+      run.hooks.detach();
+    }
+  }
+
+  private RunResult resultOf(Optional<Failure> ofTest) {
+    Optional<Throwable> bug = run.scripts.bug();
+    if (bug.isPresent()) {
+      return RunResult.aborted(
+          run.request,
+          new IllegalStateException(
+              "The fault search met a bug of its own: " + bug.get(), bug.get()));
+    }
+    Failure failure = run.failure != null ? run.failure : ofTest.orElse(null);
+    RunResult.Ending ending;
+    if (failure != null && wasCutOff(failure.thrown())) {
+      run.impossible =
+          "The test does not expect a call into the application to fail when that crashes."
+              + " Have it catch the failure, and assert on the calls that returned.";
+    }
+    if (!run.impossible.isEmpty()) {
+      ending = RunResult.Ending.IMPOSSIBLE;
+    } else if (failure == null) {
+      ending = RunResult.Ending.PASSED;
+    } else {
+      ending =
+          gaveUpEarly && run.failure == null
+              ? RunResult.Ending.GAVE_UP_EARLY
+              : RunResult.Ending.FAILED;
+    }
+    Trace trace = run.scripts.call(() -> run.recorder.trace(run.hasRegistry));
+    return new RunResult(
+        run.request,
+        ending,
+        failure,
+        run.request.detailed() ? withRecords(trace) : trace,
+        run.impossible.isEmpty() ? run.scripts.call(order::divergence) : run.impossible,
+        TimeUnit.NANOSECONDS.toMillis(run.hooks.realNanos() - begunAt));
+  }
+
+  private static boolean wasCutOff(Throwable thrown) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+        .limit(MOST_CAUSES)
+        .anyMatch(CallCutOffException.class::isInstance);
+  }
+
+  private Trace withRecords(Trace trace) {
+    Set<String> written = topics(trace, StepKind.WRITE);
+    Set<String> read = topics(trace, StepKind.READ);
+    read.removeAll(written);
+    return new Trace(
+        trace.steps(),
+        trace.faults(),
+        trace.instances(),
+        trace.skips(),
+        recordsOf(read),
+        recordsOf(written),
+        trace.surroundings(),
+        trace.millis());
+  }
+
+  private static Set<String> topics(Trace trace, StepKind kind) {
+    return trace.steps().stream()
+        .filter(step -> step.kind() == kind && step.name().matches("[\\w.-]{1,249}"))
+        .map(TracedStep::name)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  private List<Output> recordsOf(Set<String> topics) {
+    return topics.stream()
+        .flatMap(topic -> run.broker.topic(topic).records().stream())
+        .limit(MOST_RECORDS)
+        .map(
+            each ->
+                new Output(
+                    new RecordRef(
+                        each.topic(), each.partition(), each.offset(), each.keyAsString()),
+                    brief(each.valueAsString())))
+        .toList();
+  }
+
+  // The hash keeps values apart that differ only further on.
+  private static @Nullable String brief(@Nullable String text) {
+    return text == null || text.length() <= LONGEST_VALUE
+        ? text
+        : text.substring(0, LONGEST_VALUE) + "... #" + Integer.toHexString(text.hashCode());
+  }
+}

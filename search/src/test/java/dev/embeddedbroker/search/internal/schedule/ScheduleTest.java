@@ -1,0 +1,57 @@
+package dev.embeddedbroker.search.internal.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Users keep these lines in their tests, so none may ever be changed or removed here. */
+class ScheduleTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "crash after write:invoices#2",
+        "stall-and-crash before write:a.b_c-d#1",
+        "zombie before end-transaction#3",
+        "disconnect after read:orders#10",
+        "error:NOT_ENOUGH_REPLICAS before write:invoices#1",
+        "outage:2s before commit:billing#1",
+        "evict before commit:my+group%2C+%22x%22%231#1",
+        "rival after join:billing#1",
+        "move-leader before write:t#1, then move-coordinator before commit:g#4",
+        "crash-leader before write:t#1"
+      })
+  void printsWhatItRead(String line) {
+    assertThat(Schedule.parse(line)).hasToString(line);
+  }
+
+  @Test
+  void readsEachPart() {
+    assertThat(Schedule.parse("outage:2s after commit:my+group%231#7").strikes())
+        .containsExactly(
+            new Strike(FaultType.OUTAGE, "2", true, new Step(StepKind.COMMIT, "my group#1", 7)));
+  }
+
+  @Test
+  void takesALineThatWasWrappedOrRetyped() {
+    assertThat(Schedule.parse(" Crash\u00a0after  write:t#1 ,\r\n then evict before commit:g#2\n"))
+        .hasToString("crash after write:t#1, then evict before commit:g#2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "crash, not of the form",
+    "boom after write:t#1, \"boom\" is not one of",
+    "crash after write:t#0, count from 1",
+    "crash after write#1, names a topic",
+    "error:OOPS before write:t#1, one of Kafka's errors",
+    "outage:9999s before write:t#1, 1 to 600 seconds",
+    "crash before read:t#1, only come after a read"
+  })
+  void namesAMistake(String line, String why) {
+    assertThatThrownBy(() -> Schedule.parse(line)).hasMessageContaining(why);
+  }
+}
