@@ -1,5 +1,8 @@
 package dev.embeddedbroker;
 
+import java.util.stream.IntStream;
+import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.tuple;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -91,6 +94,63 @@ class FixtureTest {
   }
 
   @Test
+  void savedTimestampLoadsThoughItLooksLikeSeconds() {
+    orders.send(NewRecord.of("a", "tea\n").withHeader("h", "1").withTimestamp(1_798_622_000L));
+    orders.send(NewRecord.of(new byte[] {-1}, null).withTimestamp(1_798_622_001L));
+    orders.save(folder.resolve("saved"));
+
+    broker.topic("copy").load(folder.resolve("saved"));
+
+    assertThat(broker.topic("copy").records())
+        .extracting(StoredRecord::timestamp)
+        .containsExactly(1_798_622_000L, 1_798_622_001L);
+  }
+
+  @Test
+  void readsWhatRpkPrints() throws IOException {
+    String dump =
+        """
+        {
+          "topic": "shop",
+          "value": "tea",
+          "headers": [ { "key": "source", "value": "web" } ],
+          "timestamp": 1798622000,
+          "partition": 0,
+          "offset": 7
+        }
+        {"topic":"shop","key":"42","timestamp":8,"partition":0,"offset":8}
+        """;
+
+    orders.load(write(dump.getBytes(UTF_8)));
+
+    assertThat(orders.records())
+        .extracting(
+            StoredRecord::keyAsString,
+            StoredRecord::valueAsString,
+            StoredRecord::timestamp,
+            record -> record.headers().toString())
+        .containsExactly(
+            tuple(null, "tea", 1_798_622_000L, "[source=web]"), tuple("42", null, 8L, "[]"));
+  }
+
+  @Test
+  void valuesStayWholeWhereverTheFileIsCutIntoBuffers() throws IOException {
+    List<String> values =
+        IntStream.range(0, 3000).mapToObj(n -> "{\"é😀\":[" + n + "]}").toList();
+    String file =
+        values.stream().map(value -> "{\"value\":" + value + "}\n").collect(Collectors.joining());
+
+    orders.load(write(file.getBytes(UTF_8)));
+
+    assertThat(orders.records()).extracting(StoredRecord::valueAsString).isEqualTo(values);
+  }
+
+  @Test
+  void largeFixtureIsLoadedOrRefusedBeforeTheHeapIsFull() {
+    ChildJvm.run(LargeFixtures.class, "-Xmx48m", "-XX:+ExitOnOutOfMemoryError");
+  }
+
+  @Test
   void readsWhatKcatPrints() throws IOException {
     broker
         .topic("new")
@@ -123,7 +183,16 @@ class FixtureTest {
       {"value":"thé"}                       | not UTF-8
       {"value":"x","partition":1}           | there is no partition 1
       {"value":"x","timestamp":"01/02/2026"}| with its zone
-      {"value":"x","timestamp":99999999999999} | out of range
+      {"value":"x","timestamp":99999999999999} | 1 h in the future. To store it, raise the topic's message.timestamp.after.max.ms
+      {"value":"x","timestamp":1798622000}  | looks like seconds, but timestamps are in milliseconds. Write 1798622000000
+      {"key": "a", "value": "x", "partition": 0, "timestamp": 1798622000} | looks like seconds
+      % Reached end of topic orders [0]     | a message of kcat's
+      42\t{"item":"tea"}                    | kafka-console-consumer
+      null-key\t{"item":"tea"}              | kafka-console-consumer
+      {"topic":"t","value":"x"}             | "topic" is not one of
+      {"topic":"t","offset":0,"value_size":3} | without --meta-only
+      {"topic":"t","offset":0,"value":"\\ufffd"} | its bytes are gone
+      {"value":"x","headers":[{"name":"a","key":"b"}]} | "headers" must be like
       {"value":"x","headers":["a"]}         | "headers" must be like
       """)
   void badLineIsNamedAndNothingIsStored(String line, String cause) throws IOException {
@@ -143,7 +212,7 @@ class FixtureTest {
         .hasMessageEndingWith("no such file");
     assertThatThrownBy(
             () -> orders.load(write(("{\"value\":" + "[".repeat(100_000)).getBytes(UTF_8))))
-        .hasMessageContaining("nesting depth");
+        .hasMessageEndingWith("nesting depth (201) exceeds the maximum allowed (200)");
     try (RandomAccessFile sparse = new RandomAccessFile(folder.resolve("large").toFile(), "rw")) {
       sparse.setLength(101 << 20);
     }

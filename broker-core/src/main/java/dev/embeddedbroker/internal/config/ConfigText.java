@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.config;
 
+import java.util.Objects;
 import dev.embeddedbroker.internal.text.TextFiles;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -18,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Configs as users write them. */
 public final class ConfigText {
+  private static final Pattern BAD_ESCAPE =
+      Pattern.compile("^(?!\\s*[#!]).*?(?<!\\\\)(\\\\\\\\)*\\\\u(?!\\p{XDigit}{4})");
+  private static final Pattern GARBLED_NAME =
+      Pattern.compile("\\x00|^(?!\\s*[#!])\\s*[^\\s=:]*[^\\s!-~]");
+
   private ConfigText() {}
 
   /** Reads entries of the form {@code name=value}. */
@@ -63,9 +69,17 @@ public final class ConfigText {
     } catch (IllegalArgumentException badEscape) {
       throw new IllegalArgumentException(
           "Line "
-              + lineOfBadEscape(file)
+              + firstLine(file, BAD_ESCAPE)
               + " has \\u without four hexadecimal digits. In a path, write / or \\\\ for each \\",
           badEscape);
+    }
+    // As an unknown name it would be ignored, and with it all that was appended in another encoding.
+    if (!properties.keySet().stream().allMatch(name -> name.matches("[ -~]*"))) {
+      throw new IllegalArgumentException(
+          "Line "
+              + firstLine(file, GARBLED_NAME)
+              + " has a name with characters that no config has. That happens when a file mixes"
+              + " encodings, as after >> in PowerShell. Save the whole file as UTF-8");
     }
     Map<String, String> config = new TreeMap<>();
     // Kafka trims values too, and a trailing space is invisible in an editor.
@@ -73,13 +87,13 @@ public final class ConfigText {
     return config;
   }
 
-  private static long lineOfBadEscape(Path file) throws IOException {
-    Pattern bad = Pattern.compile("^(?!\\s*[#!]).*?(?<!\\\\)(\\\\\\\\)*\\\\u(?!\\p{XDigit}{4})");
-    return Files.readString(file, StandardCharsets.ISO_8859_1)
-            .replace("\0", "")
-            .lines()
-            .takeWhile(line -> !bad.matcher(line).find())
-            .count()
-        + 1;
+  private static long firstLine(Path file, Pattern bad) throws IOException {
+    try (BOMInputStream in = TextFiles.open(file)) {
+      return new String(in.readAllBytes(), Objects.toString(in.getBOMCharsetName(), "ISO-8859-1"))
+              .lines()
+              .takeWhile(line -> !bad.matcher(line).find())
+              .count()
+          + 1;
+    }
   }
 }

@@ -3,7 +3,9 @@ package dev.embeddedbroker.internal.payload;
 import dev.embeddedbroker.NewRecord;
 import dev.embeddedbroker.internal.text.TextFiles;
 import dev.embeddedbroker.internal.text.Words;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,26 +22,27 @@ public record Fixture(String source, List<NewRecord> records, List<Integer> line
 
   public static Fixture read(Path file) {
     try (BOMInputStream in = TextFiles.open(file)) {
-      byte[] bytes = Files.size(file) > MOST_BYTES ? null : in.readNBytes((int) MOST_BYTES + 1);
-      if (bytes == null || bytes.length > MOST_BYTES) {
+      if (Files.size(file) > MOST_BYTES) {
         throw new IllegalArgumentException(
             "Cannot load " + file + ": a fixture may have at most 100 MB");
       }
       String charset = Objects.toString(in.getBOMCharsetName(), "UTF-8");
-      return parse(
+      return FixtureReader.read(
           file.toString(),
-          charset.equals("UTF-8") ? RawText.of(bytes) : new String(bytes, charset));
+          charset.equals("UTF-8")
+              ? RawText.reader(in)
+              : new InputStreamReader(in, charset));
     } catch (IOException e) {
       throw new IllegalArgumentException("Cannot load " + file + ": " + Words.cause(e), e);
     }
   }
 
   public static Fixture parse(String source, byte[] utf8) {
-    return parse(source, RawText.of(utf8));
-  }
-
-  private static Fixture parse(String source, String text) {
-    return new FixtureReader(source, text).read();
+    try {
+      return FixtureReader.read(source, RawText.reader(new ByteArrayInputStream(utf8)));
+    } catch (IOException e) {
+      throw new IllegalArgumentException("Cannot load " + source + ": " + Words.cause(e), e);
+    }
   }
 
   public String failureAt(int index) {

@@ -1,5 +1,10 @@
 package dev.embeddedbroker.internal.payload;
 
+import java.io.Reader;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.CoderResult;
+import java.nio.charset.CodingErrorAction;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -20,6 +25,24 @@ final class RawText {
       out.put((char) (STRAY | (in.get() & 0xff)));
     }
     return out.flip().toString();
+  }
+
+  static Reader reader(InputStream bytes) {
+    CharsetDecoder strict = StandardCharsets.UTF_8.newDecoder();
+    CharsetDecoder keeping =
+        new CharsetDecoder(StandardCharsets.UTF_8, 1, 1) {
+          @Override
+          protected CoderResult decodeLoop(ByteBuffer in, CharBuffer out) {
+            CoderResult result = strict.decode(in, out, false);
+            while (result.isError() && out.hasRemaining()) {
+              out.put((char) (STRAY | (in.get() & 0xff)));
+              result = strict.decode(in, out, false);
+            }
+            return result.isError() ? CoderResult.OVERFLOW : result;
+          }
+        };
+    // What is left is a sequence that the end of the input cuts short, where no JSON can end.
+    return new InputStreamReader(bytes, keeping.onMalformedInput(CodingErrorAction.REPLACE));
   }
 
   static boolean isUnicode(String text) {

@@ -1,5 +1,7 @@
 package dev.embeddedbroker.internal.runtime;
 
+import java.time.Instant;
+import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.NewRecord;
 import dev.embeddedbroker.StoredRecord;
@@ -33,6 +35,8 @@ import org.apache.kafka.common.record.internal.SimpleRecord;
 /** Stores a test's own records under the topic's rules, with no request. */
 final class DirectWrite {
   private static final short PRODUCE_VERSION = 13;
+  // The batches of a large fixture could fill the heap before the last is made.
+  private static final int BYTES_BETWEEN_CHECKS = 1 << 20;
 
   private final Domain domain;
   private final Cluster cluster;
@@ -61,9 +65,14 @@ final class DirectWrite {
     List<Admitted> admitted = new ArrayList<>();
     try {
       long bytes = 0;
+      long checked = 0;
       for (NewRecord record : records) {
         admitted.add(admit(topic, record, admitted.size()));
         bytes += admitted.get(admitted.size() - 1).batch.length;
+        if (bytes - checked > BYTES_BETWEEN_CHECKS) {
+          requireRoomSoFar(bytes, admitted.size() - 1);
+          checked = bytes;
+        }
       }
       cluster.capacity().requireRoomForRecords((int) Math.min(bytes, Integer.MAX_VALUE));
     } catch (RuntimeException refused) {
@@ -74,6 +83,20 @@ final class DirectWrite {
     }
     admitted.subList(0, admitted.size() - 1).forEach(this::append);
     return append(admitted.get(admitted.size() - 1), records.get(records.size() - 1));
+  }
+
+  private void requireRoomSoFar(long bytes, int index) {
+    try {
+      cluster.capacity().requireRoomForRecords((int) Math.min(bytes, Integer.MAX_VALUE));
+    } catch (Refusal full) {
+      throw new IllegalArgumentException(
+          failureAt.apply(index)
+              + "there is no room for the "
+              + bytes
+              + " bytes so far. "
+              + full.messageOrStock(),
+          full);
+    }
   }
 
   private Batch append(Admitted admitted) {
@@ -149,9 +172,27 @@ final class DirectWrite {
           refusal);
     } catch (RejectedRecords rejected) {
       throw new IllegalArgumentException(
-          failureAt.apply(index) + rejected.culprits().get(0).reason(), rejected);
+          failureAt.apply(index)
+              + (rejected.error() == ErrorCode.INVALID_TIMESTAMP
+                  ? outOfRange(record.timestamp().orElseThrow(), topic)
+                  : rejected.culprits().get(0).reason()),
+          rejected);
     } catch (IllegalArgumentException | MissingCodec e) {
       throw new IllegalArgumentException(failureAt.apply(index) + e.getMessage(), e);
     }
+  }
+
+  private String outOfRange(long timestamp, ClusterTopic topic) {
+    boolean ahead = timestamp > domain.time().now();
+    String limit = ahead ? "message.timestamp.after.max.ms" : "message.timestamp.before.max.ms";
+    return "the timestamp "
+        + timestamp
+        + " is out of range. In milliseconds it is "
+        + Instant.ofEpochMilli(timestamp)
+        + ", which is more than "
+        + Words.duration(topic.config().getLong(limit))
+        + (ahead ? " in the future" : " ago")
+        + ". To store it, raise the topic's "
+        + limit;
   }
 }

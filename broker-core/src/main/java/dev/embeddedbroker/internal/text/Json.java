@@ -57,8 +57,9 @@ public final class Json {
         failure instanceof JsonProcessingException json
             ? json.getOriginalMessage()
             : failure.toString();
-    return message.replaceFirst(
-        "(?s)( \\((for|not recognized|start marker)|: enable `|, from `).*", "");
+    return message
+        .replaceFirst(", from `[^`]*`", "")
+        .replaceFirst("(?s)( \\((for|not recognized|start marker)|: enable `).*", "");
   }
 
   private static @Nullable Object value(JsonParser parser) throws IOException {
