@@ -154,7 +154,8 @@ class ControlApiTest {
   void refusesABodyThatIsTooLargeOrTooDeep() throws Exception {
     call(413, "POST /topics/t/records", " ".repeat(17 << 20));
     assertThat(call(400, "POST /reset", "[".repeat(100_000)).get("error").asText())
-        .contains("nesting depth");
+        .endsWith("exceeds the maximum allowed (1000)");
+    call(413, "POST /topics/t/await", "{'key':[" + "{},".repeat(400_000) + "{}]}");
   }
 
   @Test

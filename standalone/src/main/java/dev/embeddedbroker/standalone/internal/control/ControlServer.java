@@ -1,5 +1,8 @@
 package dev.embeddedbroker.standalone.internal.control;
 
+import java.net.URI;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.FullHttpResponse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -21,9 +24,9 @@ import java.util.stream.Stream;
 
 /** Serves the control API and the live report. */
 public final class ControlServer implements AutoCloseable {
-  private static final int MOST_BYTES = 16 << 20;
-  private static final String POLICY =
-      "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; img-src data:; frame-ancestors 'none'";
+  private static final int MEGABYTES_OF_RECORDS = 16;
+  // As a tree, a body can be thirty times its size.
+  private static final int MEGABYTES_OF_FIELDS = 1;
 
   private final List<Operation> operations =
       Stream.of(
@@ -33,10 +36,9 @@ public final class ControlServer implements AutoCloseable {
               FaultOperations.all())
           .flatMap(List::stream)
           .toList();
-  private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Brokers brokers;
   private final Guard guard;
-  private final HttpServer server;
+  private final HttpPort port;
   private final String url;
 
   public ControlServer(
@@ -53,18 +55,8 @@ public final class ControlServer implements AutoCloseable {
                 .filter(name -> !name.isEmpty())
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .collect(Collectors.toSet()));
-    // Otherwise each answer on a kept connection waits 40 ms.
-    System.setProperty("sun.net.httpserver.nodelay", "true");
-    try {
-      server = HttpServer.create(address, 0);
-    } catch (IOException e) {
-      throw new UncheckedIOException(
-          "The control API cannot listen on port " + address.getPort() + ": " + e.getMessage(), e);
-    }
-    url = Urls.of(address, server.getAddress().getPort());
-    server.setExecutor(threads);
-    server.createContext("/", this::handle);
-    server.start();
+    port = new HttpPort(address, this::route);
+    url = Urls.of(address, port.number());
   }
 
   /** Makes it the broker that paths with no prefix are about. */
@@ -82,64 +74,44 @@ public final class ControlServer implements AutoCloseable {
 
   @Override
   public void close() {
-    server.stop(0);
-    threads.shutdownNow();
+    port.close();
   }
 
-  private void handle(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      try {
-        guard.check(exchange);
-        route(exchange);
-      } catch (RuntimeException | AssertionError e) {
-        int status = statusOf(e);
-        sendJson(
-            exchange,
-            status,
-            Map.of("error", status == 500 ? e.toString() : String.valueOf(e.getMessage())));
-        // A client that is still sending would get a reset in place of the refusal.
-        exchange.getRequestBody().readNBytes(MOST_BYTES);
-      }
-    }
-  }
-
-  private void route(HttpExchange exchange) throws IOException {
-    List<String> whole = Urls.segments(exchange.getRequestURI());
-    String method = exchange.getRequestMethod();
+  private HttpConnection.Route route(HttpRequest request) {
+    guard.check(request.headers());
+    URI address = URI.create(request.uri());
+    List<String> whole = Urls.segments(address);
+    String method = request.method().name();
     boolean prefixed = whole.size() > 2 && whole.get(0).equals("brokers");
     List<String> path = prefixed ? whole.subList(2, whole.size()) : whole;
-    String root = "http://" + exchange.getRequestHeaders().getFirst("Host");
+    String root = "http://" + request.headers().get("Host");
     if (method.equals("GET") && (path.isEmpty() || path.equals(List.of("live.js")))) {
-      try (InputStream in =
-          Objects.requireNonNull(
-              getClass().getResourceAsStream(path.isEmpty() ? "live.html" : "live.js"))) {
-        send(exchange, 200, path.isEmpty() ? "text/html" : "text/javascript", in.readAllBytes());
-      }
-    } else if (method.equals("GET") && path.equals(List.of("openapi.json"))) {
-      sendJson(
-          exchange,
-          200,
-          OpenApi.of(operations, prefixed ? root + "/brokers/" + whole.get(1) : root));
-    } else {
-      Operation operation = find(method, path);
-      byte[] body = exchange.getRequestBody().readNBytes(MOST_BYTES + 1);
-      if (body.length > MOST_BYTES) {
-        throw new HttpError(413, "A body may have at most 16 MB");
-      }
-      ObjectNode fields = Request.fieldsOf(operation, Urls.query(exchange.getRequestURI()), body);
-      sendJson(
-          exchange,
-          200,
-          operation
-              .action()
-              .apply(
-                  new Request(
-                      brokers,
-                      brokers.get(prefixed ? whole.get(1) : Brokers.MAIN),
-                      root,
-                      operation.match(path).orElseThrow(),
-                      fields,
-                      body)));
+      return new HttpConnection.Route(
+          MEGABYTES_OF_FIELDS,
+          body -> path.isEmpty() ? file("live.html", "text/html") : file("live.js", "text/javascript"));
+    }
+    if (method.equals("GET") && path.equals(List.of("openapi.json"))) {
+      String server = prefixed ? root + "/brokers/" + whole.get(1) : root;
+      return new HttpConnection.Route(
+          MEGABYTES_OF_FIELDS, body -> HttpAnswers.json(OpenApi.of(operations, server)));
+    }
+    Operation operation = find(method, path);
+    return new HttpConnection.Route(
+        operation.takesRecords() ? MEGABYTES_OF_RECORDS : MEGABYTES_OF_FIELDS,
+        body -> {
+          ObjectNode fields = Request.fieldsOf(operation, Urls.query(address), body);
+          Brokers.Hosted hosted = brokers.get(prefixed ? whole.get(1) : Brokers.MAIN);
+          Map<String, String> variables = operation.match(path).orElseThrow();
+          return HttpAnswers.json(
+              operation.action().apply(new Request(brokers, hosted, root, variables, fields, body)));
+        });
+  }
+
+  private static FullHttpResponse file(String name, String type) {
+    try (InputStream in = Objects.requireNonNull(ControlServer.class.getResourceAsStream(name))) {
+      return HttpAnswers.of(type, in.readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -158,44 +130,5 @@ public final class ControlServer implements AutoCloseable {
                 new HttpError(
                     405,
                     given + " takes " + here.stream().map(Operation::method).distinct().toList()));
-  }
-
-  private static int statusOf(Throwable failure) {
-    if (failure instanceof HttpError error) {
-      return error.status;
-    }
-    if (failure instanceof AssertionError) {
-      return 422;
-    }
-    return failure instanceof IllegalArgumentException
-        ? 400
-        : failure instanceof IllegalStateException || failure instanceof UncheckedIOException
-            ? 409
-            : 500;
-  }
-
-  private static void sendJson(HttpExchange exchange, int status, Object answer)
-      throws IOException {
-    send(exchange, status, "application/json", Request.JSON.writeValueAsBytes(answer));
-  }
-
-  private static void send(HttpExchange exchange, int status, String type, byte[] bytes)
-      throws IOException {
-    Map.of(
-            "Content-Type",
-            type + "; charset=utf-8",
-            "Content-Security-Policy",
-            POLICY,
-            "X-Content-Type-Options",
-            "nosniff",
-            "Cache-Control",
-            "no-store")
-        .forEach(exchange.getResponseHeaders()::set);
-    boolean head = exchange.getRequestMethod().equals("HEAD");
-    exchange.sendResponseHeaders(status, head ? -1 : bytes.length);
-    if (!head) {
-      exchange.getResponseBody().write(bytes);
-      exchange.getResponseBody().flush();
-    }
   }
 }

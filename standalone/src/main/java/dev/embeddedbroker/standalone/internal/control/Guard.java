@@ -1,6 +1,6 @@
 package dev.embeddedbroker.standalone.internal.control;
 
-import com.sun.net.httpserver.HttpExchange;
+import io.netty.handler.codec.http.HttpHeaders;
 import dev.embeddedbroker.internal.text.Words;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -17,9 +17,9 @@ record Guard(String token, Set<String> ownNames) {
   private static final Pattern LOOPBACK =
       Pattern.compile("localhost|127(\\.\\d+){3}|\\[(::|(0:){7})1]");
 
-  void check(HttpExchange exchange) {
+  void check(HttpHeaders headers) {
     String host =
-        Objects.toString(exchange.getRequestHeaders().getFirst("Host"), "")
+        Objects.toString(headers.get("Host"), "")
             .toLowerCase(Locale.ROOT);
     String name = host.replaceFirst(":\\d+$", "");
     if (!LOOPBACK.matcher(name).matches()
@@ -31,24 +31,21 @@ record Guard(String token, Set<String> ownNames) {
               + Words.quoted(host)
               + " is foreign. Use localhost, or the name given to --advertised-host");
     }
-    String origin = exchange.getRequestHeaders().getFirst("Origin");
+    String origin = headers.get("Origin");
     if (origin != null && !origin.equalsIgnoreCase("http://" + host)) {
       throw new HttpError(403, "The Origin " + Words.quoted(origin) + " is foreign");
     }
     if (!token.isEmpty()
         && !MessageDigest.isEqual(
             token.getBytes(StandardCharsets.UTF_8),
-            given(exchange).getBytes(StandardCharsets.UTF_8))) {
-      exchange
-          .getResponseHeaders()
-          .set("WWW-Authenticate", "Basic realm=\"Any name, and the token as the password\"");
+            given(headers).getBytes(StandardCharsets.UTF_8))) {
       throw new HttpError(401, "Send the token as \"Authorization: Bearer TOKEN\"");
     }
   }
 
-  private static String given(HttpExchange exchange) {
+  private static String given(HttpHeaders headers) {
     String[] parts =
-        Objects.toString(exchange.getRequestHeaders().getFirst("Authorization"), "").split(" +", 2);
+        Objects.toString(headers.get("Authorization"), "").split(" +", 2);
     if (parts.length < 2) {
       return "";
     }

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.standalone.internal.control;
 
+import java.io.UncheckedIOException;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -22,7 +23,7 @@ final class OpenApi {
     this.document = document;
   }
 
-  static ObjectNode of(List<Operation> operations, String url) throws IOException {
+  static ObjectNode of(List<Operation> operations, String url) {
     try (InputStream in =
         Objects.requireNonNull(OpenApi.class.getResourceAsStream("openapi.json"))) {
       ObjectNode document = (ObjectNode) Request.JSON.readTree(in);
@@ -31,6 +32,8 @@ final class OpenApi {
       document.putArray("servers").addObject().put("url", url);
       operations.forEach(new OpenApi(document)::add);
       return document;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

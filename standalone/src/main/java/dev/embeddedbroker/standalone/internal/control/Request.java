@@ -49,7 +49,8 @@ record Request(
       throw new IllegalArgumentException(
           "The body is not JSON: "
               + String.valueOf(e.getMessage())
-                  .replaceFirst("(?s)(\\n|, from `| \\(start marker).*", ""),
+                  .replaceFirst(", from `[^`]*`", "")
+                  .replaceFirst("(?s)(\\n| \\(start marker).*", ""),
           e);
     }
     // A generated client sends null for a body that it was not given.

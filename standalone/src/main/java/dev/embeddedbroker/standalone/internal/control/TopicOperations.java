@@ -106,7 +106,8 @@ final class TopicOperations {
             .where("guarantee", Guarantee.class));
   }
 
-  private static Answers.StoredCount send(Request request) {
+  // One at a time, since each may take a third of the heap.
+  private static synchronized Answers.StoredCount send(Request request) {
     Fixture fixture = Fixture.parse("the body", request.body());
     if (fixture.records().isEmpty()) {
       throw new IllegalArgumentException("The body holds no record");
