@@ -1,11 +1,9 @@
 package dev.embeddedbroker;
 
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import static org.assertj.core.api.Assertions.tuple;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -15,6 +13,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -135,8 +135,7 @@ class FixtureTest {
 
   @Test
   void valuesStayWholeWhereverTheFileIsCutIntoBuffers() throws IOException {
-    List<String> values =
-        IntStream.range(0, 3000).mapToObj(n -> "{\"é😀\":[" + n + "]}").toList();
+    List<String> values = IntStream.range(0, 3000).mapToObj(n -> "{\"é😀\":[" + n + "]}").toList();
     String file =
         values.stream().map(value -> "{\"value\":" + value + "}\n").collect(Collectors.joining());
 

@@ -21,7 +21,10 @@ final class LargeFixtures {
       Topic topic = broker.topic("t");
       refuses(topic, write(file, "{\"value\":\"", "€", HEAP / 6, "\"}"), "Raise -Xmx");
       refuses(topic, write(file, "{\"value\":[", "\"\",", HEAP / 25, "1]}"), "max.message.bytes");
-      refuses(topic, write(file, "{\"value\":1,\"headers\":{", "\"\":1,", HEAP / 25, "\"\":1}}"), "-Xmx");
+      refuses(
+          topic,
+          write(file, "{\"value\":1,\"headers\":{", "\"\":1,", HEAP / 25, "\"\":1}}"),
+          "-Xmx");
       refuses(topic, write(file, "", "{\"value\":1}\n", HEAP / 16, ""), "Raise -Xmx");
       refuses(topic, write(file, "", KILOBYTE, HEAP / 4, ""), "embedded.max.stored.bytes");
 

@@ -1,15 +1,13 @@
 package dev.embeddedbroker.internal.config;
 
-import java.util.Objects;
 import dev.embeddedbroker.internal.text.TextFiles;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.PropertyResourceBundle;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -73,7 +71,8 @@ public final class ConfigText {
               + " has \\u without four hexadecimal digits. In a path, write / or \\\\ for each \\",
           badEscape);
     }
-    // As an unknown name it would be ignored, and with it all that was appended in another encoding.
+    // As an unknown name it would be ignored, and with it all that was appended in another
+    // encoding.
     if (!properties.keySet().stream().allMatch(name -> name.matches("[ -~]*"))) {
       throw new IllegalArgumentException(
           "Line "

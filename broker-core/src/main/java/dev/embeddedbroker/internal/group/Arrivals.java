@@ -28,12 +28,15 @@ public final class Arrivals {
     gathers = true;
   }
 
-  /** The real time at which a group that begins to gather now goes on, whoever is missing. */
-  public long endOfGathering(long longestMillis) {
-    return gathers ? time.elapsedMillis() + longestMillis : Long.MIN_VALUE;
+  /** Begins a wait that ends after that much real time, whoever is missing. */
+  public Gathering gather(String groupId, long longestMillis) {
+    return new Gathering(groupId, gathers ? time.elapsedMillis() + longestMillis : Long.MIN_VALUE);
   }
 
   public void expect(String groupId, String clientId) {
+    if (!gathers) {
+      return;
+    }
     byGroup.values().removeIf(Expected::isOver);
     if (byGroup.size() < MOST_GROUPS) {
       byGroup.computeIfAbsent(groupId, id -> new Expected()).add(clientId);
@@ -57,9 +60,22 @@ public final class Arrivals {
     }
   }
 
-  public boolean anyExpected(String groupId) {
-    Expected expected = byGroup.get(groupId);
-    return expected != null && !expected.isOver();
+  /** One group's wait for its first members. */
+  public final class Gathering {
+    private final String groupId;
+    private final long until;
+
+    private Gathering(String groupId, long until) {
+      this.groupId = groupId;
+      this.until = until;
+    }
+
+    /** The group says whether it knows of a client that has begun to join. */
+    public boolean goesOn(boolean anyHalfwayIn) {
+      Expected expected = byGroup.get(groupId);
+      return time.elapsedMillis() < until
+          && (anyHalfwayIn || (expected != null && !expected.isOver()));
+    }
   }
 
   /** One group's clients, who are given up on once none has come or joined for a while. */

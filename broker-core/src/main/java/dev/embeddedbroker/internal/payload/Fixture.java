@@ -29,9 +29,7 @@ public record Fixture(String source, List<NewRecord> records, List<Integer> line
       String charset = Objects.toString(in.getBOMCharsetName(), "UTF-8");
       return FixtureReader.read(
           file.toString(),
-          charset.equals("UTF-8")
-              ? RawText.reader(in)
-              : new InputStreamReader(in, charset));
+          charset.equals("UTF-8") ? RawText.reader(in) : new InputStreamReader(in, charset));
     } catch (IOException e) {
       throw new IllegalArgumentException("Cannot load " + file + ": " + Words.cause(e), e);
     }

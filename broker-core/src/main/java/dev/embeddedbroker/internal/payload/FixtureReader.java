@@ -35,7 +35,8 @@ final class FixtureReader {
     try (JsonParser parser = Json.FACTORY.createParser(reader.text)) {
       reader.readAll(parser);
     } catch (JsonProcessingException e) {
-      int at = reader.inRecord || e.getLocation() == null ? reader.line : e.getLocation().getLineNr();
+      int at =
+          reader.inRecord || e.getLocation() == null ? reader.line : e.getLocation().getLineNr();
       throw new IllegalArgumentException(Fixture.failureAtLine(source, at) + reader.explain(e), e);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(

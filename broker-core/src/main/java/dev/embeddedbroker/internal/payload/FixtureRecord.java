@@ -40,7 +40,8 @@ final class FixtureRecord {
   private static final Set<String> OF_A_HEADER = Set.of("name", "key", "value", "valueBase64");
   private static final Pattern NUMBER = Pattern.compile("(\\d{1,18})(\\.0)?");
   private static final Pattern AS_SAVED =
-      Pattern.compile("\\{\"key.*,\"partition\":\\d+(,\"offset\":\\d+)?,\"timestamp\":\\d+}", Pattern.DOTALL);
+      Pattern.compile(
+          "\\{\"key.*,\"partition\":\\d+(,\"offset\":\\d+)?,\"timestamp\":\\d+}", Pattern.DOTALL);
   // As seconds these are the years 2001 to 2286, and as milliseconds the first months of 1970.
   private static final long FIRST_LIKE_SECONDS = 1_000_000_000L;
   private static final long LAST_LIKE_SECONDS = 9_999_999_999L;

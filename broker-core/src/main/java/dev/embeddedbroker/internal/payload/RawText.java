@@ -1,14 +1,14 @@
 package dev.embeddedbroker.internal.payload;
 
-import java.io.Reader;
+import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.nio.charset.CoderResult;
-import java.nio.charset.CodingErrorAction;
-import java.io.ByteArrayOutputStream;
+import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 
 /** UTF-8 text that keeps stray bytes, as lone surrogates. kcat prints binary data as it is. */

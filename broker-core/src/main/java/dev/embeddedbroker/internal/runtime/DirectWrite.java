@@ -1,7 +1,5 @@
 package dev.embeddedbroker.internal.runtime;
 
-import java.time.Instant;
-import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.NewRecord;
 import dev.embeddedbroker.StoredRecord;
@@ -21,8 +19,10 @@ import dev.embeddedbroker.internal.log.RecordValue;
 import dev.embeddedbroker.internal.log.RejectedRecords;
 import dev.embeddedbroker.internal.progress.Work;
 import dev.embeddedbroker.internal.protocol.Refusal;
+import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.AbstractTopic;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

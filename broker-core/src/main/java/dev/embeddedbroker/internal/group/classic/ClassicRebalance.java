@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.group.classic;
 
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.RebalanceCause;
+import dev.embeddedbroker.internal.group.Arrivals;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import java.util.HashMap;
@@ -83,7 +84,7 @@ final class ClassicRebalance {
     if (previous == Phase.EMPTY) {
       int delay = groups.configs().broker().getInt("group.initial.rebalance.delay.ms");
       if (delay <= 0) {
-        waitForArriving(groups.arrivals().endOfGathering(LONGEST_GATHERING_MILLIS));
+        waitForArriving(groups.arrivals().gather(group.id(), LONGEST_GATHERING_MILLIS));
       } else {
         waitForMoreMembers(delay, Math.max(0, roster.rebalanceTimeoutMillis() - delay));
       }
@@ -224,11 +225,10 @@ final class ClassicRebalance {
    * Does what Kafka's initial delay is for, and no longer. Whoever came too late would wait for the
    * others' next heartbeat, which by default takes 3 s.
    */
-  private void waitForArriving(long until) {
-    if ((sessions.hasPending() || groups.arrivals().anyExpected(group.id()))
-        && groups.time().real().elapsedMillis() < until) {
+  private void waitForArriving(Arrivals.Gathering gathering) {
+    if (gathering.goesOn(sessions.hasPending())) {
       inInitialDelay = true;
-      groups.time().scheduleInRealTime(deadline, 1, () -> waitForArriving(until));
+      groups.time().scheduleInRealTime(deadline, 1, () -> waitForArriving(gathering));
     } else {
       waitForMoreMembers(0, 0);
     }

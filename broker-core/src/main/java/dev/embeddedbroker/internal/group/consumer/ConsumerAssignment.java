@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.group.consumer;
 
 import dev.embeddedbroker.RebalanceCause;
+import dev.embeddedbroker.internal.group.Arrivals;
 import dev.embeddedbroker.internal.group.epoch.PartitionKey;
 import dev.embeddedbroker.internal.group.epoch.Rebalancer;
 import dev.embeddedbroker.internal.group.epoch.TargetAssignment;
@@ -22,7 +23,7 @@ final class ConsumerAssignment implements Rebalancer.Assignment {
   private final ConsumerGroup group;
   private Set<Uuid> knownTopics = new HashSet<>();
 
-  private long gathersUntil = Long.MIN_VALUE;
+  private Arrivals.@Nullable Gathering gathering;
 
   ConsumerAssignment(ConsumerGroup group) {
     this.group = group;
@@ -115,18 +116,17 @@ final class ConsumerAssignment implements Rebalancer.Assignment {
    * up and hand them over.
    */
   void beginGathering() {
-    gathersUntil = group.groups.arrivals().endOfGathering(LONGEST_GATHERING_MILLIS);
+    gathering = group.groups.arrivals().gather(group.id(), LONGEST_GATHERING_MILLIS);
   }
 
   @Override
   public boolean awaitsMembers() {
-    return group.groups.time().real().elapsedMillis() < gathersUntil
-        && group.groups.arrivals().anyExpected(group.id());
+    return gathering != null && gathering.goesOn(false);
   }
 
   @Override
   public void computeTarget() {
-    gathersUntil = Long.MIN_VALUE;
+    gathering = null;
     Profile first = group.roster.all().iterator().next().profile;
     Set<Uuid> firstTopicIds = group.topics.idsOf(group.subscriptions.topicsOf(first));
     boolean alike = first.regex().isEmpty() || first.topics().isEmpty();

@@ -1,24 +1,20 @@
 package dev.embeddedbroker.standalone.internal.control;
 
-import java.net.URI;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.FullHttpResponse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.text.Urls;
 import dev.embeddedbroker.internal.text.Words;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -88,7 +84,8 @@ public final class ControlServer implements AutoCloseable {
     if (method.equals("GET") && (path.isEmpty() || path.equals(List.of("live.js")))) {
       return new HttpConnection.Route(
           MEGABYTES_OF_FIELDS,
-          body -> path.isEmpty() ? file("live.html", "text/html") : file("live.js", "text/javascript"));
+          body ->
+              path.isEmpty() ? file("live.html", "text/html") : file("live.js", "text/javascript"));
     }
     if (method.equals("GET") && path.equals(List.of("openapi.json"))) {
       String server = prefixed ? root + "/brokers/" + whole.get(1) : root;
@@ -103,7 +100,9 @@ public final class ControlServer implements AutoCloseable {
           Brokers.Hosted hosted = brokers.get(prefixed ? whole.get(1) : Brokers.MAIN);
           Map<String, String> variables = operation.match(path).orElseThrow();
           return HttpAnswers.json(
-              operation.action().apply(new Request(brokers, hosted, root, variables, fields, body)));
+              operation
+                  .action()
+                  .apply(new Request(brokers, hosted, root, variables, fields, body)));
         });
   }
 

@@ -1,7 +1,7 @@
 package dev.embeddedbroker.standalone.internal.control;
 
-import io.netty.handler.codec.http.HttpHeaders;
 import dev.embeddedbroker.internal.text.Words;
+import io.netty.handler.codec.http.HttpHeaders;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Base64;
@@ -18,9 +18,7 @@ record Guard(String token, Set<String> ownNames) {
       Pattern.compile("localhost|127(\\.\\d+){3}|\\[(::|(0:){7})1]");
 
   void check(HttpHeaders headers) {
-    String host =
-        Objects.toString(headers.get("Host"), "")
-            .toLowerCase(Locale.ROOT);
+    String host = Objects.toString(headers.get("Host"), "").toLowerCase(Locale.ROOT);
     String name = host.replaceFirst(":\\d+$", "");
     if (!LOOPBACK.matcher(name).matches()
         && !ownNames.contains(name)
@@ -44,8 +42,7 @@ record Guard(String token, Set<String> ownNames) {
   }
 
   private static String given(HttpHeaders headers) {
-    String[] parts =
-        Objects.toString(headers.get("Authorization"), "").split(" +", 2);
+    String[] parts = Objects.toString(headers.get("Authorization"), "").split(" +", 2);
     if (parts.length < 2) {
       return "";
     }

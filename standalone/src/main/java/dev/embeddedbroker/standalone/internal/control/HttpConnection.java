@@ -79,7 +79,9 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
   public void userEventTriggered(ChannelHandlerContext context, Object event) {
     if (event instanceof ChannelInputShutdownEvent && !thread.isShutdown()) {
       closeAfterAnswers(context);
-      context.executor().schedule(() -> context.close(), SECONDS_AFTER_END_OF_INPUT, TimeUnit.SECONDS);
+      context
+          .executor()
+          .schedule(() -> context.close(), SECONDS_AFTER_END_OF_INPUT, TimeUnit.SECONDS);
     }
   }
 
@@ -111,7 +113,8 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
     int size = content.content().readableBytes();
     requireAtMost(found, body.size() + (long) size);
     if (!roomForBodies.tryAcquire(size)) {
-      throw new HttpError(429, "Other large bodies fill the heap. Send them in turn, or raise -Xmx");
+      throw new HttpError(
+          429, "Other large bodies fill the heap. Send them in turn, or raise -Xmx");
     }
     heldBytes += size;
     body.writeBytes(ByteBufUtil.getBytes(content.content()));
@@ -161,7 +164,6 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
   }
 
   private void closeAfterAnswers(ChannelHandlerContext context) {
-    thread.execute(
-        () -> context.close());
+    thread.execute(() -> context.close());
   }
 }
