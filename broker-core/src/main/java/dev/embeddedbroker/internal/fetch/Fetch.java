@@ -5,11 +5,12 @@ import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.log.PartitionLog;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.FetchResponseData.PartitionData;
@@ -67,10 +68,6 @@ public final class Fetch {
     fetches.unpark(this);
   }
 
-  String clientId() {
-    return fetcher.clientId();
-  }
-
   /** Its consumer is about to read from another place, and cannot until this is answered. */
   void giveWay() {
     session.idle = false;
@@ -93,8 +90,11 @@ public final class Fetch {
     answerIfReady();
   }
 
-  Set<Partition> partitions() {
-    return sources.keySet();
+  /** That whose news can end the wait: its partitions, and its client's id. */
+  List<Object> watched() {
+    List<Object> watched = new ArrayList<>(sources.keySet());
+    watched.add(fetcher.clientId());
+    return watched;
   }
 
   /** Looks at that partition alone, so an append costs the same however many are being fetched. */

@@ -33,8 +33,9 @@ public final class Fetches implements ClusterListener, GroupListener {
   private final Settings broker;
   private final BrokerTime time;
   private final Map<Integer, FetchSessions> sessionsByNode = new HashMap<>();
-  private final Map<Partition, Set<Fetch>> parkedOn = new HashMap<>();
-  private final Map<String, Set<Fetch>> parkedByClientId = new HashMap<>();
+
+  /** By {@link Fetch#watched}. */
+  private final Map<Object, Set<Fetch>> parkedOn = new HashMap<>();
 
   public Fetches(Cluster cluster, Configs configs, BrokerTime time) {
     this.savesWaiting = !configs.kafkaDefaults();
@@ -68,10 +69,9 @@ public final class Fetches implements ClusterListener, GroupListener {
       fetch.answerNow();
     }
     if (fetch.isWaiting()) {
-      for (Partition partition : fetch.partitions()) {
-        parkedOn.computeIfAbsent(partition, p -> new LinkedHashSet<>()).add(fetch);
+      for (Object watched : fetch.watched()) {
+        parkedOn.computeIfAbsent(watched, absent -> new LinkedHashSet<>()).add(fetch);
       }
-      parkedByClientId.computeIfAbsent(fetch.clientId(), id -> new LinkedHashSet<>()).add(fetch);
       time.scheduleInRealTime(fetch, waitOf(request, session), fetch::expire);
     }
     return fetch;
@@ -125,8 +125,7 @@ public final class Fetches implements ClusterListener, GroupListener {
   @Override
   public void ownershipChanged(GroupState group, MemberValue member) {
     if (savesWaiting && !member.assignment().isEmpty()) {
-      List.copyOf(parkedByClientId.getOrDefault(member.clientId(), Set.of()))
-          .forEach(Fetch::giveWay);
+      waitingOn(member.clientId()).forEach(Fetch::giveWay);
     }
   }
 
@@ -139,12 +138,9 @@ public final class Fetches implements ClusterListener, GroupListener {
       return;
     }
     time.cancel(fetch);
-    parkedByClientId.computeIfPresent(
-        fetch.clientId(),
-        (id, fetches) -> fetches.remove(fetch) && fetches.isEmpty() ? null : fetches);
-    for (Partition partition : fetch.partitions()) {
+    for (Object watched : fetch.watched()) {
       parkedOn.computeIfPresent(
-          partition, (p, fetches) -> fetches.remove(fetch) && fetches.isEmpty() ? null : fetches);
+          watched, (same, fetches) -> fetches.remove(fetch) && fetches.isEmpty() ? null : fetches);
     }
   }
 
@@ -156,8 +152,8 @@ public final class Fetches implements ClusterListener, GroupListener {
         : request.maxWaitMs();
   }
 
-  private List<Fetch> waitingOn(Partition partition) {
-    return List.copyOf(parkedOn.getOrDefault(partition, Set.of()));
+  private List<Fetch> waitingOn(Object watched) {
+    return List.copyOf(parkedOn.getOrDefault(watched, Set.of()));
   }
 
   private FetchSessions sessions(Caller caller) {
