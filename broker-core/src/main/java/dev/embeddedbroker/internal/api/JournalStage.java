@@ -5,14 +5,12 @@ import dev.embeddedbroker.internal.journal.Entry;
 import dev.embeddedbroker.internal.journal.Journal;
 import dev.embeddedbroker.internal.journal.RequestValue;
 import dev.embeddedbroker.internal.logging.UserLog;
-import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.protocol.ApiMessage;
 import org.slf4j.Logger;
 
 /** Writes each request and its end to the journal, and tells the listeners. */
@@ -65,9 +63,8 @@ public final class JournalStage implements Stage {
 
   private void ended(Call<?, ?> call, Entry entry, Outcome outcome) {
     open.remove(call);
-    ApiMessage response = outcome.response();
-    if (response != null) {
-      journal.answered(entry, ErrorScanner.errorsIn(response));
+    if (outcome.response() != null) {
+      journal.answered(entry, outcome.errors());
     }
     log(entry.value());
     for (CallListener listener : listeners) {

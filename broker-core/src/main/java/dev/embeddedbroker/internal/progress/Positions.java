@@ -16,7 +16,6 @@ import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.group.MemberValue;
 import dev.embeddedbroker.internal.group.OwnOffsets;
 import dev.embeddedbroker.internal.protocol.Caller;
-import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import dev.embeddedbroker.internal.protocol.Peer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -193,8 +192,7 @@ public final class Positions implements CallListener, GroupListener, ClusterList
     if (!asksForCommits && call.api() != Api.LIST_OFFSETS) {
       return;
     }
-    boolean answered =
-        outcome.response() != null && ErrorScanner.errorsIn(outcome.response()).isEmpty();
+    boolean answered = outcome.response() != null && outcome.errors().isEmpty();
     for (PartitionId id : call.subject().partitions()) {
       for (Position position : byPartition.getOrDefault(id, Map.of()).values()) {
         if (position.step != Position.Step.FETCHING

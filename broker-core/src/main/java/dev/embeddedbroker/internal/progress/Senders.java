@@ -4,7 +4,6 @@ import dev.embeddedbroker.Api;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Outcome;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
-import dev.embeddedbroker.internal.protocol.ErrorScanner;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.time.RealTime;
 import dev.embeddedbroker.internal.wait.Backlog;
@@ -18,7 +17,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.apache.kafka.common.protocol.ApiMessage;
 
 /** The clients that may hold records for this broker, and those that are likely to. */
 final class Senders {
@@ -89,8 +87,7 @@ final class Senders {
       remember(dropped, clientId);
     }
     if (call.api() == Api.PRODUCE) {
-      ApiMessage response = outcome.response();
-      if (outcome.hangUp() || (response != null && !ErrorScanner.errorsIn(response).isEmpty())) {
+      if (outcome.hangUp() || !outcome.errors().isEmpty()) {
         failed(clientId);
       } else {
         failedAt.remove(clientId);
