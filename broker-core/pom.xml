@@ -121,6 +121,13 @@
       <optional>true</optional>
     </dependency>
 
+    <!-- For config/TrimJar.java. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
@@ -203,6 +210,8 @@
                 <exclude>io/netty/handler/ssl/*Context*</exclude>
                 <exclude>io/netty/handler/ssl/*Negotiator*</exclude>
                 <exclude>io/netty/handler/ssl/*Converter*</exclude>
+                <exclude>io/netty/handler/ssl/*JdkAlpn*</exclude>
+                <exclude>io/netty/handler/ssl/BouncyCastleAlpn*</exclude>
                 <exclude>io/netty/handler/ssl/OpenSsl*</exclude>
                 <exclude>io/netty/handler/ssl/Pem*</exclude>
                 <exclude>io/netty/handler/ssl/util/**</exclude>
@@ -261,6 +270,33 @@
             <goals>
               <goal>shade</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>trim</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-cp</argument>
+                <classpath>
+                  <dependency>org.ow2.asm:asm</dependency>
+                </classpath>
+                <argument>${project.basedir}/../config/TrimJar.java</argument>
+                <argument>${project.build.directory}/${project.build.finalName}.jar</argument>
+              </arguments>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -59,8 +59,8 @@ class ShadedJarIT {
   }
 
   @Test
-  void isAtMostEightMegabytes() {
-    assertThat(JAR.length()).isBetween(1L, 8_000_000L);
+  void isAtMostSixAndAHalfMegabytes() {
+    assertThat(JAR.length()).isBetween(1L, 6_500_000L);
   }
 
   @Test
