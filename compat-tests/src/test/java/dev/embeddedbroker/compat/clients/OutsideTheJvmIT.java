@@ -104,7 +104,14 @@ class OutsideTheJvmIT {
                 .getElementsByTagName("failure")
                 .item(0)
                 .getTextContent())
-        .contains("the application crashed", "repeated: order-", "Timeline: ");
+        .contains("the application crashed", "repeated: order-", "Page: " + folder.toUri());
+    try (var pages = Files.newDirectoryStream(folder, "*.html")) {
+      assertThat(pages)
+          .map(Files::readString)
+          .singleElement()
+          .asString()
+          .contains("The story of record", "Work repeated after a redelivery");
+    }
     try (Program again = new Program(List.of("sh", "-c", "java -jar " + replay), "")) {
       assertThat(again.awaitExit()).isOne();
       assertThat(again.out()).anyMatch(line -> line.contains("repeated: order-"));

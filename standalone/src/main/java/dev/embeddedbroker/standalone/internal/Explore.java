@@ -13,7 +13,9 @@ import dev.embeddedbroker.search.internal.trace.Failure;
 import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.verdict.Settings;
+import dev.embeddedbroker.search.internal.verdict.Verdict;
 import dev.embeddedbroker.standalone.internal.control.ControlServer;
+import dev.embeddedbroker.standalone.internal.process.ApplicationLog;
 import dev.embeddedbroker.standalone.internal.process.Child;
 import dev.embeddedbroker.standalone.internal.process.Output;
 import dev.embeddedbroker.standalone.internal.process.Supervisor;
@@ -94,9 +96,15 @@ final class Explore extends Subcommand {
       description = "Default: embedded-broker-reports/explore.xml.")
   Path junitXml = Path.of("embedded-broker-reports", "explore.xml");
 
+  /** What the application did in the latest run. */
+  private String ofTheApplication = "";
+
   @Override
   public Integer call() throws InterruptedException {
     List<String> arguments = arguments();
+    if (testSeconds < 1) {
+      throw new IllegalArgumentException("--test-seconds must be at least 1, not " + testSeconds);
+    }
     // A flag wins over the environment.
     Map<String, String> given = new HashMap<>();
     given.put("embeddedbroker.search.seed", Objects.toString(seed, ""));
@@ -106,7 +114,7 @@ final class Explore extends Subcommand {
     given.put("embeddedbroker.reports", reports);
     SearchedTest searched =
         new SearchedTest(
-            new TestName(getClass(), "", app + command),
+            new TestName(getClass(), String.join(" ", command), app + command),
             Settings.declared(runs, seconds, without, replay, instances),
             new TargetSettings(name -> Optional.ofNullable(given.get(name)), System::getenv),
             junitXml.toAbsolutePath().resolveSibling("search"),
@@ -129,6 +137,9 @@ final class Explore extends Subcommand {
       failure =
           Optional.of(
               thrown.getMessage()
+                  + (search.verdict().kind() == Verdict.Kind.COULD_NOT_SEARCH
+                      ? ofTheApplication
+                      : "")
                   + Stream.of(thrown.getSuppressed())
                       .map(report -> "\n" + report.getMessage())
                       .collect(Collectors.joining()));
@@ -147,7 +158,7 @@ final class Explore extends Subcommand {
 
   private RunResult runOnce(RunRequest request, BrokerBuilder builder, ControlServer control)
       throws InterruptedException {
-    try (Output ofApp = new Output();
+    try (ApplicationLog ofApp = new ApplicationLog();
         Output ofTest = new Output();
         Broker broker = builder.start()) {
       control.serve(broker);
@@ -159,16 +170,16 @@ final class Explore extends Subcommand {
                   config ->
                       new Supervisor(app, environment(config, control), ofApp, broker.clock()))) {
         failure = test(environment(broker.clientConfig(), control), ofTest);
+        if (broker.requests().isEmpty()) {
+          ofApp.awaitAnExit();
+        }
       }
-      String appSaid = ofApp.last(LINES_OF_OUTPUT);
+      ofTheApplication = ofApp.describe(LINES_OF_OUTPUT);
       // A process tells nothing of its failure's origin but how it ended, which is the first line.
       return SearchedTest.end(
           run,
           failure.map(
-              text ->
-                  Failure.of(
-                      text.lines().findFirst().orElse(""),
-                      text + (appSaid.isEmpty() ? "" : "\nThe application printed:\n" + appSaid))),
+              text -> Failure.of(text.lines().findFirst().orElse(""), text + ofTheApplication)),
           broker,
           reportsOf(app));
     }

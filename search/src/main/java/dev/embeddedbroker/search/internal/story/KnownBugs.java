@@ -1,6 +1,5 @@
 package dev.embeddedbroker.search.internal.story;
 
-import dev.embeddedbroker.internal.hooks.RecordRef;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
@@ -154,7 +153,7 @@ public final class KnownBugs {
             index ->
                 effect.kind != StepKind.WRITE
                     || failed.step(index).records().stream()
-                        .map(RecordRef::key)
+                        .map(failed::keyOf)
                         .anyMatch(other -> Objects.equals(key, other)))
         .anyMatch(test);
   }

@@ -27,6 +27,7 @@ final class Ledger {
 
   private final Map<String, List<RecordRef>> inputsByKey = new HashMap<>();
   private final Map<String, SortedMap<String, Integer>> outputsByKey = new HashMap<>();
+  private final Map<Position, String> outputKeys = new HashMap<>();
   private final Map<Position, List<Integer>> reads = new HashMap<>();
   private final Map<Position, Integer> commits = new HashMap<>();
   private final Map<Step, Integer> outsideSteps = new LinkedHashMap<>();
@@ -43,6 +44,7 @@ final class Ledger {
     for (Output output : trace.outputs()) {
       String key = output.record().key();
       if (key != null) {
+        outputKeys.put(Position.of(output.record()), key);
         outputsByKey
             .computeIfAbsent(key, any -> new TreeMap<>())
             .merge(output.record().topic(), 1, Integer::sum);
@@ -73,6 +75,11 @@ final class Ledger {
     return step.outcome().isEmpty()
         || (step.kind() != StepKind.READ
             && faultAt(index).filter(fault -> fault.strike().after()).isPresent());
+  }
+
+  /** A step has only the start of a long key. */
+  @Nullable String keyOf(RecordRef record) {
+    return outputKeys.getOrDefault(Position.of(record), record.key());
   }
 
   List<Output> inputs() {

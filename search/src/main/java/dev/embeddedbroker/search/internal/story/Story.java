@@ -167,7 +167,7 @@ final class Story {
       return Ledger.Position.of(other).equals(Ledger.Position.of(record));
     }
     return record.key() != null
-        && Objects.equals(record.key(), other.key())
+        && Objects.equals(record.key(), run.keyOf(other))
         && (run.inputsWith(record.key()).size() <= 1 || holding.contains(step.instance()));
   }
 

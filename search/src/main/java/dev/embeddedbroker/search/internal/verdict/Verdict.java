@@ -31,6 +31,10 @@ public record Verdict(
     REPLAY_PASSED
   }
 
+  public Verdict withText(String other) {
+    return new Verdict(kind, other, failure, finding, coverage);
+  }
+
   public boolean passed() {
     return kind == Kind.BUDGET_SPENT || kind == Kind.EXHAUSTED || kind == Kind.REPLAY_PASSED;
   }

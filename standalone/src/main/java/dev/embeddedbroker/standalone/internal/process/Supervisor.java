@@ -21,17 +21,17 @@ public final class Supervisor implements AutoCloseable {
 
   private final List<String> command;
   private final Map<String, String> environment;
-  private final Output output;
+  private final ApplicationLog log;
   private final BrokerClock clock;
   private @Nullable Child child;
   private int restarts;
 
   public Supervisor(
-      String commandLine, Map<String, String> environment, Output output, BrokerClock clock) {
+      String commandLine, Map<String, String> environment, ApplicationLog log, BrokerClock clock) {
     this.command =
         IS_WINDOWS ? List.of("cmd", "/c", commandLine) : List.of("sh", "-c", commandLine);
     this.environment = environment;
-    this.output = output;
+    this.log = log;
     this.clock = clock;
     start();
   }
@@ -46,7 +46,7 @@ public final class Supervisor implements AutoCloseable {
 
   private synchronized void start() {
     try {
-      child = Child.start(output.of(new ProcessBuilder(command)), environment);
+      child = Child.start(log.output.of(new ProcessBuilder(command)), environment);
       child.process().onExit().thenAcceptAsync(this::exited);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot start the application: " + e.getMessage(), e);
@@ -54,7 +54,11 @@ public final class Supervisor implements AutoCloseable {
   }
 
   private synchronized void exited(Process process) {
-    if (child != null && process.exitValue() != 0 && restarts++ < MOST_RESTARTS) {
+    if (child == null) {
+      return;
+    }
+    log.exited(process.exitValue());
+    if (process.exitValue() != 0 && restarts++ < MOST_RESTARTS) {
       child.close();
       clock.advance(ABSENCE);
       start();

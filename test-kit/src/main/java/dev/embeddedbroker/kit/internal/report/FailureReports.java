@@ -20,7 +20,6 @@ public final class FailureReports {
   private final Consumer<String> otherOutlet;
   private final List<Broker> reported = new ArrayList<>();
   private volatile boolean skipped;
-  private String timeline = "";
 
   /** Takes where a report goes if the failure takes no suppressed throwables. */
   public FailureReports(TestName test, TargetSettings settings, Consumer<String> otherOutlet) {
@@ -85,19 +84,13 @@ public final class FailureReports {
     reported.add(broker);
   }
 
-  /** The line that links the latest page; empty if none was written. */
-  public synchronized String timeline() {
-    return timeline.strip();
-  }
-
   /** Writes the page, and gives a line break and the line that links it, or nothing. */
   public synchronized String save(Report report) {
     try {
-      timeline =
-          ReportFiles.write(report.html(), test, reported.size(), settings)
-              .map(file -> "\nTimeline: " + file.toUri())
-              .orElse("");
-      return timeline;
+      return ReportFiles.write(report.html(), test, reported.size(), settings)
+          .map(file -> "\nTimeline: " + file.toUri())
+          .orElse("");
+
     } catch (IOException | RuntimeException e) {
       return "\nThe timeline could not be written: " + e;
     }

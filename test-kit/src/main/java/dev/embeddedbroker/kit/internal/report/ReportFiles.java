@@ -25,10 +25,10 @@ public final class ReportFiles {
   /**
    * Returns the file, or nothing if pages are switched off.
    *
-   * @param broker which of the test's brokers it is about, from 1
+   * @param broker which of the test's brokers it is about, from 1; 0 for the page of a search
    */
-  static Optional<Path> write(String html, TestName test, int broker, TargetSettings settings)
-      throws IOException {
+  public static Optional<Path> write(
+      String html, TestName test, int broker, TargetSettings settings) throws IOException {
     Optional<String> chosen = settings.reports();
     if (chosen
         .filter(value -> value.equalsIgnoreCase("off") || value.equalsIgnoreCase("false"))

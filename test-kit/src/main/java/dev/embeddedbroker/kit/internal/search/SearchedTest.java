@@ -8,6 +8,7 @@ import dev.embeddedbroker.kit.internal.report.TestName;
 import dev.embeddedbroker.kit.internal.targets.TargetSettings;
 import dev.embeddedbroker.search.internal.Search;
 import dev.embeddedbroker.search.internal.executor.Run;
+import dev.embeddedbroker.search.internal.page.SearchPage;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.store.Store;
 import dev.embeddedbroker.search.internal.trace.Failure;
@@ -15,6 +16,7 @@ import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.verdict.Settings;
 import dev.embeddedbroker.search.internal.verdict.Verdict;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -25,6 +27,7 @@ public final class SearchedTest {
   private static final String FOLDER = "embedded-broker-search";
 
   private final TestName test;
+  private final TargetSettings settings;
   private final Search search;
 
   /**
@@ -48,6 +51,7 @@ public final class SearchedTest {
       Path folder,
       BiFunction<Schedule, OptionalInt, String> replayLine) {
     this.test = test;
+    this.settings = settings;
     String file = ReportFiles.fileName(test.toString(), test.uniqueId()).replace(".html", ".txt");
     this.search =
         new Search(
@@ -87,11 +91,28 @@ public final class SearchedTest {
   /** Once the search is over: prints and returns the summary of a pass, or throws the failure. */
   public String conclude() throws Throwable {
     Verdict verdict = search.verdict();
+    verdict = verdict.withText(verdict.text() + writePage(verdict));
     if (!verdict.passed()) {
       throw verdict.toThrowable();
     }
     // Build tools show what a test prints, and few show a report entry.
     System.out.println(test + ": " + verdict.text());
     return verdict.text();
+  }
+
+  /**
+   * Gives the line that links it, after a line break. Nothing may take the place of the verdict.
+   */
+  private String writePage(Verdict verdict) {
+    try {
+      Optional<String> html = SearchPage.of(test.toString(), verdict);
+      return html.isEmpty()
+          ? ""
+          : ReportFiles.write(html.get(), test, 0, settings)
+              .map(file -> "\nPage: " + file.toUri())
+              .orElse("");
+    } catch (IOException | RuntimeException e) {
+      return "\nThe page could not be written: " + e;
+    }
   }
 }
