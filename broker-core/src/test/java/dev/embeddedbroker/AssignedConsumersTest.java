@@ -31,7 +31,7 @@ class AssignedConsumersTest {
   void awaitIdleOutlastsTheWorkOnEachRecord(String protocol) throws Exception {
     Clients.send(broker, "orders", "tea", "milk");
     Object[] settings = {"group.protocol", protocol, "max.poll.records", 1};
-    try (var app = new Assigned(broker, 0, value -> Stage.after(700, value), settings)) {
+    try (var app = new Assigned(broker, 0, value -> Stage.after(1200, value), settings)) {
       app.working.await();
       broker.awaitIdle();
       assertThat(invoices.records()).hasSize(2);

@@ -90,7 +90,9 @@ class FixtureTest {
     broker.clock().advance(Duration.ofDays(6));
     assertThat(orders.records()).extracting(StoredRecord::timestamp).containsExactly(1000L);
     broker.clock().advance(Duration.ofDays(2));
-    assertThat(orders.records()).isEmpty();
+    assertThatThrownBy(() -> orders.awaitRecords(1, Duration.ZERO))
+        .hasMessageContaining("have expired")
+        .hasMessageNotContaining("bootstrap.servers");
   }
 
   @Test

@@ -247,7 +247,12 @@ final class TopicHandle extends AbstractTopic {
   }
 
   private String hints(Assembly parts) {
-    return parts.reporter().hints(Set.of(name));
+    if (parts.removed.of(name).isEmpty()) {
+      return parts.reporter().hints(Set.of(name));
+    }
+    // With no client at all, the only other hint would blame the application's address.
+    return "\nHint: Records of this topic have expired, or were compacted or deleted, during the test."
+        + (parts.journal.requests().isEmpty() ? "" : parts.reporter().hints(Set.of(name)));
   }
 
   private String describe(Assembly parts) {
