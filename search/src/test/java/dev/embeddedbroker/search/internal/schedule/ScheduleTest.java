@@ -22,7 +22,17 @@ class ScheduleTest {
         "evict before commit:my+group%2C+%22x%22%231#1",
         "rival after join:billing#1",
         "move-leader before write:t#1, then move-coordinator before commit:g#4",
-        "crash-leader before write:t#1"
+        "crash-leader before write:t#1",
+        "fail after http:POST+/charges#1",
+        "zombie before sql:orders#2",
+        "stall:31s before step:payment#1",
+        "pause:46s after read:t#1",
+        "error:NOT_COORDINATOR before request:InitProducerId#1",
+        "slow-rebalance:6s before commit:billing-{any}#1",
+        "trickle before request:Fetch#1, then restart after read:t#3",
+        "second-instance after read:t#1, then registry-outage:2s after read:t#1",
+        "late before write:t#1, then too-large before write:t#1",
+        "late-leader before write:t#1, then add-partition after read:t#1"
       })
   void printsWhatItRead(String line) {
     assertThat(Schedule.parse(line)).hasToString(line);
@@ -49,7 +59,11 @@ class ScheduleTest {
     "crash after write#1, names a topic",
     "error:OOPS before write:t#1, one of Kafka's errors",
     "outage:9999s before write:t#1, 1 to 600 seconds",
-    "crash before read:t#1, only come after a read"
+    "crash before read:t#1, only come after a read",
+    "fail before write:t#1, cannot strike",
+    "disconnect before sql:t#1, cannot strike",
+    "crash after step:pay#1, only come before",
+    "crash before request:Nothing#1, is not one of"
   })
   void namesAMistake(String line, String why) {
     assertThatThrownBy(() -> Schedule.parse(line)).hasMessageContaining(why);

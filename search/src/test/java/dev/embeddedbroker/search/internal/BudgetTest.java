@@ -1,0 +1,117 @@
+package dev.embeddedbroker.search.internal;
+
+import dev.embeddedbroker.search.internal.schedule.FaultType;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Optional;
+import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.verdict.Settings;
+import dev.embeddedbroker.search.internal.schedule.Strike;
+import org.junit.jupiter.api.Test;
+import dev.embeddedbroker.search.internal.verdict.Verdict;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class BudgetTest {
+  private final Model model = new Model();
+
+  @Test
+  void defaultBudgetTriesEachKindOfFaultHoweverSlowTheMachine() {
+    model.millisOfARun = 8000;
+    Verdict verdict = model.search();
+    assertThat(verdict.coverage().kindsNeverTried()).isEmpty();
+    assertThat(model.tried())
+        .hasSameSizeAs(verdict.coverage().possible().stream().map(Strike::kind).distinct().toList());
+    assertThat(verdict.text()).startsWith("No failure");
+  }
+
+  @Test
+  void budgetOfTheUserIsKeptAndTheSummaryBeginsWithWhatWasNeverTried() {
+    model.millisOfARun = 1000;
+    Verdict verdict = model.set("seconds", "8").search();
+    assertThat(model.now).isEqualTo(8000);
+    assertThat(verdict.passed()).isTrue();
+    assertThat(verdict.text()).startsWith("Never tried: ");
+  }
+
+  @Test
+  void noLimitOfRunsEndsASearchThatHasTime() {
+    model.millisOfARun = 40;
+    assertThat(model.search().kind()).isEqualTo(Verdict.Kind.BUDGET_SPENT);
+    assertThat(model.tried()).hasSize(998).doesNotHaveDuplicates().anyMatch(each -> each.contains("then"));
+  }
+
+  @Test
+  void everyKindIsTriedAmongManyTopicsAndRecords() {
+    model.topics = 50;
+    model.batches = 2000;
+    model.millisOfARun = 1000;
+    assertThat(model.search().coverage().kindsNeverTried()).isEmpty();
+    assertThat(model.tried()).hasSizeLessThan(70);
+  }
+
+  @Test
+  void seedDecidesTheChoices() {
+    Function<String, List<String>> triedWith =
+        seed -> {
+          Model seeded = new Model().set("seed", seed).set("runs", "150");
+          seeded.search();
+          return seeded.tried();
+        };
+    assertThat(triedWith.apply("7")).isEqualTo(triedWith.apply("7")).isNotEqualTo(triedWith.apply("8"));
+  }
+
+  @Test
+  void nextSearchTriesEachKindAgainAndThenGoesOnWhereTheLastStopped() {
+    int kinds = (int) model.search().coverage().possible().stream().map(Strike::kind).distinct().count();
+    Model next = new Model();
+    next.memory = model.memory;
+    next.search();
+    assertThat(next.tried().subList(0, kinds)).isEqualTo(model.tried().subList(0, kinds));
+    assertThat(next.tried().subList(kinds, 398)).doesNotContainAnyElementsOf(model.tried());
+  }
+
+  @Test
+  void failingScheduleIsTriedFirstNextTimeAndForgottenOnceFixed() {
+    model.failure =
+        request -> Optional.of("lost").filter(any -> Model.has(request, "zombie after read"));
+    Schedule found = model.search().finding().schedule();
+
+    Model fixed = new Model().set("runs", "1");
+    fixed.memory = model.memory;
+    assertThat(fixed.search().passed()).isTrue();
+    assertThat(fixed.requests.get(2).schedule()).isEqualTo(found);
+    assertThat(fixed.requests.get(2).order()).isNotEmpty();
+    assertThat(fixed.memory.failing()).isEqualTo(Schedule.NO_FAULT);
+  }
+
+  @Test
+  void longFaultsEndAroundEachTimeOutAndOnlyWhereTimeIsSkipped() {
+    assertThat(lengthsOfOutages(model)).containsExactly(2, 6, 29, 31, 44, 46, 59, 61, 119, 121);
+    Model real = new Model();
+    real.skipsTime = false;
+    assertThat(lengthsOfOutages(real)).containsExactly(2);
+  }
+
+  @Test
+  void whoLeavesOutEvictionsGetsNoFaultThatOutlastsASession() {
+    model.settings = Settings.declared(1, Settings.NOT_SET, List.of("evict"), "", 1);
+    assertThat(lengthsOfOutages(model)).containsExactly(2, 6);
+  }
+
+  @Test
+  void settingThatIsNoNumberIsNamed() {
+    assertThatThrownBy(() -> model.set("seconds", "20m"))
+        .hasMessageContaining("embeddedbroker.search.seconds is \"20m\"");
+    assertThatThrownBy(() -> model.set("workers", "0")).hasMessageContaining("from 1");
+  }
+
+  private static List<Integer> lengthsOfOutages(Model model) {
+    return model.set("runs", "1").search().coverage().possible().stream()
+        .filter(strike -> strike.type() == FaultType.OUTAGE)
+        .map(Strike::seconds)
+        .distinct()
+        .sorted()
+        .toList();
+  }
+}
