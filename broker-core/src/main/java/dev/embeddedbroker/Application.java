@@ -6,16 +6,18 @@ package dev.embeddedbroker;
  */
 public interface Application extends AutoCloseable {
   /**
-   * Cuts the running instance off at once: nothing that it sends has any effect, and it gets no
-   * answer. It is closed in the background, since threads cannot be killed. Its groups keep it, and
-   * its transactions stay open, until they time out or {@link #restart()} is called. It does
-   * nothing if no instance runs. Embedded only.
+   * Ends the running instance as a killed process ends. None of its code runs again, not even a
+   * {@code finally} block or {@code close()}, and its sockets are cut. Its groups keep it, and its
+   * transactions stay open, until they time out. It does nothing if no instance runs. Embedded
+   * only.
    */
   void crash();
 
   /**
-   * Starts a new instance, after it has closed the running one. After a crash, the sessions and
-   * transactions of the dead instance end first, as if their time had passed.
+   * Starts a new instance, after it has closed the running one. After a crash, the sessions of the
+   * dead instance end first, as if their time had passed. Its open transactions are kept for the
+   * new instance to commit or fence, and are aborted once that has started and left them alone for
+   * 3 seconds.
    *
    * @throws IllegalStateException if the application has been closed
    */

@@ -102,8 +102,9 @@ public interface Broker extends AutoCloseable {
   /**
    * Starts an application, so that the test or a fault search can crash and restart it. The
    * function is called for each instance with a {@link #clientConfig()} that has the instance's own
-   * addresses. It must return once the instance is started. While it runs, {@link
-   * #bootstrapServers()} and {@link #streamsConfig} give its thread those addresses too.
+   * addresses. It runs on a thread of the instance, and must return once that is started. All
+   * threads, tasks and sockets that it creates are the instance's. {@link #bootstrapServers()} and
+   * {@link #streamsConfig} give those threads the same addresses.
    */
   Application application(Function<Map<String, Object>, ? extends AutoCloseable> start);
 

@@ -31,8 +31,14 @@ public interface Hooks {
   /** The clock that no skipping moves. */
   long realNanos();
 
-  /** Whether idle time is skipped in this JVM. */
+  /** Whether idle time is skipped now. */
   boolean skipsTime();
+
+  /** Skips no time until {@link #detach}. */
+  void keepRealTime();
+
+  /** Whether this JVM has asked something of another process, whose clock is the real one. */
+  boolean hasUsedAnotherProcess();
 
   /** Returns whether the application came to rest within the limit. */
   boolean awaitRest(Duration limit);

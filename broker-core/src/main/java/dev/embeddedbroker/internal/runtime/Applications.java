@@ -74,8 +74,17 @@ final class Applications {
   /** Returns whether a search wants the step to fail. */
   boolean failsOutside(String kind, String name, boolean after) {
     Observer search = observer;
-    return search != null
-        && search.failsOutside(new OutsideStep(kind, name, after, ofThisThread().orElse(null)));
+    if (search == null) {
+      return false;
+    }
+    Optional<InstanceHandle> own = ofThisThread();
+    try {
+      return search.failsOutside(new OutsideStep(kind, name, after, own.orElse(null)));
+    } catch (BrokerClosedException over) {
+      return false;
+    } finally {
+      own.ifPresent(instance -> instance.host.checkpoint());
+    }
   }
 
   void starting(InstanceHandle instance) {
@@ -116,6 +125,7 @@ final class Applications {
   }
 
   void retire(InstanceHandle instance) {
+    instance.host.dispose();
     if (instances.remove(instance) && !loop.isClosed()) {
       loop.readPendingInput();
       for (Port port : instance.listener.ports()) {

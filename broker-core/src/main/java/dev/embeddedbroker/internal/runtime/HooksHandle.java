@@ -8,6 +8,7 @@ import dev.embeddedbroker.internal.hooks.WaitHook;
 import dev.embeddedbroker.internal.intercept.Interception;
 import dev.embeddedbroker.internal.wait.Deadline;
 import dev.embeddedbroker.internal.wait.Idle;
+import dev.embeddedbroker.simulator.internal.Simulator;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -19,7 +20,9 @@ final class HooksHandle implements Hooks {
   private final Loop loop;
   private final Idle idle;
   private final Applications applications;
+  private final long outsideRequests = Simulator.outsideRequests();
   private volatile @Nullable Controls controls;
+  private volatile boolean realTime;
 
   HooksHandle(Loop loop, Idle idle, Applications applications) {
     this.loop = loop;
@@ -47,8 +50,15 @@ final class HooksHandle implements Hooks {
   public void detach() {
     loop.waits = WaitHook.NONE;
     applications.observeWith(null);
+    if (realTime) {
+      Simulator.setSkipping(true);
+    }
     loop.change(parts -> parts.behindJournal.clear());
     applications.scaleTo(1);
+    if (hasUsedAnotherProcess()) {
+      // Otherwise each run would be further ahead of a database's clock.
+      Simulator.resetDate();
+    }
   }
 
   @Override
@@ -78,12 +88,26 @@ final class HooksHandle implements Hooks {
 
   @Override
   public boolean skipsTime() {
-    return false;
+    return Simulator.skipsTime() && !realTime;
+  }
+
+  @Override
+  public void keepRealTime() {
+    if (skipsTime()) {
+      realTime = true;
+      Simulator.resetDate();
+      Simulator.setSkipping(false);
+    }
+  }
+
+  @Override
+  public boolean hasUsedAnotherProcess() {
+    return Simulator.outsideRequests() > outsideRequests;
   }
 
   @Override
   public long realNanos() {
-    return System.nanoTime();
+    return Simulator.realNanos();
   }
 
   @Override

@@ -10,12 +10,18 @@ interface Host {
   /** Runs the code as the instance's. A crash cancels the result. */
   <T> CompletableFuture<T> call(Callable<T> code);
 
-  void freeze();
+  default void freeze() {}
 
-  void thaw();
+  default void thaw() {}
 
   /** Takes what the instance's start has returned, or will. */
   void crash(CompletableFuture<? extends AutoCloseable> started);
+
+  /** Stops the calling thread, if its instance was stopped while it waited in our code. */
+  default void checkpoint() {}
+
+  /** Frees what a crashed instance has kept alive for its successors. */
+  default void dispose() {}
 
   boolean isInThisJvm();
 

@@ -25,12 +25,6 @@ final class ProcessHost implements Host {
   }
 
   @Override
-  public void freeze() {}
-
-  @Override
-  public void thaw() {}
-
-  @Override
   public void crash(CompletableFuture<? extends AutoCloseable> started) {
     Closeables.closeApplication(Optional.of(started.join()));
   }

@@ -162,7 +162,7 @@ final class RunningBroker implements Broker, Idle.Owner, Hookable {
 
   @Override
   public Application application(Function<Map<String, Object>, ? extends AutoCloseable> start) {
-    return applications().start(start, SandboxHost::new);
+    return applications().start(start, () -> new SandboxHost(applications()));
   }
 
   @Override

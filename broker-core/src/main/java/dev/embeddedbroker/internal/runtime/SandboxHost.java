@@ -1,63 +1,67 @@
 package dev.embeddedbroker.internal.runtime;
 
-import dev.embeddedbroker.internal.wait.Closeables;
+import dev.embeddedbroker.simulator.internal.Sandbox;
+import dev.embeddedbroker.simulator.internal.Simulator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
-/** For an instance in this JVM. */
+/** For an instance in this JVM, whose threads the simulator can stop. */
 final class SandboxHost implements Host {
-  private volatile @Nullable Thread caller;
+  private final Sandbox sandbox = Simulator.newSandbox("application");
 
-  @Override
-  public <T> CompletableFuture<T> call(Callable<T> code) {
-    caller = Thread.currentThread();
-    try {
-      return CompletableFuture.completedFuture(code.call());
-    } catch (Exception e) {
-      return CompletableFuture.failedFuture(e);
-    } finally {
-      caller = null;
-    }
+  SandboxHost(Applications applications) {
+    sandbox.onStep((step, after) -> applications.failsOutside(step.kind(), step.name(), after));
   }
 
   @Override
-  public void freeze() {}
+  public <T> CompletableFuture<T> call(Callable<T> code) {
+    return sandbox.call(code);
+  }
 
   @Override
-  public void thaw() {}
+  public void freeze() {
+    sandbox.freeze();
+  }
+
+  @Override
+  public void thaw() {
+    sandbox.thaw();
+  }
 
   @Override
   public void crash(CompletableFuture<? extends AutoCloseable> started) {
-    Thread closing =
-        new Thread(
-            () -> Closeables.closeApplication(Optional.of(started.join())),
-            "embedded-broker-crashed");
-    closing.setDaemon(true);
-    closing.setUncaughtExceptionHandler((thread, unheard) -> {});
-    closing.start();
+    sandbox.crash();
+  }
+
+  @Override
+  public void checkpoint() {
+    Sandbox.checkpoint();
+  }
+
+  @Override
+  public void dispose() {
+    sandbox.dispose();
   }
 
   @Override
   public boolean isInThisJvm() {
-    return false;
+    return true;
   }
 
   @Override
   public boolean hasFailed() {
-    return false;
+    return !sandbox.failures().isEmpty();
   }
 
   @Override
   public Map<String, List<StackTraceElement>> stacks() {
-    return Map.of();
+    return sandbox.stacks();
   }
 
   @Override
   public boolean runsThisThread() {
-    return caller == Thread.currentThread();
+    return Sandbox.current().filter(sandbox::equals).isPresent();
   }
 }

@@ -1,16 +1,17 @@
 package dev.embeddedbroker.search.internal;
 
-import dev.embeddedbroker.search.internal.schedule.FaultType;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Optional;
-import dev.embeddedbroker.search.internal.schedule.Schedule;
-import dev.embeddedbroker.search.internal.verdict.Settings;
-import dev.embeddedbroker.search.internal.schedule.Strike;
-import org.junit.jupiter.api.Test;
-import dev.embeddedbroker.search.internal.verdict.Verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.embeddedbroker.search.internal.schedule.FaultType;
+import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.schedule.Strike;
+import dev.embeddedbroker.search.internal.verdict.Settings;
+import dev.embeddedbroker.search.internal.verdict.Verdict;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
 
 class BudgetTest {
   private final Model model = new Model();
@@ -21,7 +22,8 @@ class BudgetTest {
     Verdict verdict = model.search();
     assertThat(verdict.coverage().kindsNeverTried()).isEmpty();
     assertThat(model.tried())
-        .hasSameSizeAs(verdict.coverage().possible().stream().map(Strike::kind).distinct().toList());
+        .hasSameSizeAs(
+            verdict.coverage().possible().stream().map(Strike::kind).distinct().toList());
     assertThat(verdict.text()).startsWith("No failure");
   }
 
@@ -38,7 +40,10 @@ class BudgetTest {
   void noLimitOfRunsEndsASearchThatHasTime() {
     model.millisOfARun = 40;
     assertThat(model.search().kind()).isEqualTo(Verdict.Kind.BUDGET_SPENT);
-    assertThat(model.tried()).hasSize(998).doesNotHaveDuplicates().anyMatch(each -> each.contains("then"));
+    assertThat(model.tried())
+        .hasSize(998)
+        .doesNotHaveDuplicates()
+        .anyMatch(each -> each.contains("then"));
   }
 
   @Test
@@ -58,12 +63,15 @@ class BudgetTest {
           seeded.search();
           return seeded.tried();
         };
-    assertThat(triedWith.apply("7")).isEqualTo(triedWith.apply("7")).isNotEqualTo(triedWith.apply("8"));
+    assertThat(triedWith.apply("7"))
+        .isEqualTo(triedWith.apply("7"))
+        .isNotEqualTo(triedWith.apply("8"));
   }
 
   @Test
   void nextSearchTriesEachKindAgainAndThenGoesOnWhereTheLastStopped() {
-    int kinds = (int) model.search().coverage().possible().stream().map(Strike::kind).distinct().count();
+    int kinds =
+        (int) model.search().coverage().possible().stream().map(Strike::kind).distinct().count();
     Model next = new Model();
     next.memory = model.memory;
     next.search();

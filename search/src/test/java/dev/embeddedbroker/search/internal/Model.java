@@ -1,28 +1,27 @@
 package dev.embeddedbroker.search.internal;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import dev.embeddedbroker.search.internal.verdict.Course;
-import dev.embeddedbroker.search.internal.trace.Failure;
-import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.List;
-import java.util.Map;
-import dev.embeddedbroker.search.internal.verdict.Memory;
-import java.util.Optional;
-import dev.embeddedbroker.search.internal.trace.RunRequest;
-import dev.embeddedbroker.search.internal.trace.RunResult;
-import java.util.Set;
-import dev.embeddedbroker.search.internal.verdict.Settings;
+import dev.embeddedbroker.internal.hooks.Trait;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
+import dev.embeddedbroker.search.internal.trace.Failure;
+import dev.embeddedbroker.search.internal.trace.RunRequest;
+import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Surroundings;
 import dev.embeddedbroker.search.internal.trace.Trace;
 import dev.embeddedbroker.search.internal.trace.TracedFault;
 import dev.embeddedbroker.search.internal.trace.TracedStep;
+import dev.embeddedbroker.search.internal.verdict.Course;
+import dev.embeddedbroker.search.internal.verdict.Memory;
+import dev.embeddedbroker.search.internal.verdict.Settings;
 import dev.embeddedbroker.search.internal.verdict.Verdict;
-
-import dev.embeddedbroker.internal.hooks.Trait;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 
 /** Plays the runs of a search with no broker: an application that reads, writes and commits. */
 final class Model {
@@ -33,6 +32,7 @@ final class Model {
   int topics = 1;
   int batches = 3;
   boolean skipsTime = true;
+  boolean usesAnotherProcess;
   IntFunction<String> groupOfRun = number -> "billing";
   Function<RunRequest, Optional<String>> failure = request -> Optional.empty();
   long now;
@@ -43,7 +43,8 @@ final class Model {
             settings,
             memory,
             settings.seed().orElse(1),
-            (schedule, runs) -> "REPLAY " + schedule + (runs.isPresent() ? " x" + runs.getAsInt() : ""));
+            (schedule, runs) ->
+                "REPLAY " + schedule + (runs.isPresent() ? " x" + runs.getAsInt() : ""));
     for (var next = course.next(now); next.isPresent(); next = course.next(now)) {
       now += millisOfARun;
       course.finished(run(next.get()));
@@ -54,7 +55,8 @@ final class Model {
 
   Model set(String name, String value) {
     settings =
-        settings.overriddenBy(key -> Optional.of(value).filter(any -> key.equals("search." + name)));
+        settings.overriddenBy(
+            key -> Optional.of(value).filter(any -> key.equals("search." + name)));
     return this;
   }
 
@@ -96,7 +98,7 @@ final class Model {
             List.of(),
             List.of(),
             List.of(),
-            new Surroundings(skipsTime, true, false, Set.of(30_000, 45_000)),
+            new Surroundings(skipsTime, true, false, usesAnotherProcess, Set.of(30_000, 45_000)),
             100_000),
         "",
         millisOfARun);

@@ -1,30 +1,30 @@
 package dev.embeddedbroker.search.internal;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.schedule.Step;
+import dev.embeddedbroker.search.internal.schedule.StepKind;
+import dev.embeddedbroker.search.internal.store.Store;
+import dev.embeddedbroker.search.internal.trace.Failure;
+import dev.embeddedbroker.search.internal.verdict.Memory;
+import dev.embeddedbroker.search.internal.verdict.Settings;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import dev.embeddedbroker.search.internal.trace.Failure;
-import java.nio.file.Files;
 import java.util.concurrent.Future;
-import java.util.List;
-import dev.embeddedbroker.search.internal.verdict.Memory;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
-import java.nio.file.Path;
-import dev.embeddedbroker.search.internal.schedule.Schedule;
-import java.util.Set;
-import dev.embeddedbroker.search.internal.verdict.Settings;
-import dev.embeddedbroker.search.internal.schedule.Step;
-import dev.embeddedbroker.search.internal.schedule.StepKind;
-import dev.embeddedbroker.search.internal.store.Store;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SearchTest {
   @TempDir Path folder;
@@ -52,7 +52,8 @@ class SearchTest {
         };
     ExecutorService pool = Executors.newFixedThreadPool(3);
     int runs = 0;
-    for (Future<Integer> made : pool.invokeAll(List.of(worker, worker, worker), 1, TimeUnit.MINUTES)) {
+    for (Future<Integer> made :
+        pool.invokeAll(List.of(worker, worker, worker), 1, TimeUnit.MINUTES)) {
       runs += made.get();
     }
     pool.shutdown();

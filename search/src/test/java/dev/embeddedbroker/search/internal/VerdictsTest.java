@@ -1,21 +1,22 @@
 package dev.embeddedbroker.search.internal;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.verdict.Course;
+import dev.embeddedbroker.search.internal.verdict.Memory;
+import dev.embeddedbroker.search.internal.verdict.Settings;
+import dev.embeddedbroker.search.internal.verdict.Verdict;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import dev.embeddedbroker.search.internal.verdict.Memory;
 import java.util.Optional;
 import java.util.Random;
-import dev.embeddedbroker.search.internal.trace.RunResult;
-import dev.embeddedbroker.search.internal.schedule.Schedule;
 import java.util.Set;
-import dev.embeddedbroker.search.internal.verdict.Settings;
-import org.junit.jupiter.api.Test;
 import java.util.UUID;
-import dev.embeddedbroker.search.internal.verdict.Verdict;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 
 class VerdictsTest {
   private final Model model = new Model();
@@ -45,7 +46,9 @@ class VerdictsTest {
             Set.of());
     model.failure =
         request ->
-            failsIf(Model.has(request, "evict before commit") && Model.has(request, "crash after write"));
+            failsIf(
+                Model.has(request, "evict before commit")
+                    && Model.has(request, "crash after write"));
     assertThat(model.search().finding().schedule())
         .hasToString("evict before commit:billing#1, then crash after write:invoices#1");
   }
@@ -59,11 +62,13 @@ class VerdictsTest {
 
   @Test
   void searchWhoseStepsDoNotComeAgainFailsAndSaysWhich() {
-    model.batches = 0;
+
     model.groupOfRun = number -> number <= 2 ? "billing" : "other" + number;
     Verdict verdict = model.search();
     assertThat(verdict.kind()).isEqualTo(Verdict.Kind.COULD_NOT_SEARCH);
-    assertThat(verdict.text()).contains("did not come again: join:billing").doesNotContain("REPLAY");
+    assertThat(verdict.text())
+        .contains("did not come again: commit:billing")
+        .doesNotContain("REPLAY");
   }
 
   @Test
@@ -72,17 +77,19 @@ class VerdictsTest {
     Verdict verdict = model.search();
     assertThat(verdict.kind()).isEqualTo(Verdict.Kind.UNEXPLAINED);
     assertThat(verdict.passed()).isFalse();
-    assertThat(verdict.text()).contains("0 of 60 replays").doesNotContain("REPLAY");
+    assertThat(verdict.text()).contains("0 of 100 replays").doesNotContain("REPLAY");
   }
 
   @Test
   void rareFailureIsFoundAndItsLineAsksForEnoughRunsToCatchIt() {
     AtomicInteger runs = new AtomicInteger();
     model.failure =
-        request -> failsIf(Model.has(request, "crash after write") && runs.getAndIncrement() % 7 == 0);
+        request ->
+            failsIf(Model.has(request, "crash after write") && runs.getAndIncrement() % 7 == 0);
     Verdict verdict = model.search();
     assertThat(verdict.kind()).isEqualTo(Verdict.Kind.FOUND);
-    assertThat(verdict.text()).containsPattern("REPLAY crash after write:invoices#1 x(3[1-9]|4\\d)$");
+    assertThat(verdict.text())
+        .containsPattern("REPLAY crash after write:invoices#1 x(3[1-9]|4\\d)$");
   }
 
   @Test
@@ -98,7 +105,9 @@ class VerdictsTest {
   @Test
   void replayThatNeverStrikesSaysWhereItDiverged() {
     Verdict verdict =
-        model.set("replay", "crash after write:invoices#1, then evict before commit:gone#1").search();
+        model
+            .set("replay", "crash after write:invoices#1, then evict before commit:gone#1")
+            .search();
     assertThat(verdict.passed()).isFalse();
     assertThat(verdict.text()).contains("diverged before commit:gone#1");
   }
@@ -131,6 +140,19 @@ class VerdictsTest {
     model.failure =
         request -> failsIf(Model.has(request, "crash after write") || request.number() == 5);
     assertThat(model.search().text()).contains("and in 1 of", "REPLAY crash after write");
+  }
+
+  @Test
+  void findingThatDependsOnAnotherProcessMustAlsoFailInRealTime() {
+    model.usesAnotherProcess = true;
+    model.failure =
+        request -> failsIf(Model.has(request, "crash after write") && !request.keepsRealTime());
+    assertThat(model.set("runs", "3").search().text())
+        .contains("passes in real time", "No failure");
+
+    model.failure = request -> failsIf(Model.has(request, "crash after write"));
+    assertThat(model.search().kind()).isEqualTo(Verdict.Kind.FOUND);
+    assertThat(model.requests.get(model.requests.size() - 1).keepsRealTime()).isTrue();
   }
 
   @Test

@@ -15,6 +15,7 @@ import java.util.function.Function;
  */
 final class HeldWaits implements WaitHook {
   private static final Duration LONGEST_REST = Duration.ofSeconds(10);
+  private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(10);
   // A test that ends sooner after a strike has not run out a wait of its own.
   private static final Duration SHORTEST_OWN_WAIT = Duration.ofSeconds(1);
   private static final Duration LONGEST_CATCHING_UP = Duration.ofSeconds(5);
@@ -26,6 +27,7 @@ final class HeldWaits implements WaitHook {
   private final AtomicInteger failedStarts = new AtomicInteger();
   private volatile int changesAtRest = -1;
   private volatile int scriptsAtRest;
+  private volatile boolean cameToRest;
   private volatile boolean endedEarly;
 
   HeldWaits(RunState run, Supervisor supervisor) {
@@ -45,6 +47,11 @@ final class HeldWaits implements WaitHook {
       beforeLook();
       faults = scripts.begun();
       found = wait.apply(faults == 0 ? timeout : leftAfterTheLastFault(timeout));
+      if (found.isEmpty() && faults > 0 && !cameToRest && run.hooks.skipsTime()) {
+        // Until its timers have had their turn, a record is late and not lost.
+        run.awaitRest(LONGEST_BACK_OFF);
+        found = wait.apply(Duration.ZERO);
+      }
       beforeLook();
     } while (scripts.begun() != faults);
     return found;
@@ -107,7 +114,9 @@ final class HeldWaits implements WaitHook {
     while (!isStillAtRest() && run.failure == null) {
       scripts.awaitAll();
       int faults = scripts.begun();
-      run.awaitRest(LONGEST_REST);
+      cameToRest =
+          run.awaitRest(
+              run.hooks.skipsTime() ? Duration.ofMillis(run.recoveryMillis()) : LONGEST_REST);
       supervisor.restartExited();
       if (scripts.begun() == faults) {
         scriptsAtRest = faults;

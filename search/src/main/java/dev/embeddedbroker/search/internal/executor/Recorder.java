@@ -199,7 +199,12 @@ final class Recorder {
         List.copyOf(skips),
         List.of(),
         List.of(),
-        new Surroundings(hooks.skipsTime(), canFreeze, hasRegistry, Set.copyOf(timeouts)),
+        new Surroundings(
+            hooks.skipsTime(),
+            canFreeze,
+            hasRegistry,
+            hooks.hasUsedAnotherProcess(),
+            Set.copyOf(timeouts)),
         now());
   }
 }

@@ -42,6 +42,9 @@ public final class Run {
     Hookable hookable = (Hookable) broker;
     run = new RunState(request, broker, hookable.hooks());
     begunAt = run.hooks.realNanos();
+    if (request.keepsRealTime()) {
+      run.hooks.keepRealTime();
+    }
     supervisor = new Supervisor(run);
     striker = new Striker(run, supervisor);
     order = new OrderKeeper(request.order(), run.hooks);

@@ -62,14 +62,15 @@ final class RunState {
     return hooks.skipsTime() ? SKIPPED_RECOVERY_MILLIS : RECOVERY_MILLIS;
   }
 
-  /** Waits until the application is at rest, or has had that long to come to rest. */
-  void awaitRest(Duration limit) {
+  /** Returns whether the application came to rest within the limit. */
+  boolean awaitRest(Duration limit) {
     for (int turn = 0; turn < MOST_QUIET_TURNS && hooks.awaitRest(limit); turn++) {
       int changes = recorder.changes();
       if (hooks.skipsTime() || !scripts.until(() -> recorder.changes() != changes, QUIET_MILLIS)) {
-        return;
+        return true;
       }
     }
+    return false;
   }
 
   /** Whether the instance is a member of each group and they are stable, or it has stopped. */

@@ -25,6 +25,13 @@ public record RunRequest(
     boolean detailed,
     List<Step> order)
     implements Serializable {
+  /** The purpose of a run in which no time is to be skipped. */
+  public static final String IN_REAL_TIME = "in real time";
+
+  public boolean keepsRealTime() {
+    return purpose.equals(IN_REAL_TIME);
+  }
+
   /** What a log or a report calls it. */
   public String name() {
     return (purpose.isEmpty() ? "" : purpose + ": ") + schedule;

@@ -8,10 +8,15 @@ import java.util.Set;
  *
  * @param skipsTime whether idle time was skipped, so that a long fault costs little
  * @param canFreeze whether the threads of an instance could be stopped
+ * @param usesAnotherProcess such as a database, whose clock no skipping moves
  * @param timeoutsMillis the time-outs that the application's clients told the broker
  */
 public record Surroundings(
-    boolean skipsTime, boolean canFreeze, boolean hasRegistry, Set<Integer> timeoutsMillis)
+    boolean skipsTime,
+    boolean canFreeze,
+    boolean hasRegistry,
+    boolean usesAnotherProcess,
+    Set<Integer> timeoutsMillis)
     implements Serializable {
-  public static final Surroundings UNKNOWN = new Surroundings(false, false, false, Set.of());
+  public static final Surroundings UNKNOWN = new Surroundings(false, false, false, false, Set.of());
 }

@@ -3,7 +3,9 @@ package dev.embeddedbroker.search.internal.verdict;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.strategy.Names;
+import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
+import dev.embeddedbroker.search.internal.trace.Surroundings;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * often the same failure comes with it and with no fault. It makes one run at a time.
  */
 final class Confirmation {
-  private static final int MOST_RUNS = 60;
+  private static final int MOST_RUNS = 100;
+  private static final int TRIES_IN_REAL_TIME = 2;
   private static final int MOST_RUNS_IF_FLAKY = 12;
   private static final int LEAST_REPLAYS = 4;
   private static final int MOST_FREE_CONTROLS = 19;
@@ -28,6 +31,8 @@ final class Confirmation {
   private int failedReplays;
   private int controls;
   private int failedControls;
+  private int passesInRealTime;
+  private boolean confirmedInRealTime;
   private long replayMillis;
   private long controlMillis;
   private @Nullable RunResult failedControl;
@@ -76,8 +81,12 @@ final class Confirmation {
     }
     int most = failedControl == null ? MOST_RUNS : MOST_RUNS_IF_FLAKY;
     boolean keepsComing = 2 * failedReplays > replays && failedControl == null;
-    if (rates().blameTheFault()
-        || (replays >= most && controls >= most)
+    if (rates().blameTheFault()) {
+      return needsRealTime()
+          ? Optional.of(new Task(RunRequest.IN_REAL_TIME, schedule, false, order()))
+          : Optional.empty();
+    }
+    if ((replays >= most && controls >= most)
         || (overdue && !keepsComing && Math.min(replays, controls) >= LEAST_REPLAYS)
         || (controls >= LEAST_REPLAYS && failedControls == controls)) {
       return Optional.empty();
@@ -99,6 +108,11 @@ final class Confirmation {
     boolean same = result.failed() && result.requireFailure().origin().equals(origin);
     if (shrinking) {
       shrink(result, same && !result.struck().isEmpty());
+    } else if (result.request().keepsRealTime()) {
+      // Only a pass speaks against the finding.
+      boolean passed = result.ending() == RunResult.Ending.PASSED && result.allStruck();
+      passesInRealTime += passed ? 1 : 0;
+      confirmedInRealTime = !passed;
     } else if (result.request().schedule().isEmpty()) {
       controls++;
       controlMillis += result.realMillis();
@@ -112,6 +126,21 @@ final class Confirmation {
         failed = result;
       }
     }
+  }
+
+  /** Whether the failure comes only while this JVM's clock runs ahead of another process's. */
+  boolean isOnlyInSkippedTime() {
+    return passesInRealTime >= TRIES_IN_REAL_TIME;
+  }
+
+  // A failure that does not come every time could pass in real time by chance.
+  private boolean needsRealTime() {
+    Surroundings surroundings = failed.trace().surroundings();
+    return surroundings.skipsTime()
+        && surroundings.usesAnotherProcess()
+        && failedReplays == replays
+        && !confirmedInRealTime
+        && !isOnlyInSkippedTime();
   }
 
   private void shrink(RunResult result, boolean stillFails) {

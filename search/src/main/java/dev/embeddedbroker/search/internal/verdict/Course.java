@@ -4,7 +4,6 @@ import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
-import dev.embeddedbroker.search.internal.schedule.Strike;
 import dev.embeddedbroker.search.internal.story.Comparison;
 import dev.embeddedbroker.search.internal.story.KnownBugs;
 import dev.embeddedbroker.search.internal.strategy.Catalog;
@@ -245,7 +244,13 @@ public final class Course {
                 Words.count(rates.replays(), "replay"),
                 rates.failedControls(),
                 Words.count(rates.controls(), "run"));
-    if (rates.blameTheFault()) {
+    if (open.isOnlyInSkippedTime()) {
+      remarks.put(
+          open.schedule(),
+          "Not judged: \"%s\" fails while time is skipped, and passes in real time. The application"
+                  .formatted(open.schedule())
+              + " seems to wait for another process's clock, such as a database's.");
+    } else if (rates.blameTheFault()) {
       learnt = new Memory(open.schedule(), open.order(), Set.of());
       found(open.schedule(), open.failed(), rates);
     } else if (open.failedControl().isPresent()) {
@@ -291,23 +296,22 @@ public final class Course {
 
   private void conclude(Verdict.Kind kind, long elapsedMillis) {
     Coverage coverage = coverage();
-    List<Strike> missed = coverage.missed();
+    List<String> missed = coverage.seriesThatNeverCame();
     int struck = coverage.singles().size();
     if (unexplained != null) {
       verdict = unexplained;
-    } else if (struck == 0
-        || (missed.size() > struck && missed.size() >= MOST_RUNS_WITH_NO_STRIKE)) {
+    } else if (struck == 0 || !missed.isEmpty()) {
       List<String> lines = new ArrayList<>();
       lines.add(
-          (struck == 0 ? "No fault" : "Only " + Words.count(struck, "single fault"))
-              + " struck and could be judged in "
-              + Words.count(tries, "run")
-              + ", so the search shows nothing.");
+          struck == 0
+              ? "No fault struck and could be judged in "
+                  + Words.count(tries, "run")
+                  + ", so the search shows nothing."
+              : "The search could not strike all of the application's work.");
       if (!missed.isEmpty()) {
         lines.add(
             "These steps of the run with no fault did not come again: "
-                + Words.some(
-                    missed.stream().map(each -> each.step().series()).distinct().toList(), 5)
+                + Words.some(missed, 5)
                 + ". Each run must do the same work, under names that stay or differ only in an id.");
       }
       lines.addAll(remarks.values());

@@ -1,9 +1,12 @@
 package dev.embeddedbroker.search.internal.verdict;
 
+import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
@@ -13,6 +16,8 @@ import java.util.stream.Collectors;
  */
 public record Coverage(List<Strike> possible, List<Attempt> attempts) {
   public static final Coverage NONE = new Coverage(List.of(), List.of());
+
+  private static final int TELLING_TRIES = 6;
 
   /** The kinds of fault that were possible, and that no run was judged after. */
   public List<String> kindsNeverTried() {
@@ -37,11 +42,24 @@ public record Coverage(List<Strike> possible, List<Attempt> attempts) {
     return attempts.stream().filter(each -> each.result() == result).toList();
   }
 
-  /** The single faults whose step never came. */
-  List<Strike> missed() {
-    return with(Attempt.Result.NEVER_STRUCK).stream()
-        .filter(each -> each.schedule().size() == 1)
-        .map(each -> each.schedule().strikes().get(0))
-        .toList();
+  /** The topics, groups and outside steps at which fault after fault was aimed, and none struck. */
+  List<String> seriesThatNeverCame() {
+    Map<String, List<Attempt>> bySeries =
+        attempts.stream()
+            .filter(each -> each.schedule().size() == 1)
+            .filter(each -> each.schedule().strikes().get(0).step().kind() != StepKind.REQUEST)
+            .collect(
+                Collectors.groupingBy(
+                    each -> each.schedule().strikes().get(0).step().series(),
+                    TreeMap::new,
+                    Collectors.toList()));
+    bySeries
+        .values()
+        .removeIf(
+            tries ->
+                tries.size() < TELLING_TRIES
+                    || tries.stream()
+                        .anyMatch(each -> each.result() != Attempt.Result.NEVER_STRUCK));
+    return List.copyOf(bySeries.keySet());
   }
 }

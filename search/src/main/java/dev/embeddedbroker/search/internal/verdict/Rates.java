@@ -6,6 +6,8 @@ public record Rates(int failedReplays, int replays, int failedControls, int cont
   public static final int USUAL_REPLAYS = 30;
 
   private static final double MOST_CHANCE = 0.005;
+  // The rates are then looked at again after each of many runs, and each look can err.
+  private static final double MOST_CHANCE_IF_SOME_PASS = 0.001;
   private static final double MISSED_BY_A_REPLAY = 0.01;
 
   /** Whether chance is too poor an explanation of the difference, by Fisher's exact test. */
@@ -18,7 +20,7 @@ public record Rates(int failedReplays, int replays, int failedControls, int cont
               * ways(controls, failures - withFault)
               / ways(replays + controls, failures);
     }
-    return chance <= MOST_CHANCE;
+    return chance <= (failedReplays == replays ? MOST_CHANCE : MOST_CHANCE_IF_SOME_PASS);
   }
 
   /** How many runs would hardly all pass while the bug is there. */

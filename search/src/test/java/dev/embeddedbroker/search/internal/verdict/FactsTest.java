@@ -1,17 +1,18 @@
 package dev.embeddedbroker.search.internal.verdict;
 
-import dev.embeddedbroker.search.internal.trace.Failure;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.embeddedbroker.search.internal.trace.Output;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.embeddedbroker.internal.hooks.RecordRef;
+import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.trace.Failure;
+import dev.embeddedbroker.search.internal.trace.Output;
 import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
-import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.trace.Surroundings;
-import org.junit.jupiter.api.Test;
 import dev.embeddedbroker.search.internal.trace.Trace;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class FactsTest {
   private static final String INPUT = "orders a=5 b=5";
@@ -44,7 +45,8 @@ class FactsTest {
   }
 
   private static List<String> facts(String failure, String usual, String input, String output) {
-    return Facts.of(failed(failure, trace(input, output)), trace(INPUT, usual), trace(INPUT, usual));
+    return Facts.of(
+        failed(failure, trace(input, output)), trace(INPUT, usual), trace(INPUT, usual));
   }
 
   private static RunResult failed(String text, Trace trace) {
@@ -54,7 +56,14 @@ class FactsTest {
 
   private static Trace trace(String input, String output) {
     return new Trace(
-        List.of(), List.of(), List.of(), List.of(), records(input), records(output), Surroundings.UNKNOWN, 0);
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        records(input),
+        records(output),
+        Surroundings.UNKNOWN,
+        0);
   }
 
   private static List<Output> records(String text) {

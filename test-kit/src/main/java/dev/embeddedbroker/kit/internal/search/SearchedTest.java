@@ -16,6 +16,7 @@ import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.verdict.Settings;
 import dev.embeddedbroker.search.internal.verdict.Verdict;
+import dev.embeddedbroker.simulator.internal.Simulator;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -59,7 +60,7 @@ public final class SearchedTest {
             test.toString(),
             new Store(folder.resolve(file)),
             replayLine,
-            System::nanoTime);
+            Simulator::realNanos);
   }
 
   public Search search() {
