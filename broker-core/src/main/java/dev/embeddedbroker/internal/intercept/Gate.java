@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.intercept;
 
+import dev.embeddedbroker.Api;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Reply;
 import dev.embeddedbroker.internal.api.Stage;
@@ -85,7 +86,7 @@ public final class Gate {
     Reply<ApiMessage> reply = Reply.parked();
     whenOpen(
         () -> {
-          transactionalIds.addAll(call.subject().transactionalIds());
+          transactionalIds.addAll(usedBy(call));
           memberships.note(call);
           Reply<?> work = next.serve(call);
           underWay.add(work);
@@ -100,6 +101,15 @@ public final class Gate {
           }
         });
     return reply;
+  }
+
+  /**
+   * The transactional ids that a request takes up, which one that only asks about them does not.
+   */
+  static Set<String> usedBy(Call<?, ?> call) {
+    return call.api() == Api.DESCRIBE_TRANSACTIONS || call.api() == Api.FIND_COORDINATOR
+        ? Set.of()
+        : call.subject().transactionalIds();
   }
 
   private void whenOpen(Runnable action) {

@@ -52,7 +52,7 @@ public final class Gates implements Stage {
       return next.serve(call);
     }
     if (!orphanedIds.isEmpty() && gate.isOpen() && !ROUTINE.contains(call.api())) {
-      orphanedIds.removeAll(call.subject().transactionalIds());
+      orphanedIds.removeAll(Gate.usedBy(call));
       domain.time().scheduleInRealTime(this, SETTLED_MILLIS, this::timeOutOrphans);
     }
     return gate.serve(call, next);

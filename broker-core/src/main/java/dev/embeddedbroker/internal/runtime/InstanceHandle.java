@@ -4,6 +4,7 @@ import dev.embeddedbroker.internal.hooks.Instance;
 import dev.embeddedbroker.internal.intercept.Gate;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Closeables;
+import dev.embeddedbroker.internal.wait.Idle;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -157,6 +158,11 @@ final class InstanceHandle implements Instance {
   public boolean isCalledIn(StackTraceElement[] stack) {
     return started.isDone()
         && Stream.of(stack)
+            // A thread that waits in a call to the broker needs nothing from the instance.
+            .takeWhile(
+                frame ->
+                    !frame.getClassName().startsWith(Loop.class.getPackageName())
+                        && !frame.getClassName().startsWith(Idle.class.getPackageName()))
             .anyMatch(frame -> frame.getClassName().equals(started.join().getClass().getName()));
   }
 

@@ -1,6 +1,5 @@
 package dev.embeddedbroker.search.internal.executor;
 
-import dev.embeddedbroker.internal.hooks.Hooks;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import java.util.ArrayList;
@@ -17,7 +16,7 @@ final class OrderKeeper {
   private static final long LONGEST_HOLD_MILLIS = 500;
 
   private final List<Step> order;
-  private final Hooks hooks;
+  private final Timers timers;
   private final Map<Step, Integer> counts = new LinkedHashMap<>();
   private final List<Held> held = new ArrayList<>();
   private int reached;
@@ -25,9 +24,14 @@ final class OrderKeeper {
 
   private record Held(StepKind kind, String name, Runnable goOn) {}
 
-  OrderKeeper(List<Step> order, Hooks hooks) {
+  /** The broker's. */
+  interface Timers {
+    void schedule(Object key, long delayMillis, Runnable action);
+  }
+
+  OrderKeeper(List<Step> order, Timers timers) {
     this.order = order;
-    this.hooks = hooks;
+    this.timers = timers;
     order.forEach(step -> counts.put(step.at(0), 0));
   }
 
@@ -42,7 +46,7 @@ final class OrderKeeper {
     } else {
       held.add(new Held(kind, name, goOn));
       if (held.size() == 1) {
-        hooks.controls().schedule(this, LONGEST_HOLD_MILLIS, this::giveUp);
+        timers.schedule(this, LONGEST_HOLD_MILLIS, this::giveUp);
       }
     }
   }
@@ -54,7 +58,7 @@ final class OrderKeeper {
     }
     if (!held.isEmpty()) {
       // Later, so that the step which has just come goes first.
-      hooks.controls().schedule(held.get(0), 0, this::releaseDue);
+      timers.schedule(held.get(0), 0, this::releaseDue);
     }
   }
 

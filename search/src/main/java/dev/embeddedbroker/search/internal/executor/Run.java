@@ -47,7 +47,9 @@ public final class Run {
     }
     supervisor = new Supervisor(run);
     striker = new Striker(run, supervisor);
-    order = new OrderKeeper(request.order(), run.hooks);
+    order =
+        new OrderKeeper(
+            request.order(), (key, millis, action) -> run.controls().schedule(key, millis, action));
     waits = new HeldWaits(run, supervisor);
     run.hooks.attach(
         new StepObserver(run, striker, order, hookable.testClientIds()),

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * to wait. Every wait has an end, since a faulty application may never do what is waited for.
  */
 final class Scripts {
+  private static final long LOOK_MILLIS = 1000;
+
   private final Hooks hooks;
   private final Set<Thread> running = ConcurrentHashMap.newKeySet();
   private final List<Waiter> waiters = new ArrayList<>();
@@ -122,7 +124,15 @@ final class Scripts {
     if (hooks.call(() -> condition.getAsBoolean() || !waiters.add(waiter))) {
       return true;
     }
-    await(waiter.done, isHurried() ? 0 : longestMillis);
+    // A timer of the broker may make it true, with no request.
+    for (long left = longestMillis;
+        left > 0 && !isHurried() && waiter.done.getCount() > 0;
+        left -= LOOK_MILLIS) {
+      if (left < longestMillis) {
+        run(() -> {});
+      }
+      await(waiter.done, Math.min(left, LOOK_MILLIS));
+    }
     return hooks.call(
         () -> {
           waiters.remove(waiter);

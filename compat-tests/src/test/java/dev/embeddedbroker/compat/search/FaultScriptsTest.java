@@ -1,0 +1,219 @@
+package dev.embeddedbroker.compat.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.search.internal.schedule.Step;
+import dev.embeddedbroker.search.internal.schedule.StepKind;
+import dev.embeddedbroker.search.internal.trace.InstanceEvent;
+import dev.embeddedbroker.search.internal.trace.RunResult;
+import dev.embeddedbroker.search.internal.trace.TracedStep;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URL;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the faults do, and what the executor makes of tests that a fault can mislead. */
+class FaultScriptsTest {
+  private static final Service.Plan QUICK =
+      new Service.Plan().consumer("fetch.max.wait.ms", 20).consumer("heartbeat.interval.ms", 100);
+
+  private static void bill(Broker broker) {
+    Planted.sendOrders(broker, 0, 4);
+    try (var app = broker.application(address -> QUICK.start(address, Service::atLeastOnce))) {
+      broker.flow("orders", "invoices").assertAtLeastOnce();
+    }
+  }
+
+  private static List<TracedStep> steps(RunResult result, StepKind kind) {
+    return result.trace().steps().stream().filter(step -> step.kind() == kind).toList();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "zombie before write:invoices#1, STARTED FROZE STARTED WOKE CRASHED",
+    "restart after read:orders#1, STARTED CLOSED STARTED",
+    "second-instance before write:invoices#1, STARTED STARTED CLOSED",
+    "pause:1s after read:orders#1, STARTED FROZE WOKE",
+    "crash before request:JoinGroup#1, STARTED CRASHED STARTED"
+  })
+  void instancesComeAndGo(String schedule, String events) {
+    RunResult result = RealTimeRuns.passes(RealTimeRuns.with(schedule, FaultScriptsTest::bill));
+    assertThat(result.trace().instances())
+        .map(event -> event.kind().name())
+        .containsExactly(events.split(" "));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Fetch, UNKNOWN_LEADER_EPOCH",
+    "ListOffsets, OFFSET_NOT_AVAILABLE",
+    "InitProducerId, COORDINATOR_LOAD_IN_PROGRESS",
+    "OffsetFetch, NOT_COORDINATOR"
+  })
+  void anyRequestCanGetAnError(String api, String error) {
+    RunResult result =
+        RealTimeRuns.passes(
+            RealTimeRuns.with(
+                "error:" + error + " before request:" + api + "#1", FaultScriptsTest::bill));
+    assertThat(steps(result, StepKind.REQUEST))
+        .anyMatch(step -> step.name().equals(api) && step.outcome().equals(error));
+  }
+
+  @Test
+  void trickleDeliversOneBatchAtATime() {
+    RunResult result =
+        RealTimeRuns.passes(
+            RealTimeRuns.with("trickle before request:Fetch#1", FaultScriptsTest::bill));
+    assertThat(steps(result, StepKind.READ)).map(TracedStep::count).containsExactly(1, 1, 1, 1);
+  }
+
+  @Test
+  void twoInstancesShareTheWorkAndTheTraceSaysWhichTookEachStep() {
+    RunResult result =
+        RealTimeRuns.make(
+            RealTimeRuns.request("crash after write:invoices#1", 2, List.of()),
+            broker -> {
+              try (var app =
+                  broker.application(address -> QUICK.start(address, Service::atLeastOnce))) {
+                broker.group("billing").awaitStable(2);
+                Planted.sendOrders(broker, 0, 6);
+                broker.flow("orders", "invoices").assertAtLeastOnce();
+                broker.group("billing").awaitStable(2);
+              }
+            });
+    RealTimeRuns.passes(result);
+    assertThat(steps(result, StepKind.JOIN)).map(TracedStep::instance).contains(1, 2, 3);
+    assertThat(steps(result, StepKind.READ)).map(TracedStep::instance).contains(1, 2);
+  }
+
+  @Test
+  void crashAtAMarkedStepRunsNoFurtherCodeAndTheTraceHasTheStack() {
+    List<String> charges = new CopyOnWriteArrayList<>();
+    RunResult result = RealTimeRuns.passes(charging("crash before step:payment#1", charges));
+    assertThat(charges).containsExactly("asked", "asked", "charged");
+    assertThat(result.trace().faults().get(0).stacks().get("billing").toString())
+        .contains(FaultScriptsTest.class.getName())
+        .doesNotContain("internal");
+  }
+
+  @Test
+  void markedStepCanFail() {
+    List<String> charges = new CopyOnWriteArrayList<>();
+    RunResult result = RealTimeRuns.passes(charging("fail before step:payment#1", charges));
+    assertThat(charges).containsExactly("asked", "asked", "charged");
+    assertThat(steps(result, StepKind.MARKED))
+        .map(TracedStep::outcome)
+        .containsExactly("failed", "");
+  }
+
+  private static RunResult charging(String schedule, List<String> charges) {
+    return RealTimeRuns.with(
+        schedule,
+        broker -> {
+          Service.Handler handler =
+              (service, orders) -> {
+                if (!orders.isEmpty()) {
+                  charges.add("asked");
+                  broker.step("payment");
+                  charges.add("charged");
+                }
+                service.atLeastOnce(orders);
+              };
+          Planted.sendOrders(broker, 0, 1);
+          try (var app = broker.application(address -> QUICK.start(address, handler))) {
+            broker.flow("orders", "invoices").assertAtLeastOnce();
+          }
+        });
+  }
+
+  @Test
+  void applicationThatStopsAtAnErrorThatDoesNotHealIsStartedAgain() {
+    Service.Plan stopping =
+        new Service.Plan().consumer("fetch.max.wait.ms", 20).onFailure(Service::stop);
+    RunResult result =
+        RealTimeRuns.with(
+            "fail before step:payment#1",
+            broker -> {
+              Service.Handler handler =
+                  (service, orders) -> {
+                    orders.forEach(order -> broker.step("payment"));
+                    service.atLeastOnce(orders);
+                  };
+              Planted.sendOrders(broker, 0, 1);
+              try (var app = broker.application(address -> stopping.start(address, handler))) {
+                broker.flow("orders", "invoices").assertAtLeastOnce();
+              }
+            });
+    assertThat(RealTimeRuns.passes(result).trace().instances())
+        .map(InstanceEvent::kind)
+        .contains(InstanceEvent.Kind.EXITED);
+  }
+
+  @Test
+  void registryIsOutOfReachForAWhile() {
+    List<Integer> statuses = new CopyOnWriteArrayList<>();
+    RunResult result =
+        RealTimeRuns.make(
+            RealTimeRuns.request("registry-outage:1s after read:orders#1", 1, List.of()),
+            Broker.builder().schemaRegistry(),
+            broker -> {
+              URL subjects = URI.create(broker.schemaRegistry().url() + "/subjects").toURL();
+              Service.Handler handler =
+                  (service, orders) -> {
+                    if (!orders.isEmpty()) {
+                      await().until(() -> isAnswered(subjects, statuses));
+                    }
+                    service.atLeastOnce(orders);
+                  };
+              Planted.sendOrders(broker, 0, 1);
+              try (var app = broker.application(address -> QUICK.start(address, handler))) {
+                broker.flow("orders", "invoices").assertAtLeastOnce();
+              }
+            });
+    RealTimeRuns.passes(result);
+    assertThat(statuses).startsWith(503).endsWith(200);
+  }
+
+  private static boolean isAnswered(URL url, List<Integer> statuses) throws IOException {
+    int status = ((HttpURLConnection) url.openConnection()).getResponseCode();
+    statuses.add(status);
+    return status == 200;
+  }
+
+  @Test
+  void testWhoseOwnWaitEndsDuringAFaultIsNotBlamedOnIt() {
+    RunResult result =
+        RealTimeRuns.with(
+            "stall:3s after read:orders#1",
+            broker -> {
+              Planted.sendOrders(broker, 0, 1);
+              try (var app =
+                  broker.application(address -> QUICK.start(address, Service::atLeastOnce))) {
+                await()
+                    .until(
+                        () ->
+                            broker.requests().stream().anyMatch(each -> !each.faults().isEmpty()));
+                await()
+                    .atMost(Duration.ofMillis(1200))
+                    .until(() -> broker.topic("invoices").endOffsets().get(0) > 0);
+              }
+            });
+    assertThat(result.ending()).isEqualTo(RunResult.Ending.GAVE_UP_EARLY);
+  }
+
+  @Test
+  void replaySaysWhereItLeftTheRecordedOrder() {
+    List<Step> order = List.of(Step.parse("step:second#1"), Step.parse("step:first#1"));
+    RunResult diverged =
+        RealTimeRuns.make(RealTimeRuns.request("", 1, order), broker -> broker.step("first"));
+    assertThat(diverged.remark()).contains("step:second#1 was next, but step:first came first");
+  }
+}
