@@ -22,6 +22,7 @@ import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Backlog;
 import dev.embeddedbroker.internal.wait.PollingThreads;
+import dev.embeddedbroker.internal.wait.SimulatedTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,6 +45,7 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
   private final UnreadRecords unread;
   private final Reading reading;
   private long activeAt;
+  private long effects;
 
   public Work(Domain domain, Positions positions) {
     this.domain = domain;
@@ -100,7 +102,7 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
     }
     running.arrived(call);
     reading.arrived(call);
-    if (call.api() == Api.API_VERSIONS) {
+    if (call.api() == Api.API_VERSIONS && !SimulatedTime.IS_ON) {
       PollingThreads.watch();
     }
   }
@@ -113,6 +115,11 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
       running.dropped(peer -> peer == call.caller().peer());
       readers.dropping(peer -> peer == call.caller().peer());
     }
+  }
+
+  /** Grows with each write, and each commit that moves an offset. */
+  public long effects() {
+    return effects;
   }
 
   /** The broker is about to drop these connections, whose clients will come back. */
@@ -154,6 +161,7 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
   @Override
   public void appended(Partition partition, Batch batch) {
     if (!partition.topic().isInternal()) {
+      effects++;
       activeAt = now();
     }
   }
@@ -173,6 +181,7 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
   public void offsetCommitted(String groupId, PartitionId partition, CommittedOffset offset) {
     // An idle consumer commits the same offsets again and again.
     if (positions.commitMoves(groupId, partition, offset.offset())) {
+      effects++;
       activeAt = now();
     }
   }

@@ -112,6 +112,9 @@ final class HooksHandle implements Hooks {
 
   @Override
   public boolean awaitRest(Duration limit) {
+    if (skipsTime()) {
+      return idle.awaitRest(limit);
+    }
     Deadline deadline = new Deadline(limit);
     while (!idle.hasSettled()) {
       if (deadline.hasPassed()) {

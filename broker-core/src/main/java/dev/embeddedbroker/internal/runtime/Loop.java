@@ -9,6 +9,7 @@ import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Deadline;
 import dev.embeddedbroker.internal.wait.Expiry;
+import dev.embeddedbroker.internal.wait.SimulatedTime;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -31,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 final class Loop implements Runnable {
   private static final long STOP_TIMEOUT_MILLIS = 10_000;
   // Some conditions come true by time alone, and a deadline must see the JVM run.
-  private static final long LONGEST_PAUSE_NANOS = 25_000_000;
+  // Where time is skipped, each look is what time costs.
+  private static final long LONGEST_PAUSE_NANOS = SimulatedTime.IS_ON ? 500_000_000 : 25_000_000;
 
   volatile WaitHook waits = WaitHook.NONE;
 

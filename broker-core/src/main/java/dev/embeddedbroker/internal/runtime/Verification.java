@@ -10,6 +10,8 @@ import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.internal.wait.Backlog;
 import dev.embeddedbroker.internal.wait.EndChecks;
 import dev.embeddedbroker.internal.wait.Idle;
+import dev.embeddedbroker.internal.wait.Observation;
+import dev.embeddedbroker.internal.wait.SimulatedTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -26,6 +28,7 @@ final class Verification {
   final Idle idle;
   final EndChecks checks;
   private final Loop loop;
+  private final @Nullable Observation observation;
   // By identity: two equal rules are two rules.
   private final Set<FaultRule> unfinishedRules =
       Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
@@ -38,6 +41,13 @@ final class Verification {
     this.loop = loop;
     this.idle = new Idle(new Clients(), loop.defaultTimeout());
     this.checks = new EndChecks(idle);
+    this.observation =
+        SimulatedTime.IS_ON
+            ? new Observation(() -> loop.call(parts -> parts.work.effects()))
+            : null;
+    if (observation != null) {
+      idle.observeWith(observation);
+    }
   }
 
   Fault arm(Function<FaultBoard, ArmedFault> make) {
@@ -126,6 +136,9 @@ final class Verification {
   private final class Clients implements Idle.Source {
     @Override
     public Backlog look() {
+      if (observation != null) {
+        observation.settle();
+      }
       return loop.call(Assembly::backlog);
     }
 

@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.wait;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /**
  * Tells what clients are doing while their broker hears nothing from them. A {@link Backlog} has
@@ -40,6 +41,14 @@ public interface ClientObserver {
 
   /** How long a wait lets traffic go on that no consumer has to read, and that may never stop. */
   Duration patienceWithTraffic();
+
+  /**
+   * Gives what a wait calls when it has nothing else to wait for. That lets the application's
+   * timers have their turns, and returns true if none was owed one.
+   */
+  default BooleanSupplier timersOfOneWait() {
+    return () -> true;
+  }
 
   /** The test is over, and these consumers were let off their commits. */
   default void testEnded(List<Backlog.Unfinished> uncommitted) {}

@@ -107,6 +107,11 @@ public final class Idle {
     }
   }
 
+  /** As {@link #await}, but a group need not commit. Returns whether all came to rest in time. */
+  public boolean awaitRest(Duration limit) {
+    return waitFor(this::isAtRest, sender -> false).until(new Deadline(limit)).isDone();
+  }
+
   /** Returns whether the condition came true within the default time-out. */
   public boolean until(BooleanSupplier condition) {
     return source

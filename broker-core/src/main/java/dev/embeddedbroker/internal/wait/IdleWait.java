@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** One wait for a broker's clients, on one thread. */
@@ -19,6 +20,7 @@ final class IdleWait {
   private final Idle.Source source;
   private final ClientObserver observer;
   private final Goal goal;
+  private final BooleanSupplier timersHaveRun;
   private final Set<String> awaitedReaders = new HashSet<>();
   private final long beganAt = System.nanoTime();
   private long busyAt = beganAt;
@@ -39,6 +41,7 @@ final class IdleWait {
     this.source = idle.source;
     this.observer = idle.observer();
     this.goal = goal;
+    this.timersHaveRun = observer.timersOfOneWait();
     this.traffic = new Deadline(observer.patienceWithTraffic());
   }
 
@@ -47,7 +50,11 @@ final class IdleWait {
     while (true) {
       boolean last = deadline.hasPassed();
       Look look = look();
-      if (last || (look.isDone() && look.steady() && isCalm(look.backlog(), false))) {
+      if (last
+          || (look.isDone()
+              && look.steady()
+              && isCalm(look.backlog(), false)
+              && timersHaveRun.getAsBoolean())) {
         return look;
       }
       pauseAfter(look);
@@ -140,7 +147,8 @@ final class IdleWait {
     Backlog backlog = look.backlog();
     return (traffic.hasPassed()
             || (look.steady() && look.producers().isEmpty() && backlog.transactions().isEmpty()))
-        && (goal.betweenTests || isCalm(backlog, traffic.hasPassed()));
+        && (goal.betweenTests || isCalm(backlog, traffic.hasPassed()))
+        && timersHaveRun.getAsBoolean();
   }
 
   private boolean isCalm(Backlog backlog, boolean despiteJoining) {

@@ -17,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the agent's jar, and gets it into this JVM. */
 public final class AgentJar {
+  /** The environment variables from which a JVM takes options. */
+  public static final List<String> OPTION_VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
   private static final String AGENT = "dev.embeddedbroker.simulator.internal.agent.Agent";
   private static final int ATTACH_SECONDS = 60;
 
@@ -89,10 +93,7 @@ public final class AgentJar {
             Long.toString(ProcessHandle.current().pid()),
             jar.toString());
     // They may name an agent or a debugger's port that is meant for the tests.
-    command
-        .environment()
-        .keySet()
-        .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+    command.environment().keySet().removeAll(OPTION_VARIABLES);
     Process attacher = command.redirectErrorStream(true).redirectOutput(output).start();
     try {
       if (!attacher.waitFor(ATTACH_SECONDS, TimeUnit.SECONDS)) {

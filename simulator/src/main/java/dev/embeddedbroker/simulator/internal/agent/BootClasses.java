@@ -33,6 +33,7 @@ final class BootClasses {
           "Alarms",
           "Blocking",
           "Calls",
+          "Clients",
           "Clock",
           "Crashed",
           "Frames",

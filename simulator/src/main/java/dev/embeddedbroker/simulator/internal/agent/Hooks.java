@@ -14,6 +14,10 @@ final class Hooks {
   private static final String THREAD = "Ljava/lang/Thread;";
   private static final String TASK = "Ljava/lang/Runnable;";
   private static final String SOCKET = "Ljava/io/FileDescriptor;";
+  private static final String UNCAUGHT =
+      "Instance.uncaughtException(Ljava/lang/Thread$UncaughtExceptionHandler;"
+          + THREAD
+          + "Ljava/lang/Throwable;)V";
   private static final String POINT = "Stops.point()V";
   private static final String ACQUIRED = "Instance.acquired(" + OBJECT + ")V";
   private static final String SUBMITTED = "Tasks.submitted(" + OBJECT + OBJECT + ")V";
@@ -40,12 +44,7 @@ final class Hooks {
     beforeCall("", "start0", "Members.starting(" + THREAD + ")V", TOP);
     entry("exit", "Members.exiting(" + THREAD + ")V", 0);
     exit("interrupt", "Members.interrupted(" + THREAD + ")V", 0);
-    inPlaceOf(
-        "dispatchUncaughtException",
-        "uncaughtException",
-        "Instance.uncaughtException(Ljava/lang/Thread$UncaughtExceptionHandler;"
-            + THREAD
-            + "Ljava/lang/Throwable;)V");
+    inPlaceOf("dispatchUncaughtException", "uncaughtException", UNCAUGHT);
     inPlaceOf("", "sleep0", "Blocking.sleepNanos(J)V");
     inPlaceOf("", "sleepNanos0", "Blocking.sleepNanos(J)V");
 
@@ -89,6 +88,9 @@ final class Hooks {
     entry("doExec", "Tasks.begins(" + OBJECT + ")V", 0);
     beforeCall("doExec", "exec", POINT);
     exit("doExec", "Tasks.ends()V");
+
+    in("java/util/concurrent/ForkJoinTask$RunnableExecuteAction");
+    inPlaceOf("", "uncaughtException", UNCAUGHT);
 
     in("java/util/Timer");
     entry("sched", SUBMITTED, 0, 1);
@@ -167,8 +169,13 @@ final class Hooks {
     entry("parkNanos", "Alarms.parksVirtually(J)V", 1);
     exit("parkNanos", "Alarms.clear()V");
 
-    in("org/apache/kafka/clients/producer/internals/RecordAccumulator");
-    exit("<init>", "Alarms.bufferCreated(" + OBJECT + ")V", 0);
+    in("org/apache/kafka/clients/producer/KafkaProducer");
+    exit("<init>", "Clients.producerCreated(" + OBJECT + ")V", 0);
+    in(
+        "org/apache/kafka/clients/consumer/KafkaConsumer",
+        "org/apache/kafka/clients/consumer/KafkaShareConsumer");
+    exit("<init>", "Clients.consumerUsed(" + OBJECT + ")V", 0);
+    entry("poll", "Clients.consumerUsed(" + OBJECT + ")V", 0);
     in("org/apache/kafka/clients/NetworkClient");
     entry("poll", "Laps.lap()V");
     in(

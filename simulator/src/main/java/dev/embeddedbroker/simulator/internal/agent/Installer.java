@@ -62,7 +62,7 @@ public final class Installer {
       String name = nameOf(loaded);
       if (instrumentation.isModifiableClass(loaded)
           && !Rewriter.isLeftAlone(name)
-          && bytesOf(loaded).filter(bytes -> rewriter.needs(name, loaded, bytes)).isPresent()) {
+          && bytesOf(loaded).filter(bytes -> rewriter.prepare(name, loaded, bytes)).isPresent()) {
         needed.add(loaded);
       }
     }

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.simulator.internal.agent;
 
 import dev.embeddedbroker.simulator.internal.boot.Stops;
+import dev.embeddedbroker.simulator.internal.boot.WeakTable;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ final class Rewriter implements ClassFileTransformer {
 
   private final boolean skipsTime;
   private final Hooks hooks;
+  private final WeakTable<ParameterNames> parameterNames = new WeakTable<>();
 
   Rewriter(boolean skipsTime) {
     this.skipsTime = skipsTime;
@@ -45,7 +47,9 @@ final class Rewriter implements ClassFileTransformer {
     }
     try {
       Plan plan = new Plan(name, loader, domain, bytes);
-      return plan.isNeeded() ? plan.write() : null;
+      return plan.isNeeded()
+          ? plan.write(loaded == null ? null : parameterNames.get(loaded))
+          : null;
     } catch (RuntimeException e) {
       // The JVM would drop the exception, and the class would keep the real clock in silence.
       System.err.println("Embedded Broker cannot simulate the class " + name + ": " + e);
@@ -53,8 +57,15 @@ final class Rewriter implements ClassFileTransformer {
     }
   }
 
-  boolean needs(String name, Class<?> loaded, byte[] bytes) {
-    return new Plan(name, loaded.getClassLoader(), loaded.getProtectionDomain(), bytes).isNeeded();
+  /** Takes a class that was loaded before the agent. Returns whether it must be rewritten. */
+  boolean prepare(String name, Class<?> loaded, byte[] original) {
+    boolean needed =
+        new Plan(name, loaded.getClassLoader(), loaded.getProtectionDomain(), original).isNeeded();
+    ParameterNames names = needed ? new ParameterNames(original) : null;
+    if (names != null && !names.isEmpty()) {
+      parameterNames.put(loaded, names);
+    }
+    return needed;
   }
 
   private static boolean seesHooks(@Nullable ClassLoader loader) {
@@ -99,7 +110,7 @@ final class Rewriter implements ClassFileTransformer {
       return ObservedCall.isHttpClient(name) || (survey.knowsSql && origin != Origin.JDK);
     }
 
-    byte[] write() {
+    byte[] write(@Nullable ParameterNames names) {
       ClassWriter writer = new ClassWriter(reader, 0);
       reader.accept(
           new ClassVisitor(Opcodes.ASM9, writer) {
@@ -110,8 +121,10 @@ final class Rewriter implements ClassFileTransformer {
                 String descriptor,
                 @Nullable String signature,
                 String @Nullable [] exceptions) {
+              MethodVisitor next =
+                  super.visitMethod(access, method, descriptor, signature, exceptions);
               return rewriting(
-                  super.visitMethod(access, method, descriptor, signature, exceptions),
+                  names == null ? next : names.restoring(next, method, descriptor),
                   access,
                   method,
                   descriptor,

@@ -6,12 +6,10 @@ import java.util.concurrent.Delayed;
 import java.util.concurrent.Future;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** The application's timers: its sleeps, its timed waits and its scheduled tasks. */
 public final class Alarms {
   private static final WeakTable<Alarm> SCHEDULED = new WeakTable<>();
-  private static final WeakTable<Boolean> BUFFERS = new WeakTable<>();
 
   private Alarms() {}
 
@@ -45,22 +43,6 @@ public final class Alarms {
     }
   }
 
-  /** A producer's buffer, whose records are sent when their linger or back-off ends. */
-  public static void bufferCreated(Object accumulator) {
-    Tasks.forked(accumulator);
-    BUFFERS.put(accumulator, true);
-  }
-
-  public static List<Object> buffers() {
-    List<Object> live = new ArrayList<>();
-    for (Object buffer : BUFFERS.keys()) {
-      if (isLive(Tasks.ownerOf(buffer))) {
-        live.add(buffer);
-      }
-    }
-    return live;
-  }
-
   /** Those that are still to come, of the test and of the instances that are alive. */
   public static List<Alarm> pending() {
     List<Alarm> alarms = new ArrayList<>();
@@ -69,7 +51,7 @@ public final class Alarms {
       for (Member member : Members.ALL) {
         Alarm alarm = member.alarm;
         boolean blocked = member.virtual || member.state != Member.State.RUNNING;
-        if (alarm != null && blocked && alarm.due > now && isLive(member.instance)) {
+        if (alarm != null && blocked && alarm.due > now && Instance.isAlive(member.instance)) {
           alarms.add(alarm);
         }
       }
@@ -78,7 +60,7 @@ public final class Alarms {
       Alarm set = SCHEDULED.get(task);
       if (set == null || (task instanceof Future<?> future && future.isDone())) {
         SCHEDULED.remove(task);
-      } else if (isLive(Tasks.ownerOf(task))) {
+      } else if (Instance.isAlive(Tasks.ownerOf(task))) {
         long due =
             task instanceof Delayed delayed
                 ? Clock.after(delayed.getDelay(TimeUnit.NANOSECONDS))
@@ -111,9 +93,5 @@ public final class Alarms {
 
   private static boolean isPeriodic(Object task) {
     return task instanceof RunnableScheduledFuture<?> future && future.isPeriodic();
-  }
-
-  private static boolean isLive(@Nullable Instance instance) {
-    return instance == null || instance.phase == Instance.Phase.ALIVE;
   }
 }

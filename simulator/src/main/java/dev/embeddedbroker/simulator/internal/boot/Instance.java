@@ -84,6 +84,11 @@ public final class Instance {
     handler.uncaughtException(thread, thrown);
   }
 
+  /** Work that belongs to no instance is the test's, which is alive. */
+  static boolean isAlive(@Nullable Instance instance) {
+    return instance == null || instance.phase == Phase.ALIVE;
+  }
+
   public Phase phase() {
     return phase;
   }

@@ -40,6 +40,9 @@ final class Member {
   boolean permit = true;
   long selectMillis;
 
+  /** It has held the clock for long, since it last blocked. */
+  volatile boolean endless;
+
   /** It is watched only while it runs an instance's task. */
   boolean guest;
 

@@ -125,6 +125,7 @@ public final class Members {
 
   /** Under the lock. The last thread to block moves the clock, and so may be running again. */
   static void block(Member member, Member.State state, long deadline, @Nullable Object blocker) {
+    member.endless = false;
     member.deadline = deadline;
     member.blocker = blocker;
     member.blockedAsNumber = ++blocks;

@@ -1,5 +1,7 @@
 package dev.embeddedbroker.simulator.internal.boot;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,10 +13,16 @@ public final class Skipper {
 
   private static volatile boolean skipping;
   private static volatile long jumps;
+  private static volatile @Nullable Thread startsContainer;
   private static long unseenSince;
   private static long unseenAtBlock;
-  private static volatile @Nullable Thread holder;
-  private static volatile @Nullable Thread startsContainer;
+
+  private enum Activity {
+    NONE,
+    /** Only threads that have held the clock for long, and may do so for ever. */
+    ENDLESS,
+    SOME
+  }
 
   private Skipper() {}
 
@@ -31,9 +39,26 @@ public final class Skipper {
     return jumps;
   }
 
-  /** The thread that last kept the clock from jumping. */
-  public static @Nullable Thread holder() {
-    return holder;
+  /** The threads that keep the clock from jumping, but for the caller. */
+  public static List<Thread> holders(boolean endlessToo) {
+    List<Thread> holders = new ArrayList<>();
+    synchronized (Members.LOCK) {
+      for (Member member : Members.ALL) {
+        boolean holds = isRunning(member) || !isHeldUp(member) || !Selecting.isQuiet(member);
+        if (holds && member.thread != Thread.currentThread() && (endlessToo || !member.endless)) {
+          holders.add(member.thread);
+        }
+      }
+    }
+    return holders;
+  }
+
+  /** Until it next blocks, the thread still holds the clock, but no longer those who settle. */
+  public static void doNotWaitFor(Thread thread) {
+    Member member = Members.of(thread);
+    if (member != null) {
+      member.endless = true;
+    }
   }
 
   /** A container takes real time to start, though the thread that waits for it only sleeps. */
@@ -71,7 +96,8 @@ public final class Skipper {
 
   /** Under the lock. */
   static void tryJump() {
-    if (!Members.watchesEveryThread() || !allBlocked() || !allQuiet() || Locks.lendAny()) {
+    Activity activity = Members.watchesEveryThread() ? activity() : Activity.SOME;
+    if (activity == Activity.SOME || Locks.lendAny()) {
       return;
     }
     long first = Clock.NEVER;
@@ -88,9 +114,10 @@ public final class Skipper {
       wakeDue();
     } else if (settling != null) {
       Members.wake(settling);
-    } else if (startsContainer != null) {
-      holder = startsContainer;
-    } else if (first != Clock.NEVER && skipping) {
+    } else if (first != Clock.NEVER
+        && activity == Activity.NONE
+        && skipping
+        && startsContainer == null) {
       Clock.skip(gap);
       jumps++;
       wakeDue();
@@ -106,43 +133,49 @@ public final class Skipper {
     }
   }
 
-  private static boolean allBlocked() {
+  // The cheap question comes first for all, since it nearly always decides.
+  private static Activity activity() {
     for (Member member : Members.ALL) {
-      if (member.virtual
-          ? member.thread.getState() == Thread.State.RUNNABLE
-          : member.state == Member.State.RUNNING
-              && member.thread.getState() != Thread.State.BLOCKED) {
-        holder = member.thread;
-        return false;
+      if (!member.endless && isRunning(member)) {
+        return Activity.SOME;
       }
     }
+    Activity activity = Activity.NONE;
+    for (Member member : Members.ALL) {
+      if (isRunning(member) || !isHeldUp(member) || !Selecting.isQuiet(member)) {
+        if (!member.endless) {
+          return Activity.SOME;
+        }
+        activity = Activity.ENDLESS;
+      }
+    }
+    return awaitsUnseenHandOver() ? Activity.SOME : activity;
+  }
+
+  private static boolean isRunning(Member member) {
+    return member.virtual
+        ? member.thread.getState() == Thread.State.RUNNABLE
+        : member.state == Member.State.RUNNING && member.thread.getState() != Thread.State.BLOCKED;
+  }
+
+  private static boolean isHeldUp(Member member) {
+    return member.virtual
+        || member.state != Member.State.RUNNING
+        || !Safeguard.MONITORS.holds()
+        || Monitors.isStuck(member);
+  }
+
+  private static boolean awaitsUnseenHandOver() {
     boolean unseen = false;
     long lastBlock = 0;
     for (Member member : Members.ALL) {
       lastBlock = Math.max(lastBlock, member.blockedAsNumber);
-      if (member.virtual) {
-        unseen |= member.thread.getState() == Thread.State.BLOCKED;
-      } else if (member.state == Member.State.RUNNING
-          && Safeguard.MONITORS.holds()
-          && !Monitors.isStuck(member)) {
-        holder = member.thread;
-        return false;
-      }
+      unseen |= member.virtual && member.thread.getState() == Thread.State.BLOCKED;
     }
     if (unseen && unseenAtBlock != lastBlock) {
       unseenAtBlock = lastBlock;
       unseenSince = System.nanoTime();
     }
-    return !unseen || System.nanoTime() - unseenSince > UNSEEN_HAND_OVER_NANOS;
-  }
-
-  private static boolean allQuiet() {
-    for (Member member : Members.ALL) {
-      if (!Selecting.isQuiet(member)) {
-        holder = member.thread;
-        return false;
-      }
-    }
-    return true;
+    return unseen && System.nanoTime() - unseenSince <= UNSEEN_HAND_OVER_NANOS;
   }
 }
