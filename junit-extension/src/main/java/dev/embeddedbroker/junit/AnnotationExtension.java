@@ -2,9 +2,11 @@ package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.internal.wait.SimulatedTime;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
 import dev.embeddedbroker.junit.internal.spring.BrokerProperties;
 import dev.embeddedbroker.junit.internal.spring.EmbeddedKafkaAdapter;
+import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
@@ -45,6 +47,21 @@ final class AnnotationExtension extends BrokerCallbacks {
     if (injects(context)) {
       super.beforeEach(context);
     }
+    if (!SimulatedTime.IS_ON && FaultTestExtension.annotationOf(context).isEmpty()) {
+      nearest(context)
+          .filter(site -> annotationAt(site).skipIdleTime())
+          .ifPresent(site -> refuseRealTime(site, context));
+    }
+  }
+
+  /** A test that waits for an hour must not do that in earnest. */
+  private static void refuseRealTime(Site site, ExtensionContext context) {
+    if (Stores.brokerOfTest(context).orElse(null) instanceof RemoteBroker remote) {
+      throw remote.embeddedOnly("skipIdleTime");
+    }
+    throw new ExtensionConfigurationException(
+        site.name()
+            + " has skipIdleTime, which needs the JUnit engine \"embedded-broker\". Add that to the engines that your build includes.");
   }
 
   @Override

@@ -75,6 +75,12 @@ public @interface EmbeddedBroker {
   /** Whether to switch off the waits that are shorter than Kafka's. */
   boolean kafkaDefaults() default false;
 
+  /**
+   * Whether the clock jumps ahead whenever every thread is blocked, so that an hour's back-off
+   * takes a moment. The test then runs in a JVM of its own, and is skipped on real Kafka.
+   */
+  boolean skipIdleTime() default false;
+
   /** An earlier Kafka whose APIs and features the broker advertises, such as {@code "3.6"}. */
   String kafkaVersion() default "";
 

@@ -1,5 +1,8 @@
 package dev.embeddedbroker.junit;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.ANNOTATIONS;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -26,8 +29,7 @@ class ArchitectureTest {
         .that()
         .resideInAPackage("dev.embeddedbroker.junit.internal..")
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage("dev.embeddedbroker.junit")
+        .dependOnClassesThat(resideInAPackage("dev.embeddedbroker.junit").and(not(ANNOTATIONS)))
         .check(classes);
   }
 
