@@ -69,21 +69,6 @@ record Planted(String name, int nodes, Check test) {
         .forEach(number -> broker.topic("orders").send("order-" + number, "tea"));
   }
 
-  /** Gives what the search found. A failure that is no finding is thrown. */
-  Optional<String> search(boolean sound) throws Exception {
-    try {
-      TestBroker.search(
-          Broker.builder().nodes(nodes).topic("orders", 2).topic("priced", 1).topic("invoices", 1),
-          kafka -> test.run(kafka.broker(), sound));
-      return Optional.empty();
-    } catch (AssertionError failure) {
-      if (!String.valueOf(failure.getMessage()).startsWith("The test fails after a fault")) {
-        throw failure;
-      }
-      return Optional.of(failure.getMessage());
-    }
-  }
-
   @Override
   public String toString() {
     return name;

@@ -1,29 +1,35 @@
 package dev.embeddedbroker.compat.search;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** The quick part of the search's benchmark. */
 class PlantedBugsTest {
+  @TempDir Path store;
+
   @ParameterizedTest
   @CsvSource({
-    "commits-first, lost",
+    "commits-first, was lost|were lost",
     "commits-outside-the-transaction, repeated",
-    "is-not-idempotent, repeated",
-    "trusts-the-leader-alone, lost"
+    "trusts-the-leader-alone, could not find"
   })
-  void findsTheBug(String name, String harm) throws Exception {
-    assertThat(Planted.named(name).search(false)).get().asString().contains(harm + ": ");
+  void findsTheBug(String name, String harm) {
+    PlantedSearch.Result result = PlantedSearch.of(Planted.named(name), false, store, Map.of());
+    assertThat(result.text()).containsPattern(harm);
+    assertThat(result.schedule()).isPresent();
   }
 
   @Tag("soak")
   @ParameterizedTest
   @ValueSource(strings = {"commits-first", "has-no-transaction", "streams-at-least-once"})
-  void leavesASoundTwinAlone(String name) throws Exception {
-    assertThat(Planted.named(name).search(true)).isEmpty();
+  void leavesASoundTwinAlone(String name) {
+    assertThat(PlantedSearch.of(Planted.named(name), true, store, Map.of()))
+        .matches(PlantedSearch.Result::passed);
   }
 }

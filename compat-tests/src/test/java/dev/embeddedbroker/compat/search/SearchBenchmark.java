@@ -1,5 +1,12 @@
 package dev.embeddedbroker.compat.search;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +21,9 @@ import java.util.stream.Stream;
  * (0 for the bugs), searches at once, and perhaps names.
  */
 public final class SearchBenchmark {
-  private SearchBenchmark() {}
+  private static final Pattern TRIED = Pattern.compile("with (\\d+ of \\d+ single faults?).* and (\\d+ sequences?)");
+
+ private SearchBenchmark() {}
 
   public static void main(String[] arguments) throws Exception {
     int searches = Integer.parseInt(arguments[0]);
@@ -25,7 +34,8 @@ public final class SearchBenchmark {
             : Planted.all();
     List<Callable<Boolean>> work = new ArrayList<>();
     for (int round = 0; round < Math.max(1, searches); round++) {
-      chosen.forEach(each -> work.add(() -> isRight(each, sound)));
+      int seed = Integer.getInteger("firstSeed", 1) + round;
+ chosen.forEach(each -> work.add(() -> isRight(each, sound, seed)));
     }
     int right = 0;
     for (Future<Boolean> result :
@@ -36,22 +46,22 @@ public final class SearchBenchmark {
     System.exit(right == work.size() ? 0 : 1);
   }
 
-  private static boolean isRight(Planted application, boolean sound) {
+  private static boolean isRight(Planted application, boolean sound, int seed) throws IOException {
     long start = System.nanoTime();
-    try {
-      Optional<String> finding = application.search(sound);
-      String result =
-          finding
-              .map(
-                  text -> sound ? text : text.replaceFirst("(?s).*replay\\(\"([^\"]*)\".*", "`$1`"))
-              .orElse("nothing");
-      System.out.printf(
-          "| %s | %s | %d s |%n",
-          application, result, TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start));
-      return finding.isEmpty() == sound;
-    } catch (Exception | AssertionError broken) {
-      System.out.printf("| %s | no verdict: %s |%n", application, broken);
-      return false;
-    }
+    Path store =
+        Files.createTempDirectory(Files.createDirectories(Path.of("target", "planted")), application.name());
+    PlantedSearch.Result result =
+        PlantedSearch.of(
+            application, sound, store, Map.of("embeddedbroker.search.seed", Integer.toString(seed)));
+    Files.writeString(store.resolve("verdict.txt"), result.text());
+    Matcher tried = TRIED.matcher(result.text());
+    System.out.printf(
+        "| %s | %s | %d s |%n",
+        application,
+        result.passed() && tried.find()
+            ? "nothing after " + tried.group(1) + " and " + tried.group(2)
+            : result.schedule().map(line -> "`" + line + "`").orElse("no verdict: see " + store),
+        TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start));
+    return sound ? result.passed() : result.schedule().isPresent();
   }
 }

@@ -58,7 +58,7 @@ public final class SearchedTest {
         new Search(
             declared.overriddenBy(settings::get),
             test.toString(),
-            new Store(folder.resolve(file)),
+            new Store(settings.get("search.store").map(Path::of).orElse(folder).resolve(file)),
             replayLine,
             Simulator::realNanos);
   }
