@@ -54,7 +54,8 @@ final class HooksHandle implements Hooks {
       Simulator.setSkipping(true);
     }
     loop.change(parts -> parts.behindJournal.clear());
-    applications.scaleTo(1);
+    // Those that outlive the run are left as they are, since the next run may want as many.
+ applications.wanted = 1;
     if (hasUsedAnotherProcess()) {
       // Otherwise each run would be further ahead of a database's clock.
       Simulator.resetDate();

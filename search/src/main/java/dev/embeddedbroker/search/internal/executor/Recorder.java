@@ -92,10 +92,6 @@ final class Recorder {
     return work;
   }
 
-  boolean anyFetched() {
-    return activities.values().stream().anyMatch(activity -> activity.fetches > 0);
-  }
-
   boolean anyCrashed() {
     return events.stream().anyMatch(event -> event.kind() == InstanceEvent.Kind.CRASHED);
   }

@@ -87,9 +87,8 @@ final class Supervisor {
 
   private boolean hasStoppedReading(Instance instance) {
     Activity activity = run.recorder.of(instance);
-    return activity.requests > 0
-        && run.recorder.now() - activity.fetchedAt > LOOK_MILLIS
-        && run.recorder.anyFetched();
+    return activity.fetches + activity.joins > 0 && run.recorder.now() - activity.fetchedAt > LOOK_MILLIS
+        ;
   }
 
   private void keepLooking() {
