@@ -55,7 +55,7 @@ final class HooksHandle implements Hooks {
     }
     loop.change(parts -> parts.behindJournal.clear());
     // Those that outlive the run are left as they are, since the next run may want as many.
- applications.wanted = 1;
+    applications.wanted = 1;
     if (hasUsedAnotherProcess()) {
       // Otherwise each run would be further ahead of a database's clock.
       Simulator.resetDate();

@@ -1,24 +1,23 @@
 package dev.embeddedbroker.compat.search;
 
-import java.util.concurrent.atomic.AtomicReference;
 import dev.embeddedbroker.Broker;
-import org.junit.platform.engine.discovery.DiscoverySelectors;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.platform.engine.TestExecutionResult;
-
 import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.junit.FaultTest;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.reporting.ReportEntry;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
-import org.junit.platform.engine.reporting.ReportEntry;
 
 /** Searches a planted bug or its sound twin as a user's {@code @FaultTest} would. */
 final class PlantedSearch {
@@ -47,12 +46,15 @@ final class PlantedSearch {
             new TestExecutionListener() {
               @Override
               public void reportingEntryPublished(TestIdentifier test, ReportEntry entry) {
-                result.compareAndSet(null, new Result(true, entry.getKeyValuePairs().get("fault-search")));
+                result.compareAndSet(
+                    null, new Result(true, entry.getKeyValuePairs().get("fault-search")));
               }
 
               @Override
               public void executionFinished(TestIdentifier test, TestExecutionResult ended) {
-                ended.getThrowable().ifPresent(thrown -> result.set(new Result(false, thrown.toString())));
+                ended
+                    .getThrowable()
+                    .ifPresent(thrown -> result.set(new Result(false, thrown.toString())));
               }
             });
     return result.get();
@@ -84,7 +86,9 @@ final class PlantedSearch {
     }
 
     @FaultTest
-    @EmbeddedBroker(nodes = 3, topics = {"orders:2", "priced:1", "invoices:1"})
+    @EmbeddedBroker(
+        nodes = 3,
+        topics = {"orders:2", "priced:1", "invoices:1"})
     void onThreeNodes(Broker broker) throws Exception {
       application.test().run(broker, sound);
     }

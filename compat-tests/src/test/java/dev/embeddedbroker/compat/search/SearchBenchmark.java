@@ -1,19 +1,17 @@
 package dev.embeddedbroker.compat.search;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.Map;
-import java.util.regex.Matcher;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
-
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -21,9 +19,10 @@ import java.util.stream.Stream;
  * (0 for the bugs), searches at once, and perhaps names.
  */
 public final class SearchBenchmark {
-  private static final Pattern TRIED = Pattern.compile("with (\\d+ of \\d+ single faults?).* and (\\d+ sequences?)");
+  private static final Pattern TRIED =
+      Pattern.compile("with (\\d+ of \\d+ single faults?).* and (\\d+ sequences?)");
 
- private SearchBenchmark() {}
+  private SearchBenchmark() {}
 
   public static void main(String[] arguments) throws Exception {
     int searches = Integer.parseInt(arguments[0]);
@@ -35,7 +34,7 @@ public final class SearchBenchmark {
     List<Callable<Boolean>> work = new ArrayList<>();
     for (int round = 0; round < Math.max(1, searches); round++) {
       int seed = Integer.getInteger("firstSeed", 1) + round;
- chosen.forEach(each -> work.add(() -> isRight(each, sound, seed)));
+      chosen.forEach(each -> work.add(() -> isRight(each, sound, seed)));
     }
     int right = 0;
     for (Future<Boolean> result :
@@ -49,10 +48,14 @@ public final class SearchBenchmark {
   private static boolean isRight(Planted application, boolean sound, int seed) throws IOException {
     long start = System.nanoTime();
     Path store =
-        Files.createTempDirectory(Files.createDirectories(Path.of("target", "planted")), application.name());
+        Files.createTempDirectory(
+            Files.createDirectories(Path.of("target", "planted")), application.name());
     PlantedSearch.Result result =
         PlantedSearch.of(
-            application, sound, store, Map.of("embeddedbroker.search.seed", Integer.toString(seed)));
+            application,
+            sound,
+            store,
+            Map.of("embeddedbroker.search.seed", Integer.toString(seed)));
     Files.writeString(store.resolve("verdict.txt"), result.text());
     Matcher tried = TRIED.matcher(result.text());
     System.out.printf(

@@ -11,6 +11,8 @@ import java.util.function.Predicate;
 final class GroupFaults {
   // Time for a consumer to take fetched records in hand before it hears of a rebalance.
   private static final long HEAD_START_MILLIS = 20;
+  // A default heartbeat comes within this time. Some clients send none while they wait for a step.
+  private static final long HEARTBEAT_MILLIS = 6000;
   private static final long RIVAL_STAYS_MILLIS = 150;
 
   private final RunState run;
@@ -71,7 +73,7 @@ final class GroupFaults {
           () ->
               activity.newsOfRebalances > news
                   || target.groups(run.controls()).stream().anyMatch(Controls.GroupView::isStable),
-          run.recoveryMillis());
+          HEARTBEAT_MILLIS);
     }
     scripts.run(target.goOn());
   }
@@ -84,7 +86,7 @@ final class GroupFaults {
                 && exchange.instance() == target.instance()
                 && caught.add(exchange);
     run.filters.add(filter);
-    scripts.until(() -> !caught.isEmpty() || activity.joins > joins, run.recoveryMillis());
+    scripts.until(() -> !caught.isEmpty() || activity.joins > joins, HEARTBEAT_MILLIS);
     scripts.run(target.goOn());
     scripts.pause(HEAD_START_MILLIS);
     scripts.run(

@@ -87,8 +87,8 @@ final class Supervisor {
 
   private boolean hasStoppedReading(Instance instance) {
     Activity activity = run.recorder.of(instance);
-    return activity.fetches + activity.joins > 0 && run.recorder.now() - activity.fetchedAt > LOOK_MILLIS
-        ;
+    return activity.fetches + activity.joins > 0
+        && run.recorder.now() - activity.fetchedAt > LOOK_MILLIS;
   }
 
   private void keepLooking() {

@@ -88,7 +88,9 @@ public final class Course {
     // Once all has been tried, the next search begins anew.
     boolean exhausted = verdict != null && verdict.kind() == Verdict.Kind.EXHAUSTED;
     Set<Schedule> tried = new LinkedHashSet<>(memory.tried());
-    attempts.stream().filter(attempt -> attempt.result() != Attempt.Result.FAILED).forEach(attempt -> tried.add(attempt.schedule()));
+    attempts.stream()
+        .filter(attempt -> attempt.result() != Attempt.Result.FAILED)
+        .forEach(attempt -> tried.add(attempt.schedule()));
     return new Memory(learnt.failing(), learnt.order(), exhausted ? Set.of() : tried);
   }
 
