@@ -78,6 +78,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>5.17.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>dev.embeddedbroker</groupId>
       <artifactId>schema-registry</artifactId>
       <version>${project.version}</version>

@@ -184,6 +184,13 @@ final class SpringTestExtension extends BrokerCallbacks
     if (!isOneTest(context)) {
       shared.awaitReady();
     } else {
+      // Before the fixtures, which are for the instance to read. A real target skips the search.
+      if (FaultTestExtension.annotationOf(context).isPresent()
+          && Stores.settings(context).isEmbedded()) {
+        AutoCloseable searched = JupiterContexts.startInstances(context);
+        Stores.lease(context.getParent().orElseThrow(), shared)
+            .get(AutoCloseable.class, () -> searched);
+      }
       SharedBroker.Turn turn =
           shared.beginTest(new Tenant(context.getUniqueId()), Stores.reports(context));
       Stores.endWith(context, keepsRecords ? turn::endAndKeepRecords : turn::endAndReset);

@@ -63,6 +63,12 @@ record Run(EngineExecutionResults results, List<Broker> brokers) {
     return this;
   }
 
+  /** For a search, which chooses how many runs to make. */
+  void noneFailed() {
+    assertThat(outcomes(TestExecutionResult.Status.FAILED)).isEmpty();
+    assertThat(results.testEvents().succeeded().count()).isPositive();
+  }
+
   /** Also checks that each of them has let go of its port and thread. */
   void usedBrokers(int count) {
     assertThat(Set.copyOf(brokers)).hasSize(count);

@@ -1,11 +1,11 @@
 package dev.embeddedbroker.junit.internal.spring;
 
-import dev.embeddedbroker.internal.wait.Idle;
-import dev.embeddedbroker.junit.internal.spring.work.ContextWork;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
 import java.io.UncheckedIOException;
 import java.lang.annotation.Annotation;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
@@ -14,7 +14,9 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.test.context.ContextCustomizer;
+import org.springframework.test.context.ContextLoadException;
 import org.springframework.test.context.MergedContextConfiguration;
+import org.springframework.test.context.SmartContextLoader;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -25,6 +27,29 @@ public record BrokerCustomizer(Annotation annotation) implements ContextCustomiz
   private static final String OWNER_BEAN = SharedBroker.class.getName();
   private static final String EMBEDDED_KAFKA =
       "org.springframework.kafka.test.context.EmbeddedKafka";
+
+  /** A loader passes nothing to its customizers, but it calls them on its own thread. */
+  private static final ThreadLocal<Another> ANOTHER = new ThreadLocal<>();
+
+  private record Another(SharedBroker owner, Consumer<ConfigurableApplicationContext> prepare) {}
+
+  /** Loads a context that Spring does not cache, on the broker of one that it does. */
+  public static ConfigurableApplicationContext loadAnother(
+      MergedContextConfiguration configuration,
+      SharedBroker owner,
+      Consumer<ConfigurableApplicationContext> prepare) {
+    ANOTHER.set(new Another(owner, prepare));
+    try {
+      return (ConfigurableApplicationContext)
+          ((SmartContextLoader) Objects.requireNonNull(configuration.getContextLoader()))
+              .loadContext(configuration);
+    } catch (Exception e) {
+      Throwable cause = e instanceof ContextLoadException ? e.getCause() : e;
+      throw cause instanceof RuntimeException own ? own : new IllegalStateException(cause);
+    } finally {
+      ANOTHER.remove();
+    }
+  }
 
   @Override
   public void customizeContext(
@@ -71,13 +96,16 @@ public record BrokerCustomizer(Annotation annotation) implements ContextCustomiz
       MergedContextConfiguration configuration,
       Declaration declaration) {
     ApplicationContext parent = configuration.getParentApplicationContext();
+    Another another = ANOTHER.get();
     SharedBroker owner;
     try {
       // Each level of a @ContextHierarchy comes here, and they are one application.
       owner =
           parent != null && parent.containsBean(OWNER_BEAN)
               ? parent.getBean(SharedBroker.class)
-              : start(context, configuration.getTestClass(), declaration);
+              : another != null
+                  ? addBeans(context, another.owner, declaration)
+                  : start(context, configuration.getTestClass(), declaration);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "@EmbeddedBroker on "
@@ -86,24 +114,15 @@ public record BrokerCustomizer(Annotation annotation) implements ContextCustomiz
               + e.getMessage(),
           e);
     }
-    ConfigurableListableBeanFactory beans = context.getBeanFactory();
-    Idle idle = ((Idle.Owner) owner.broker()).idle();
-    ContextWork work = new ContextWork(beans, idle, configuration.getTestClass());
-    if (has("org.springframework.kafka.core.KafkaTemplate")) {
-      beans.addBeanPostProcessor(new SpringKafkaWatcher(owner.producers()));
-      ListenerContainers listeners = new ListenerContainers(beans, owner.broker(), work);
-      beans.registerSingleton(ListenerContainers.class.getName(), listeners);
-      owner.add(listeners);
-      if (has("org.apache.kafka.streams.KafkaStreams")) {
-        StreamsApplications streams = new StreamsApplications(owner.broker(), context);
-        beans.addBeanPostProcessor(streams);
-        beans.registerSingleton(StreamsApplications.class.getName(), streams.lifecycle());
-        owner.add(streams);
+    ContextParts parts = new ContextParts(context, configuration, owner.broker());
+    if (another == null) {
+      parts.joinTheTestsOf(owner);
+      if (hasSpringKafka()) {
+        context.getBeanFactory().addBeanPostProcessor(new SpringKafkaWatcher(owner.producers()));
       }
+    } else {
+      another.prepare.accept(context);
     }
-    beans.addBeanPostProcessor(work);
-    owner.add(work);
-    idle.alsoAwait(work);
     addProperties(context, owner, declaration);
   }
 
@@ -141,6 +160,14 @@ public record BrokerCustomizer(Annotation annotation) implements ContextCustomiz
               freePorts.run();
               owner.close();
             });
+    return addBeans(context, owner, declaration);
+  }
+
+  private static SharedBroker addBeans(
+      ConfigurableApplicationContext context, SharedBroker owner, Declaration declaration) {
+    Declaration resolved =
+        declaration.resolvedBy(context.getEnvironment()::resolveRequiredPlaceholders);
+    ConfigurableListableBeanFactory beans = context.getBeanFactory();
     beans.registerSingleton(OWNER_BEAN, owner);
     beans.registerSingleton("embeddedBroker", owner.broker());
     if (has("org.springframework.kafka.test.EmbeddedKafkaBroker")
@@ -150,7 +177,11 @@ public record BrokerCustomizer(Annotation annotation) implements ContextCustomiz
     return owner;
   }
 
-  private static boolean has(String className) {
+  public static boolean hasSpringKafka() {
+    return has("org.springframework.kafka.core.KafkaTemplate");
+  }
+
+  static boolean has(String className) {
     return ClassUtils.isPresent(className, BrokerCustomizer.class.getClassLoader());
   }
 }

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.junit.internal.spring;
 
+import dev.embeddedbroker.junit.internal.spring.search.SearchedContext;
 import java.lang.reflect.Method;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -20,6 +21,14 @@ public final class JupiterContexts {
     return SpringExtension.getApplicationContext(context)
         .getEnvironment()
         .resolveRequiredPlaceholders(text);
+  }
+
+  /** Hands the application over to instances, unless an earlier run has. Returns what ends them. */
+  public static AutoCloseable startInstances(ExtensionContext run) {
+    SearchedContext searched =
+        SearchedContext.of(SpringExtension.getApplicationContext(run), run.getRequiredTestClass());
+    run.getTestInstances().ifPresent(all -> all.getAllInstances().forEach(searched::injectInto));
+    return searched;
   }
 
   public static boolean autowires(Method method) {

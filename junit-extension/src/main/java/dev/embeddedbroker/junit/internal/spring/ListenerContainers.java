@@ -30,6 +30,7 @@ final class ListenerContainers extends FirstToStart
     implements ApplicationListener<ConsumerStartingEvent>, SharedBroker.Steps {
   private final ListableBeanFactory beans;
   private final Broker broker;
+  private final String address;
   private final ContextWork work;
   private final ListenerPositions positions;
   private final Set<MessageListenerContainer> announced = ConcurrentHashMap.newKeySet();
@@ -37,6 +38,8 @@ final class ListenerContainers extends FirstToStart
   ListenerContainers(ListableBeanFactory beans, Broker broker, ContextWork work) {
     this.beans = beans;
     this.broker = broker;
+    // Each instance of a searched application has its own.
+    this.address = broker.bootstrapServers();
     this.work = work;
     this.positions = new ListenerPositions(broker);
   }
@@ -72,8 +75,17 @@ final class ListenerContainers extends FirstToStart
                         ? several.getContainers().stream()
                         : Stream.of(each))
             .distinct()
-            .filter(each -> each.isRunning() && usesTheBroker(configOf(each), broker))
+            .filter(each -> each.isRunning() && uses(address, configOf(each)))
             .toList());
+  }
+
+  /** An error can stop or pause a container, and a test can too. */
+  boolean anyHasStopped() {
+    return all()
+        .anyMatch(
+            each ->
+                each.isAutoStartup()
+                    && (!each.isRunning() || !each.isInExpectedState() || each.isPauseRequested()));
   }
 
   private Stream<MessageListenerContainer> all() {
@@ -90,7 +102,7 @@ final class ListenerContainers extends FirstToStart
 
   private void shortenTimers(MessageListenerContainer container) {
     Map<Object, Object> own = configOf(container);
-    if (!usesTheBroker(own, broker)) {
+    if (!uses(address, own)) {
       return;
     }
     Map<String, String> timers =
@@ -108,9 +120,8 @@ final class ListenerContainers extends FirstToStart
     container.getContainerProperties().setKafkaConsumerProperties(properties);
   }
 
-  static boolean usesTheBroker(Map<Object, Object> config, Broker broker) {
-    return String.valueOf(config.get("bootstrap.servers"))
-        .contains(broker.bootstrapServers().split(",")[0]);
+  static boolean uses(String address, Map<Object, Object> config) {
+    return String.valueOf(config.get("bootstrap.servers")).contains(address.split(",")[0]);
   }
 
   private static Map<Object, Object> configOf(MessageListenerContainer container) {

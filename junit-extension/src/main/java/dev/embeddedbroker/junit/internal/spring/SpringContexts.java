@@ -23,7 +23,7 @@ public final class SpringContexts {
   }
 
   /** Closes the class's application context, as {@code @DirtiesContext} would. */
-  static void evict(Class<?> testClass) {
+  public static void evict(Class<?> testClass) {
     new TestContextManager(testClass)
         .getTestContext()
         .markApplicationContextDirty(HierarchyMode.EXHAUSTIVE);

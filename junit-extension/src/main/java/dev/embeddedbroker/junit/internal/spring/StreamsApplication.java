@@ -22,6 +22,7 @@ final class StreamsApplication implements StreamsBuilderFactoryBean.Listener {
   private static final String THREAD = "-StreamThread-";
 
   private final Broker broker;
+  private final String address;
   private final StreamsBuilderFactoryBean factory;
   private volatile @Nullable KafkaStreams latest;
   private volatile List<String> clientIdPrefixes = List.of();
@@ -30,12 +31,13 @@ final class StreamsApplication implements StreamsBuilderFactoryBean.Listener {
 
   StreamsApplication(Broker broker, StreamsBuilderFactoryBean factory) {
     this.broker = broker;
+    this.address = broker.bootstrapServers();
     this.factory = factory;
   }
 
   @Override
   public void streamsAdded(String beanName, KafkaStreams streams) {
-    if (!ListenerContainers.usesTheBroker(config(), broker)) {
+    if (!ListenerContainers.uses(address, config())) {
       return;
     }
     latest = streams;
@@ -67,6 +69,11 @@ final class StreamsApplication implements StreamsBuilderFactoryBean.Listener {
         group.awaitStable(group.members().size());
       }
     }
+  }
+
+  boolean hasStopped() {
+    KafkaStreams streams = latest;
+    return streams != null && !streams.state().isRunningOrRebalancing();
   }
 
   /** Whether it has stores, and has read or logged anything since they were last empty. */

@@ -51,10 +51,18 @@ final class StreamsApplications implements BeanPostProcessor, SharedBroker.Steps
     return new FirstToStart() {
       @Override
       void beforeOthersStart() {
-        applications.forEach(StreamsApplication::removeStoppedMembers);
+        removeStoppedMembers();
         forgetStoppedInstances();
       }
     };
+  }
+
+  void removeStoppedMembers() {
+    applications.forEach(StreamsApplication::removeStoppedMembers);
+  }
+
+  boolean anyHasStopped() {
+    return applications.stream().anyMatch(StreamsApplication::hasStopped);
   }
 
   @Override

@@ -41,6 +41,11 @@ public final class SharedBroker {
 
     /** Takes what resets the broker again, for a step that makes the application write. */
     default void afterReset(Runnable reset) {}
+
+    /** The reset has failed. Returns true if this step has ended the work, so that none leaks. */
+    default boolean dropsUnfinishedWork() {
+      return false;
+    }
   }
 
   /**
@@ -153,6 +158,11 @@ public final class SharedBroker {
   private void reset() {
     fixturesLoaded = false;
     try {
+      reset(broker, target);
+    } catch (AssertionError unfinished) {
+      if (steps.stream().noneMatch(Steps::dropsUnfinishedWork)) {
+        throw unfinished;
+      }
       reset(broker, target);
     } finally {
       steps.forEach(step -> step.afterReset(() -> reset(broker, target)));

@@ -42,11 +42,11 @@ final class Inventory {
   private final List<Runnable> searches = new CopyOnWriteArrayList<>();
   private final Set<Object> seen =
       Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
-  private final String ownPackage;
+  private final OwnCode own;
 
   /** A library's beans are left alone: the threads in their fields are their own affair. */
   Inventory(Class<?> testClass) {
-    ownPackage = testClass.getPackageName().replaceFirst("^([^.]+\\.[^.]+)\\..*", "$1");
+    own = new OwnCode(testClass);
   }
 
   void addBean(String name, Object bean) {
@@ -55,7 +55,7 @@ final class Inventory {
       schedules.add(holder);
     } else if (bean instanceof AsyncAnnotationBeanPostProcessor async) {
       searches.add(() -> add("of @Async", defaultExecutorOf(async)));
-    } else if (isOwn(bean.getClass())) {
+    } else if (own.has(bean.getClass())) {
       searches.add(() -> addFieldsOf(bean));
     }
   }
@@ -134,12 +134,7 @@ final class Inventory {
           }
         },
         field ->
-            Executor.class.isAssignableFrom(field.getType()) && isOwn(field.getDeclaringClass()));
-  }
-
-  private boolean isOwn(Class<?> type) {
-    return type.getPackageName().equals(ownPackage)
-        || type.getPackageName().startsWith(ownPackage + ".");
+            Executor.class.isAssignableFrom(field.getType()) && own.has(field.getDeclaringClass()));
   }
 
   private static @Nullable Object defaultExecutorOf(AsyncAnnotationBeanPostProcessor async) {
