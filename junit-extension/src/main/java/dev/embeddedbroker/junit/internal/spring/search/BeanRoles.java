@@ -65,7 +65,7 @@ final class BeanRoles {
       if (hasMockito && Spies.isSpy(bean)) {
         spies.put(name, bean);
       } else if ((hasMockito && Spies.isMock(bean))
-          || isOverridden(name)
+          || overrides(beans, "handlerToBeanNameMap").containsValue(name)
           || isOutside(product.getClass())
           || isTestDouble(name, bean)) {
         lasting.put(name, product);
@@ -73,6 +73,11 @@ final class BeanRoles {
         own.put(name, bean);
       }
     }
+  }
+
+  /** Spring would put a new spy in the place of the one that reports to the test's. */
+  void leaveSpiesToUs(ConfigurableListableBeanFactory instance) {
+    overrides(instance, "wrappingBeanOverrideHandlers").keySet().removeAll(spies.keySet());
   }
 
   static Class<?> classOf(Object bean) {
@@ -92,11 +97,11 @@ final class BeanRoles {
             .anyMatch(name -> ClassUtils.resolveClassName(name, loader).isAssignableFrom(type));
   }
 
-  private boolean isOverridden(String name) {
+  private static Map<?, ?> overrides(ConfigurableListableBeanFactory beans, String field) {
     return beans.containsSingleton(OVERRIDES)
-        && ReflectionTestUtils.getField(beans.getBean(OVERRIDES), "handlerToBeanNameMap")
-            instanceof Map<?, ?> names
-        && names.containsValue(name);
+            && ReflectionTestUtils.getField(beans.getBean(OVERRIDES), field) instanceof Map<?, ?> map
+        ? map
+        : new LinkedHashMap<>();
   }
 
   /** A class of the test's, or a collection, that a test configuration adds: a fake or a probe. */

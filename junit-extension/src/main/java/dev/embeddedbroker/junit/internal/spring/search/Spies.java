@@ -19,7 +19,6 @@ record Spies(Map<String, Object> ofTest) implements BeanPostProcessor {
     return Mockito.mockingDetails(bean).isSpy();
   }
 
-  /** It comes before Spring's own, which leaves a bean alone that is a spy already. */
   @Override
   public Object postProcessAfterInitialization(Object bean, String name) {
     Object known = ofTest.get(name);

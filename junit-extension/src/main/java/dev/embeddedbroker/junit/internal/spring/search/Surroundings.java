@@ -70,6 +70,7 @@ final class Surroundings {
     BeanFactoryPostProcessor last =
         same -> {
           share((DefaultListableBeanFactory) beans);
+          roles.leaveSpiesToUs(beans);
           leaveOutOfShutdown(instance);
         };
     beans.registerSingleton(Surroundings.class.getName(), last);
