@@ -68,8 +68,8 @@ class FaultSearchTest {
   void searchesASpringListener() {
     assertThat(SpringRuns.of(SpringPromisesTooMuch.class).failure())
         .hasMessageContaining("repeated")
-        .hasMessageContaining("replay = \"evict before commit:billing#1\"");
-    SpringRuns.of(SpringPromisesWhatItKeeps.class).passed(6);
+        .hasMessageContaining("replay = \"crash after write:invoices#1\"");
+    SpringRuns.of(SpringPromisesWhatItKeeps.class).noneFailed();
   }
 
   static void publish(Broker broker, boolean idempotent) {

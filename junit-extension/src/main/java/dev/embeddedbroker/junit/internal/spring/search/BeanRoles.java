@@ -99,7 +99,8 @@ final class BeanRoles {
 
   private static Map<?, ?> overrides(ConfigurableListableBeanFactory beans, String field) {
     return beans.containsSingleton(OVERRIDES)
-            && ReflectionTestUtils.getField(beans.getBean(OVERRIDES), field) instanceof Map<?, ?> map
+            && ReflectionTestUtils.getField(beans.getBean(OVERRIDES), field)
+                instanceof Map<?, ?> map
         ? map
         : new LinkedHashMap<>();
   }

@@ -89,7 +89,8 @@ final class Surroundings {
       if (name.matches(
           "spring\\.datasource-org\\.springframework\\.boot\\..*DataSourceProperties")) {
         Object source = Objects.requireNonNull(beans.getSingleton(name));
-        if (ReflectionTestUtils.invokeGetterMethod(source, "url") instanceof String url) {
+        if (ReflectionTestUtils.invokeGetterMethod(source, "url") instanceof String url
+            && !url.isBlank()) {
           properties.put("spring.datasource.url", url);
         } else if (ReflectionTestUtils.invokeMethod(source, "determineDatabaseName")
             instanceof String database) {

@@ -1,0 +1,85 @@
+package com.example;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.Mockito.atLeastOnce;
+import static org.mockito.Mockito.verify;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.junit.EmbeddedBroker;
+import dev.embeddedbroker.junit.FaultTest;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.BeforeEach;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.boot.test.context.TestConfiguration;
+import org.springframework.boot.webmvc.test.autoconfigure.AutoConfigureMockMvc;
+import org.springframework.context.annotation.Bean;
+import org.springframework.kafka.annotation.KafkaListener;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
+import org.springframework.test.web.servlet.MockMvc;
+
+/** What a test keeps across a crash: its mocks, its probes, and a schema that Hibernate made. */
+@SpringBootTest(
+    properties = {
+      "spring.datasource.url=",
+      "spring.jpa.hibernate.ddl-auto=create-drop",
+      "spring.jpa.defer-datasource-initialization=true"
+    })
+@AutoConfigureMockMvc
+@EmbeddedBroker(topics = {"orders", "order-events", "orders-dlt"})
+class RestartTest {
+  @MockitoBean Payments payments;
+  @Autowired Orders orders;
+  @Autowired MockMvc api;
+  @Autowired Probe probe;
+
+  @BeforeEach
+  void startWithAnOldOrder() {
+    orders.deleteAll();
+    orders.save(new Order("old", 300));
+    probe.events.clear();
+  }
+
+  @FaultTest(replay = "crash after write:orders#1", runs = 1)
+  void afterACrash(Broker broker) throws Exception {
+    placesAnOrder(broker);
+  }
+
+  @FaultTest(replay = "restart after write:orders#1", runs = 1)
+  void afterADeployment(Broker broker) throws Exception {
+    placesAnOrder(broker);
+  }
+
+  private void placesAnOrder(Broker broker) throws Exception {
+    api.perform(post("/orders?reference=A&item=tea")).andExpect(status().isAccepted());
+
+    broker.awaitIdle();
+
+    assertThat(orders.findAll())
+        .map(order -> order.reference)
+        .containsExactlyInAnyOrder("old", "A");
+    assertThat(probe.events).containsOnly("A");
+    verify(payments, atLeastOnce()).charge("A", 250);
+  }
+
+  static class Probe {
+    final List<String> events = new CopyOnWriteArrayList<>();
+
+    @KafkaListener(topics = "order-events", groupId = "probe")
+    void hear(ConsumerRecord<String, String> event) {
+      events.add(event.key());
+    }
+  }
+
+  @TestConfiguration
+  static class Probing {
+    @Bean
+    Probe probe() {
+      return new Probe();
+    }
+  }
+}
