@@ -20,6 +20,7 @@ final class OutsideCalls implements Calls.Observer {
 
   private static final class Nesting {
     int depth;
+    int depthOfOutermost;
     Ending ending = Ending.NOTHING;
   }
 
@@ -33,9 +34,12 @@ final class OutsideCalls implements Calls.Observer {
   public @Nullable Object begins(String call, Object target, @Nullable Object[] arguments)
       throws Exception {
     Nesting calls = nesting.get();
-    if (calls.depth++ > 0) {
+    calls.depth++;
+    // Hibernate and MyBatis have methods that only look like JDBC's, and which call the real ones.
+    if (calls.depthOfOutermost > 0 || !(call.startsWith("http.") || SqlSteps.isJdbc(target))) {
       return null;
     }
+    calls.depthOfOutermost = calls.depth;
     boolean goesAhead = false;
     try {
       // Where time is real, only an instance's calls matter.
@@ -53,14 +57,16 @@ final class OutsideCalls implements Calls.Observer {
       }
       throw refused;
     } finally {
-      calls.depth -= goesAhead ? 0 : 1;
+      if (!goesAhead) {
+        end(calls);
+      }
     }
   }
 
   @Override
   public @Nullable Object returns(@Nullable Object result) throws Exception {
     Nesting calls = nesting.get();
-    Object given = calls.depth == 1 ? calls.ending.returned(result) : result;
+    Object given = calls.depth == calls.depthOfOutermost ? calls.ending.returned(result) : result;
     end(calls);
     return given;
   }
@@ -71,7 +77,8 @@ final class OutsideCalls implements Calls.Observer {
   }
 
   private static void end(Nesting calls) {
-    if (--calls.depth == 0) {
+    if (calls.depth-- == calls.depthOfOutermost) {
+      calls.depthOfOutermost = 0;
       calls.ending = Ending.NOTHING;
     }
   }

@@ -35,6 +35,13 @@ final class SqlSteps {
 
   private SqlSteps() {}
 
+  static boolean isJdbc(Object target) {
+    return target instanceof Statement
+        || target instanceof Connection
+        || target instanceof DataSource
+        || target instanceof Driver;
+  }
+
   static OutsideCalls.Ending begin(String method, Object target, @Nullable Object[] arguments)
       throws SQLException {
     Object first = arguments.length == 0 ? null : arguments[0];
