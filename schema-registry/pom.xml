@@ -76,16 +76,10 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>com.networknt</groupId>
-      <artifactId>json-schema-validator</artifactId>
-      <version>2.0.8</version>
+      <groupId>com.google.api.grpc</groupId>
+      <artifactId>proto-google-common-protos</artifactId>
+      <version>2.85.0</version>
       <optional>true</optional>
-      <exclusions>
-        <exclusion>
-          <groupId>com.fasterxml.jackson.dataformat</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 
@@ -119,7 +113,6 @@
                     <exclude>module-info.class</exclude>
                     <exclude>**/*.proto</exclude>
                     <exclude>**/*.kotlin_builtins</exclude>
-                    <exclude>jsv-messages_*</exclude>
                     <exclude>*.txt</exclude>
                     <exclude>*.csv</exclude>
                   </excludes>
@@ -162,24 +155,8 @@
                   <shadedPattern>${shaded}.kotlin</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>com.networknt</pattern>
-                  <shadedPattern>${shaded}.networknt</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.ethlo</pattern>
-                  <shadedPattern>${shaded}.ethlo</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>jsv-messages</pattern>
-                  <shadedPattern>${shaded}.jsv-messages</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>draft</pattern>
-                  <shadedPattern>${shaded}.draft</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>ucd</pattern>
-                  <shadedPattern>${shaded}.ucd</shadedPattern>
+                  <pattern>com.google.type</pattern>
+                  <shadedPattern>${shaded}.googletype</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.slf4j.LoggerFactory</pattern>

@@ -50,6 +50,37 @@ class CheckpointTest {
   }
 
   @Test
+  void referenceOfACachedIdKeepsItsMeaning() {
+    String order =
+        Rest.with(
+            Rest.body("AVRO", "['Money']"),
+            "'references':[{'name':'Money','subject':'money','version':1}]");
+    Runnable endTest = registry.checkpoint();
+    for (int size = 1; size <= 2; size++) {
+      endTest.run();
+      rest.post("/subjects/money/versions", Rest.body("AVRO", "{'type':'fixed','name':'Money','size':" + size + "}"));
+      assertThat(rest.post("/subjects/order/versions", order)).contains("'id':" + 2 * size);
+    }
+
+    for (int size = 1; size <= 2; size++) {
+      String number = rest.get("/schemas/ids/" + 2 * size).replaceFirst(".*'money','version':(\\d+).*", "$1");
+      // A client may have cached version 1 of the subject in either test.
+      assertThat(number).isNotEqualTo("1");
+      assertThat(rest.get("/subjects/money/versions/" + number + "?deleted=true")).contains("'size':" + size);
+    }
+  }
+
+  @Test
+  void deserializerLearnsTheVersionOfACachedSchema() {
+    Runnable endTest = registry.checkpoint();
+    rest.post("/subjects/a/versions", TEXT);
+    endTest.run();
+
+    assertThat(rest.post("/subjects/a", TEXT)).contains("40401");
+    assertThat(rest.post("/subjects/a?deleted=true", TEXT)).contains("'version':1");
+  }
+
+  @Test
   void whatCameBeforeTheTestComesBack() {
     rest.post("/subjects/a/versions", TEXT);
     Runnable endTest = registry.checkpoint();

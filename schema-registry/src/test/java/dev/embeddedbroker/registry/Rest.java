@@ -22,6 +22,11 @@ record Rest(String url) {
         .toString();
   }
 
+  /** Adds fields to a body. */
+  static String with(String body, String fields) {
+    return "{" + fields.replace('\'', '"') + "," + body.substring(1);
+  }
+
   String get(String path) {
     return call("GET", path, "");
   }

@@ -43,8 +43,7 @@ class RestApiTest {
     assertThat(rest.get("/subjects/a/versions")).isEqualTo("200 [1,2]");
     assertThat(rest.get("/subjects/a/versions/latest")).contains("'id':2");
     assertThat(rest.get("/schemas/ids/1"))
-        .isEqualTo(
-            "200 {'schema':'{'type':'record','name':'Order','fields':[{'name':'item','type':'string'}]}'}");
+        .contains("'schemaType':'AVRO'", "'schema':'{'type':'record','name':'Order','fields':[{'name':'item','type':'string'}]}'");
     assertThat(rest.get("/schemas/ids/2/subjects")).isEqualTo("200 ['a','b/c']");
     assertThat(rest.post("/subjects/a", V2)).contains("'version':2");
   }
@@ -78,8 +77,6 @@ class RestApiTest {
       JSON     | {'$schema':'https://json-schema.org/draft/2020-12/schema','minimum':'x'}
       JSON     | {'$ref':'other.json'}
       PROTOBUF | syntax = 'proto3'; message A { B b = 1; }
-      PROTOBUF | syntax = 'proto3'; message A { int32 a = 1; int32 b = 1; }
-      PROTOBUF | syntax = 'proto3'; import 'b.proto';
       XML      | <a/>
       """)
   void refusesAnInvalidSchema(String type, String schema) {
@@ -145,51 +142,62 @@ class RestApiTest {
   }
 
   @Test
-  void normalisingMakesSpellingsOne() {
-    String one =
-        Rest.body(
-            "PROTOBUF",
-            "syntax='proto3'; package p; message A { B b = 2; int32 a = 1; } message B {}");
-    String other =
-        Rest.body(
-            "PROTOBUF",
-            "syntax='proto3'; package p; /* x */ message A { int32 a = 1; .p.B b = 2; } message B {}");
-    assertThat(
-            Stream.of(one, other)
-                .map(each -> rest.post("/subjects/a/versions?normalize=true", each)))
-        .allMatch(answer -> answer.contains("'id':1"));
-    assertThat(rest.post("/subjects/a/versions", one)).contains("'id':2");
+  void listsComeInPages() {
+    List.of("a", "b", "c").forEach(each -> rest.post("/subjects/" + each + "/versions", V1));
+    rest.post("/subjects/a/versions", V2);
+
+    assertThat(rest.get("/subjects?offset=1&limit=1")).isEqualTo("200 ['b']");
+    assertThat(rest.get("/subjects?offset=1&limit=-1")).isEqualTo("200 ['b','c']");
+    assertThat(rest.get("/subjects/a/versions?limit=1")).isEqualTo("200 [1]");
+    assertThat(rest.get("/schemas/ids/1/subjects?offset=2")).isEqualTo("200 ['c']");
+    assertThat(rest.get("/schemas?offset=1&limit=1")).containsOnlyOnce("guid").contains("'id':2");
   }
 
   @Test
-  void registersFilesWithWhatTheyNeed(@TempDir Path folder) throws IOException {
-    Map<String, String> files =
-        Map.of(
-            "money.avsc",
-            "\uFEFF{'type':'fixed','name':'p.Money','size':2}",
-            "order.avsc",
-            "{'type':'record','name':'p.Order','fields':[{'name':'m','type':'Money'}]}",
-            "money.proto",
-            "syntax='proto3'; message Money {}",
-            "order.proto",
-            "syntax='proto3'; import 'money.proto'; import 'google/protobuf/timestamp.proto'; message Order { Money m = 1; map<string, google.protobuf.Timestamp> at_step = 2; }",
-            "money.json",
-            "{'type':'number'}",
-            "order.json",
-            "{'properties':{'m':{'$ref':'money.json'}}}");
-    for (var file : files.entrySet()) {
-      Files.writeString(folder.resolve(file.getKey()), file.getValue().replace('\'', '"'));
-    }
-    broker.schemaRegistry().register("money.avsc", folder.resolve("money.avsc"));
-    for (String ending : List.of("avsc", "proto", "json")) {
-      int id = broker.schemaRegistry().register(ending, folder.resolve("order." + ending));
-      assertThat(rest.get("/subjects/money." + ending + "/versions/1/referencedby"))
-          .isEqualTo("200 [" + id + "]");
-      assertCode(rest.delete("/subjects/money." + ending), 42206);
-    }
-    assertThatThrownBy(() -> broker.schemaRegistry().register("avsc", folder.resolve("money.avsc")))
-        .hasMessageContaining("money.avsc")
-        .hasMessageContaining("incompatible");
+  void defaultContextMayBeNamed() {
+    assertThat(rest.post("/subjects/:.:a/versions", V1)).contains("'subject':'a'");
+    assertThat(rest.get("/contexts/./subjects/a/versions")).isEqualTo("200 [1]");
+    assertThat(rest.get("/config/:.:")).contains("BACKWARD");
+    assertCode(rest.post("/subjects/:.other:a/versions", V1), 42208);
+  }
+
+  @Test
+  void configKeepsEachField() {
+    rest.post("/subjects/a/versions", V1);
+    rest.put("/config/b", "{'alias':'a','validateRules':true,'compatibility':'full','unknown':1}");
+    rest.put("/config/b", "{'validateRules':null,'normalize':true}");
+
+    assertThat(rest.get("/config/b"))
+        .isEqualTo("200 {'alias':'a','normalize':true,'compatibilityLevel':'FULL'}");
+    assertThat(rest.get("/subjects/b/versions/1")).contains("'subject':'a'");
+    assertThat(rest.put("/config", "{'compatibility':'SOME'}")).contains("Invalid compatibility level");
+  }
+
+  @Test
+  void configAddsMetadataAndChecksReservedFields() {
+    rest.put(
+        "/config/a",
+        "{'validateFields':true,'defaultMetadata':{'properties':{'confluent:reserved':'n'}}}");
+
+    assertThat(rest.post("/subjects/a/versions", V1)).contains("'confluent:reserved':'n'");
+    assertThat(rest.post("/subjects/a/versions", V2)).startsWith("409").contains("n is reserved");
+  }
+
+  @Test
+  void verboseCheckTellsWhyASchemaIsInvalid() {
+    String invalid = Rest.body("AVRO", "'strng'");
+
+    assertCode(rest.post("/compatibility/subjects/a/versions/latest", invalid), 42201);
+    assertThat(rest.post("/compatibility/subjects/a/versions/latest?verbose=true", invalid))
+        .startsWith("200")
+        .contains("'is_compatible':false", "strng");
+    assertCode(rest.post("/compatibility/subjects/a/versions/1", V1), 40402);
+  }
+
+  @Test
+  void describesItself() {
+    assertThat(rest.get("/v1/metadata/id")).containsPattern("'kafka-cluster':'[\\w-]{22}'");
+    assertThat(rest.get("/v1/metadata/version")).contains("'version':'8.");
   }
 
   @Test

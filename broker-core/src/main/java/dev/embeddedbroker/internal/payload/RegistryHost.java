@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a broker needs of the module {@code schema-registry}. */
@@ -17,6 +18,9 @@ public interface RegistryHost extends SchemaRegistry, AutoCloseable {
 
   /** The text of a key or value in the registry's wire format, if a known schema decodes it. */
   Optional<String> decode(ByteBuffer bytes);
+
+  /** Tells the registry where to ask for the id of its Kafka cluster. */
+  void setClusterId(Supplier<String> source);
 
   /** Describes each fault that never hit, and forgets it. */
   List<String> takeMissedFaults();

@@ -90,6 +90,9 @@ final class RunningBroker implements Broker, Idle.Owner, Hookable {
     }
     loop.start();
     verification = new Verification(loop, registry);
+    if (registry != null) {
+      registry.setClusterId(() -> loop.call(parts -> parts.domain.cluster().id()));
+    }
   }
 
   @Override

@@ -26,14 +26,14 @@ class RegistryJarTest {
 
     assertThat(register("a.json", start + "\"pattern\": \"^a\"}")).isOne();
     assertThatThrownBy(() -> register("b.json", start + "\"required\": 1}"))
-        .hasMessageContaining("array expected");
+        .hasMessageContaining("an array of names");
   }
 
   @Test
   void checksProtobuf() throws IOException {
     String start = "syntax = \"proto3\"; import \"google/protobuf/timestamp.proto\"; message A { ";
 
-    assertThat(register("a.proto", start + "google.protobuf.Timestamp at = 1; }")).isOne();
+    assertThat(register("a.proto", start + "google.protobuf.Timestamp at = 1; google.type.Money sum = 2; }")).isOne();
     assertThatThrownBy(() -> register("b.proto", start + "Missing at = 1; }"))
         .hasMessageContaining("Missing");
   }

@@ -21,6 +21,10 @@ final class ApiError extends RuntimeException {
     return new ApiError(40401, "Subject '" + subject + "' not found.");
   }
 
+  static ApiError noVersion(int number) {
+    return new ApiError(40402, "Version " + number + " not found.");
+  }
+
   static ApiError noSchema() {
     return new ApiError(40403, "Schema not found");
   }

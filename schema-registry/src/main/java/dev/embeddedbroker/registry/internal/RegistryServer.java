@@ -16,6 +16,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import dev.embeddedbroker.registry.internal.format.Format;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -25,8 +28,10 @@ import java.util.concurrent.Executors;
  * The registry of one broker, on the JDK's HTTP server. The broker finds this class by its name.
  */
 public final class RegistryServer implements RegistryHost {
-  private final Subjects subjects = new Subjects();
-  private final SchemaFiles files = new SchemaFiles(subjects);
+  private static final String FOLLOWED_VERSION = "8.3.1";
+
+  private final Store store = new Store();
+  private final SchemaFiles files = new SchemaFiles(store);
   private final List<RegistryFault> faults = new CopyOnWriteArrayList<>();
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
@@ -38,6 +43,7 @@ public final class RegistryServer implements RegistryHost {
   private final Duration timeout;
   private final HttpServer server;
   private final String url;
+  private volatile Supplier<String> clusterId = () -> "";
 
   public RegistryServer(InetSocketAddress address, Duration timeout) {
     this.timeout = timeout;
@@ -62,8 +68,8 @@ public final class RegistryServer implements RegistryHost {
 
   @Override
   public int register(String subject, Path file) {
-    synchronized (subjects) {
-      return files.register(subject, file, List.of()).id();
+    synchronized (store) {
+      return files.register(subject, file).id();
     }
   }
 
@@ -91,24 +97,22 @@ public final class RegistryServer implements RegistryHost {
 
   @Override
   public Optional<String> decode(ByteBuffer bytes) {
-    if (bytes.remaining() < 1 + Integer.BYTES || bytes.get() != 0) {
-      return Optional.empty();
-    }
-    int id = bytes.getInt();
+    Optional<Version> version = named(bytes);
     byte[] payload = new byte[bytes.remaining()];
     bytes.get(payload);
-    Optional<Subjects.Schema> schema;
-    synchronized (subjects) {
-      schema = subjects.withId(id);
-    }
-    return schema.map(
+    return version.map(
         found -> {
           try {
-            return found.parsed().decode(payload) + " (schema " + id + ")";
+            return found.schema().parsed.decode(payload) + " (schema " + found.id() + ")";
           } catch (IOException | RuntimeException | VirtualMachineError e) {
-            return "Does not fit schema " + id + ": " + e;
+            return "Does not fit schema " + found.id() + ": " + Format.cause(e);
           }
         });
+  }
+
+  @Override
+  public void setClusterId(Supplier<String> source) {
+    clusterId = source;
   }
 
   @Override
@@ -130,10 +134,10 @@ public final class RegistryServer implements RegistryHost {
 
   @Override
   public Runnable checkpoint() {
-    synchronized (subjects) {
-      List<Runnable> parts = List.of(subjects.checkpoint(), files.checkpoint());
+    synchronized (store) {
+      List<Runnable> parts = List.of(store.checkpoint(), files.checkpoint());
       return () -> {
-        synchronized (subjects) {
+        synchronized (store) {
           parts.forEach(Runnable::run);
         }
       };
@@ -142,9 +146,9 @@ public final class RegistryServer implements RegistryHost {
 
   @Override
   public Optional<String> reuse(String subject, int id) {
-    synchronized (subjects) {
+    synchronized (store) {
       try {
-        subjects.reuse(subject, id);
+        new Subject(store, subject, false).reuse(id);
         return Optional.empty();
       } catch (ApiError e) {
         return Optional.ofNullable(e.getMessage());
@@ -154,8 +158,8 @@ public final class RegistryServer implements RegistryHost {
 
   @Override
   public List<String> formerSubjects() {
-    synchronized (subjects) {
-      return subjects.formerSubjects();
+    synchronized (store) {
+      return store.retired.subjects();
     }
   }
 
@@ -164,6 +168,42 @@ public final class RegistryServer implements RegistryHost {
     removeFaults();
     server.stop(0);
     threads.shutdownNow();
+  }
+
+  /** Reads the id or the GUID that the bytes begin with. */
+  private Optional<Version> named(ByteBuffer bytes) {
+    int kind = bytes.hasRemaining() ? bytes.get() : -1;
+    synchronized (store) {
+      if (kind == 0 && bytes.remaining() >= Integer.BYTES) {
+        return store.ids.withId(bytes.getInt());
+      }
+      return kind == 1 && bytes.remaining() >= 2 * Long.BYTES
+          ? store.ids.withGuid(new UUID(bytes.getLong(), bytes.getLong()))
+          : Optional.empty();
+    }
+  }
+
+  private Object answer(RestCall call) {
+    // The broker's thread takes the lock for a report, so it must not be asked under that lock.
+    if (call.shape().equals("GET v1 metadata _")) {
+      return aboutServer(call.path().get(2));
+    }
+    synchronized (store) {
+      return new RestApi(store, call).answer();
+    }
+  }
+
+  private Object aboutServer(String what) {
+    return switch (what) {
+      case "id" -> {
+        var clusters =
+            Map.of("kafka-cluster", clusterId.get(), "schema-registry-cluster", "schema-registry");
+        yield Map.of("scope", Map.of("path", List.of(), "clusters", clusters));
+      }
+      case "version" -> Map.of("version", FOLLOWED_VERSION, "commitId", "embedded-broker");
+      case "deployment" -> Map.of("attributes", List.of());
+      default -> throw new ApiError(404, "This registry does not serve GET /v1/metadata/" + what);
+    };
   }
 
   private Fault arm(int status, int times) {
@@ -177,18 +217,14 @@ public final class RegistryServer implements RegistryHost {
       try {
         RestCall call = RestCall.of(exchange);
         applyFaults();
-        Object answer;
-        synchronized (subjects) {
-          answer = new RestApi(subjects, call).answer();
-        }
-        send(exchange, 200, answer);
+        send(exchange, 200, answer(call));
       } catch (ApiError e) {
         send(
             exchange,
             e.status(),
             Map.of("error_code", e.code, "message", String.valueOf(e.getMessage())));
       } catch (RuntimeException | StackOverflowError | LinkageError e) {
-        send(exchange, 500, Map.of("error_code", 500, "message", "The registry failed: " + e));
+        send(exchange, 500, Map.of("error_code", 500, "message", "The registry failed: " + Format.cause(e)));
       }
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();

@@ -1,6 +1,5 @@
 package dev.embeddedbroker.registry.internal;
 
-import dev.embeddedbroker.internal.text.TextFiles;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.registry.internal.format.AvroSchema;
 import dev.embeddedbroker.registry.internal.format.Format;
@@ -9,79 +8,111 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Registers a test's files, and those that they need. */
 final class SchemaFiles {
-  private static final Map<String, Format> BY_ENDING =
-      Map.of("avsc", Format.AVRO, "proto", Format.PROTOBUF, "json", Format.JSON);
-  private static final int MOST_BYTES = 4 << 20;
+  private final Store store;
+  private final Map<String, Version> avroTypes = new HashMap<>();
 
-  private final Subjects subjects;
-  private final Map<String, Subjects.Version> avroTypes = new HashMap<>();
-
-  SchemaFiles(Subjects subjects) {
-    this.subjects = subjects;
+  SchemaFiles(Store store) {
+    this.store = store;
   }
 
   Runnable checkpoint() {
-    Map<String, Subjects.Version> saved = Map.copyOf(avroTypes);
+    Map<String, Version> saved = Map.copyOf(avroTypes);
     return () -> {
       avroTypes.clear();
       avroTypes.putAll(saved);
     };
   }
 
-  Subjects.Version register(String subject, Path file, List<Path> neededBy) {
-    try {
-      Format format =
-          BY_ENDING.get(
-              String.valueOf(file.getFileName())
-                  .replaceFirst(".*\\.", "")
-                  .toLowerCase(Locale.ROOT));
-      if (format == null) {
-        throw new IllegalArgumentException("its name must end in .avsc, .proto or .json");
-      }
-      if (neededBy.contains(file.normalize())) {
-        throw new IllegalArgumentException("it needs itself, by way of " + neededBy);
-      }
-      if (Files.size(file) > MOST_BYTES) {
-        throw new IllegalArgumentException("a schema may have at most 4 MB");
-      }
-      String text = TextFiles.read(file);
-      List<Path> chain = Stream.concat(neededBy.stream(), Stream.of(file.normalize())).toList();
-      List<Draft.Reference> references = new ArrayList<>();
-      for (String name : format.needs(text, avroTypes.keySet())) {
-        Subjects.Version target =
-            format == Format.AVRO
-                ? Objects.requireNonNull(avroTypes.get(name))
-                : register(name, locate(name, file), chain);
-        references.add(new Draft.Reference(name, target.subject(), target.number()));
-      }
-      Subjects.Version version =
-          subjects.register(
-              subject, subjects.parse(subject, new Draft(format, text, references), false), 0, 0);
-      if (version.schema().parsed() instanceof AvroSchema avro) {
-        avro.typeNames().stream()
-            .filter(name -> references.stream().noneMatch(each -> each.name().equals(name)))
-            .forEach(name -> avroTypes.put(name, version));
-      }
-      return version;
-    } catch (IOException | ApiError | IllegalArgumentException e) {
-      throw new IllegalArgumentException("Cannot register " + file + ": " + Words.cause(e), e);
-    }
+  Version register(String subject, Path file) {
+    return new Walk().register(RestCall.withoutContext(subject), file);
   }
 
-  // An import is named from the root of its tree, which is some folder above.
-  private static Path locate(String name, Path from) {
-    return Stream.iterate(from.toAbsolutePath().getParent(), Objects::nonNull, Path::getParent)
-        .map(folder -> folder.resolve(name))
-        .filter(Files::isRegularFile)
-        .findFirst()
-        .orElse(from.resolveSibling(name));
+  /** One call, in which a file that several others need is read once. */
+  private final class Walk {
+    private static final int MOST_LEVELS = 100;
+
+    private final Set<Path> underWay = new LinkedHashSet<>();
+    private final Map<Map.Entry<String, Path>, Version> done = new HashMap<>();
+
+    Version register(String subject, Path file) {
+      Path whole = file.toAbsolutePath().normalize();
+      Version earlier = done.get(Map.entry(subject, whole));
+      if (earlier != null) {
+        return earlier;
+      }
+      try {
+        if (!underWay.add(whole)) {
+          throw new IllegalArgumentException("it needs itself, by way of " + underWay);
+        }
+        if (underWay.size() > MOST_LEVELS) {
+          throw new IllegalArgumentException("files may need each other " + MOST_LEVELS + " deep");
+        }
+        Version version = add(subject, file);
+        underWay.remove(whole);
+        done.put(Map.entry(subject, whole), version);
+        return version;
+      } catch (IOException | ApiError | IllegalArgumentException e) {
+        throw new IllegalArgumentException("Cannot register " + file + ": " + Words.cause(e), e);
+      }
+    }
+
+    private Version add(String subject, Path file) throws IOException {
+      Draft saved = SchemaFile.read(file);
+      Format format = saved.format();
+      if (underWay.size() == 1) {
+        format.requireContent(saved.text());
+      }
+      List<Draft.Reference> references = new ArrayList<>();
+      for (String name : format.needs(saved.text(), avroTypes.keySet())) {
+        Version target =
+            format == Format.AVRO ? Objects.requireNonNull(avroTypes.get(name)) : needed(name, file);
+        references.add(new Draft.Reference(name, target.subject(), target.number()));
+      }
+      Version version =
+          new Subject(store, subject, false)
+              .register(new Draft(format, saved.text(), references, saved.metadata()), Subject.ANY, Subject.ANY);
+      if (version.schema().parsed instanceof AvroSchema avro) {
+        avro.typeNames().forEach(name -> avroTypes.put(name, version));
+      }
+      return version;
+    }
+
+    private Version needed(String name, Path from) {
+      if (!name.matches("[a-zA-Z][\\w+.-]*:.*")) {
+        // An import is named from the root of its tree, which is some folder above.
+        return register(
+            name,
+            Stream.iterate(from.toAbsolutePath().getParent(), Objects::nonNull, Path::getParent)
+                .map(folder -> folder.resolve(name))
+                .filter(Files::isRegularFile)
+                .findFirst()
+                .orElse(from.resolveSibling(name)));
+      }
+      // A URL is never loaded. The longest end of it that names a file beside this one stands for it.
+      List<String> parts = List.of(name.split("[/:]+"));
+      return IntStream.range(1, parts.size())
+          .mapToObj(start -> String.join("/", parts.subList(start, parts.size())))
+          .flatMap(path -> Stream.of(path, path + ".json"))
+          .filter(path -> Files.isRegularFile(from.resolveSibling(path)))
+          .findFirst()
+          .map(path -> register(path, from.resolveSibling(path)))
+          .orElseThrow(
+              () ->
+                  new IllegalArgumentException(
+                      "it refers to "
+                          + name
+                          + ", and the registry loads no URL. Save that schema beside it as "
+                          + parts.get(parts.size() - 1).replaceFirst("(\\.json)?$", ".json")));
+    }
   }
 }

@@ -1,30 +1,39 @@
 package dev.embeddedbroker.registry.internal;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** Answers a request about {@code /config} or {@code /mode}. */
-record SettingsApi(Subjects subjects, RestCall call) {
+record SettingsApi(Store store, RestCall call) {
   Object answer() {
-    String subject = call.path().size() > 1 ? call.path().get(1) : "";
+    String subject = call.path().size() > 1 ? RestCall.withoutContext(call.path().get(1)) : "";
     return switch (call.shape()) {
-      case "GET config", "GET config _" -> config(subject, call.has("defaultToGlobal"));
-      case "PUT config", "PUT config _" -> putConfig(subject);
+      case "GET config", "GET config _" -> {
+        if (!call.has("defaultToGlobal") && !store.config.isSet(subject)) {
+          throw notConfigured(40408, subject, "compatibility");
+        }
+        yield store.config.inForce(subject).json();
+      }
+      case "PUT config", "PUT config _" -> {
+        Config old = store.config.isSet(subject) ? store.config.inForce(subject) : Config.DEFAULT;
+        Config next = old.updated(call.body());
+        store.requireWritable(subject);
+        store.config.set(subject, next);
+        yield next.fields();
+      }
       case "DELETE config", "DELETE config _" -> {
-        Object old = config(subject, false);
-        subjects.level.clear(subject);
-        subjects.normalises.clear(subject);
-        yield old;
+        store.requireWritable(subject);
+        yield take(store.config, subject).json();
       }
-      case "GET mode", "GET mode _" -> mode(subject, call.has("defaultToGlobal"));
+      case "GET mode", "GET mode _" -> {
+        if (!call.has("defaultToGlobal") && !store.mode.isSet(subject)) {
+          throw notConfigured(40409, subject, "mode");
+        }
+        yield Map.of("mode", store.mode.inForce(subject).name());
+      }
       case "PUT mode", "PUT mode _" -> putMode(subject);
-      case "DELETE mode _" -> {
-        Object old = mode(subject, false);
-        subjects.mode.clear(subject);
-        yield old;
-      }
+      case "DELETE mode", "DELETE mode _" -> Map.of("mode", take(store.mode, subject).name());
       default ->
           throw new ApiError(
               404,
@@ -35,63 +44,36 @@ record SettingsApi(Subjects subjects, RestCall call) {
     };
   }
 
-  private Object config(String subject, boolean orGlobal) {
-    if (!orGlobal && !subjects.level.isSet(subject) && !subjects.normalises.isSet(subject)) {
-      throw new ApiError(
-          40408, "Subject '" + subject + "' does not have subject-level compatibility configured");
-    }
-    String level = subjects.level.inForce(subject).name();
-    return subjects.normalises.inForce(subject)
-        ? Map.of("compatibilityLevel", level, "normalize", true)
-        : Map.of("compatibilityLevel", level);
-  }
-
-  private Object putConfig(String subject) {
-    subjects.requireWritable(subject);
-    JsonNode body = call.body();
-    body.forEachEntry(
-        (name, value) -> {
-          if (!value.isNull() && !List.of("compatibility", "normalize").contains(name)) {
-            throw new ApiError(
-                422, "This registry has the configs compatibility and normalize, but not " + name);
-          }
-        });
-    if (body.hasNonNull("compatibility") || !body.hasNonNull("normalize")) {
-      subjects.level.set(subject, named(Level.values(), "compatibility", 42203));
-    }
-    if (body.hasNonNull("normalize")) {
-      subjects.normalises.set(subject, body.get("normalize").asBoolean());
-    }
-    return body;
-  }
-
-  private Object mode(String subject, boolean orGlobal) {
-    if (!orGlobal && !subjects.mode.isSet(subject)) {
-      throw new ApiError(
-          40409, "Subject '" + subject + "' does not have subject-level mode configured");
-    }
-    return Map.of("mode", subjects.mode.inForce(subject).name());
-  }
-
   private Object putMode(String subject) {
-    Subjects.Mode mode = named(Subjects.Mode.values(), "mode", 42204);
-    if (mode == Subjects.Mode.IMPORT
-        && subjects.mode.inForce(subject) != mode
-        && !call.has("force")
-        && subjects
-            .all(false)
-            .anyMatch(each -> subject.isEmpty() || each.subject().equals(subject))) {
-      throw ApiError.notPermitted("Cannot import since found existing subjects");
+    Store.Mode mode =
+        Stream.of(Store.Mode.values())
+            .filter(each -> each.name().equalsIgnoreCase(call.body().path("mode").asText()))
+            .findFirst()
+            .orElseThrow(
+                () -> new ApiError(42204, "Invalid mode. Use one of " + List.of(Store.Mode.values())));
+    if (mode == Store.Mode.IMPORT && store.mode.inForce(subject) != mode && !call.has("force")) {
+      List<Version> existing =
+          (subject.isEmpty() ? store.versions.all(true) : store.versions.of(subject, true)).toList();
+      if (existing.stream().anyMatch(each -> !each.deleted())) {
+        throw ApiError.notPermitted("Cannot import since found existing subjects");
+      }
+      existing.forEach(store::remove);
     }
-    subjects.mode.set(subject, mode);
-    return mode(subject, false);
+    store.mode.set(subject, mode);
+    return Map.of("mode", mode.name());
   }
 
-  private <T extends Enum<T>> T named(T[] all, String field, int error) {
-    return Stream.of(all)
-        .filter(each -> each.name().equalsIgnoreCase(call.body().path(field).asText()))
-        .findFirst()
-        .orElseThrow(
-            () -> new ApiError(error, "Invalid " + field + ". Valid values are " + List.of(all)));
+  private static <T> T take(Setting<T> setting, String subject) {
+    if (!setting.isSet(subject)) {
+      throw ApiError.noSubject(subject);
+    }
+    T old = setting.inForce(subject);
+    setting.clear(subject);
+    return old;
+  }
+
+  private static ApiError notConfigured(int code, String subject, String what) {
+    return new ApiError(
+        code, "Subject '" + subject + "' does not have subject-level " + what + " configured");
   }
 }

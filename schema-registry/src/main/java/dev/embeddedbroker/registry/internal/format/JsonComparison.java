@@ -1,188 +1,119 @@
 package dev.embeddedbroker.registry.internal.format;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.embeddedbroker.registry.internal.format.JsonSchema.Part;
+import dev.embeddedbroker.registry.internal.format.JsonShape.Kind;
+import dev.embeddedbroker.registry.internal.format.ParsedSchema.Policy;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Proves that a reader's JSON Schema takes every document that a writer's does. What it cannot
- * prove is a problem. This class has the ways to combine schemas, and {@link JsonKeywords} the
- * rest.
+ * Judges a change of a JSON Schema as Confluent's registry does, which is by the shapes' structure
+ * and not by the documents that they take. This class has the ways to combine schemas, and {@link
+ * JsonKeywords} the rest. Each problem begins with Confluent's name for it.
  */
 final class JsonComparison {
-  private static final int MOST_STEPS = 200_000;
-  private static final List<String> COMBINING = List.of("$ref", "allOf", "anyOf", "oneOf");
+  final Policy policy;
+  private final Verdicts verdicts = new Verdicts();
 
-  private final Set<Pair> underWay = new HashSet<>();
-  private int steps;
-
-  /** Equal by identity, which is what ends a recursion. */
-  private record Pair(JsonNode reader, JsonNode writer) {
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Pair that && reader == that.reader && writer == that.writer;
-    }
-
-    @Override
-    public int hashCode() {
-      return 31 * System.identityHashCode(reader) + System.identityHashCode(writer);
-    }
+  JsonComparison(Policy policy) {
+    this.policy = policy;
   }
 
-  List<String> problems(Part reader, Part writer, String path) {
-    if (++steps > MOST_STEPS) {
-      return List.of(path + ": the schemas are too complex to be checked");
-    }
-    Pair pair = new Pair(reader.node(), writer.node());
-    if (writer.node().equals(BooleanNode.FALSE) || same(reader, writer) || !underWay.add(pair)) {
-      return List.of();
-    }
-    try {
-      List<Part> promised =
-          conjuncts(writer, new ArrayList<>(), Collections.newSetFromMap(new IdentityHashMap<>()));
-      List<String> problems = new ArrayList<>();
-      for (Part demand :
-          conjuncts(
-              reader, new ArrayList<>(), Collections.newSetFromMap(new IdentityHashMap<>()))) {
-        problems.addAll(fewest(promised.stream().map(promise -> implies(promise, demand, path))));
-      }
-      return problems;
-    } finally {
-      underWay.remove(pair);
-    }
+  static String problem(String name, String path, String why) {
+    return name + " at " + path + ": " + why;
   }
 
-  /** Whether both read alike, and so does all that they refer to. */
-  boolean same(Part reader, Part writer) {
-    return same(reader, writer, new HashSet<>());
+  List<String> problems(JsonShape reader, JsonShape writer, String path) {
+    verdicts.countStep();
+    if (reader.kind != Kind.REF && writer.kind != Kind.REF) {
+      return resolved(reader, writer, path);
+    }
+    JsonShape read = reader.kind == Kind.REF ? reader.parts.get(0) : reader;
+    JsonShape written = writer.kind == Kind.REF ? writer.parts.get(0) : writer;
+    return verdicts.of(read, written, () -> resolved(read, written, path));
   }
 
-  private static boolean same(Part reader, Part writer, Set<Pair> seen) {
-    return !seen.add(new Pair(reader.node(), writer.node()))
-        || (reader.node().equals(writer.node())
-            && JsonSchema.refsIn(reader.node())
-                .allMatch(
-                    ref ->
-                        same(
-                            reader.document().resolve(ref), writer.document().resolve(ref), seen)));
+  private List<String> resolved(JsonShape reader, JsonShape writer, String path) {
+    if (reader.combines() && writer.combines()) {
+      return verdicts.unlessWithin(writer, () -> combinations(reader, writer, path));
+    }
+    if (reader.kind == writer.kind) {
+      return verdicts.unlessWithin(
+          writer, () -> new JsonKeywords(this, reader, writer, path).problems());
+    }
+    boolean fitsABranch =
+        reader.combines()
+            ? (reader.kind != Kind.ALL_OF || reader.parts.size() == 1)
+                && reader.parts.stream().anyMatch(each -> problems(each, writer, path).isEmpty())
+            : writer.combines()
+                && (writer.kind == Kind.ALL_OF || writer.parts.size() == 1)
+                && writer.parts.stream().anyMatch(each -> problems(reader, each, path).isEmpty());
+    return fitsABranch
+            || writer.kind == Kind.NOTHING
+            || reader.kind == Kind.ANYTHING
+            || (reader.isBytes && writer.isBytes)
+        ? List.of()
+        : List.of(
+            problem("TYPE_CHANGED", path, "it was " + name(writer) + ", and is " + name(reader)));
   }
 
-  /** Each is a union alone, or has no combining keyword. */
-  private static List<Part> conjuncts(Part schema, List<Part> found, Set<JsonNode> seen) {
-    if (!seen.add(schema.node())) {
-      return found;
+  private List<String> combinations(JsonShape reader, JsonShape writer, String path) {
+    boolean wasSingle = writer.parts.size() == 1;
+    boolean isSingle = reader.parts.size() == 1;
+    if (reader.kind != writer.kind
+        && reader.kind != Kind.ANY_OF
+        && !(wasSingle && (isSingle || reader.kind == Kind.ONE_OF))
+        && !(isSingle && writer.kind == Kind.ALL_OF)) {
+      return List.of(
+          problem(
+              "COMBINED_TYPE_CHANGED", path, "it was " + name(writer) + ", and is " + name(reader)));
     }
-    if (schema.node().has("$ref")) {
-      conjuncts(schema.target(), found, seen);
+    List<JsonShape> read = distinct(reader.parts);
+    List<JsonShape> written = distinct(writer.parts);
+    if (read.size() > written.size() && reader.kind == Kind.ALL_OF) {
+      return List.of(problem("PRODUCT_TYPE_EXTENDED", path, "it has more conditions to meet"));
     }
-    schema.list("allOf").forEach(each -> conjuncts(each, found, seen));
-    for (String union : List.of("anyOf", "oneOf")) {
-      if (schema.node().has(union)) {
-        found.add(
-            schema.with(Trees.MAPPER.createObjectNode().set(union, schema.node().get(union))));
-      }
+    if (read.size() < written.size() && writer.kind != Kind.ALL_OF) {
+      return List.of(problem("SUM_TYPE_NARROWED", path, "it has fewer branches"));
     }
-    found.add(
-        schema.node() instanceof ObjectNode object
-            ? schema.with(
-                Trees.MAPPER.createObjectNode().<ObjectNode>setAll(object).remove(COMBINING))
-            : schema);
-    return found;
-  }
-
-  private List<String> implies(Part promise, Part demand, String path) {
-    List<Part> cases = branches(promise);
-    if (cases.isEmpty() && !branches(demand).isEmpty() && promise.node().path("type").isArray()) {
-      cases =
-          promise
-              .node()
-              .get("type")
-              .valueStream()
-              .map(type -> promise.with(((ObjectNode) promise.node()).deepCopy().set("type", type)))
-              .toList();
-    }
-    List<Part> exclusive = promise.list("oneOf");
-    if (branches(demand).isEmpty()) {
-      return cases.isEmpty()
-          ? new JsonKeywords(this, demand, promise, path).problems()
-          : cases.stream().flatMap(each -> problems(demand, each, path).stream()).toList();
-    }
-    return (cases.isEmpty() ? List.of(promise) : cases)
-        .stream()
-            .flatMap(
-                each ->
-                    fewest(
-                        branches(demand).stream()
-                            .map(branch -> fits(each, branch, demand, exclusive, path)))
-                        .stream())
+    List<String> why = new ArrayList<>();
+    int pairs =
+        Matching.largest(
+            written.size(),
+            read.size(),
+            (old, next) -> {
+              List<String> problems = problems(read.get(next), written.get(old), path);
+              if (old == next) {
+                why.addAll(problems);
+              }
+              return problems.isEmpty();
+            });
+    return pairs == Math.min(read.size(), written.size())
+        ? List.of()
+        : Stream.concat(
+                Stream.of(
+                    problem(
+                        "COMBINED_TYPE_SUBSCHEMAS_CHANGED",
+                        path,
+                        "an old branch has no new one of its own that reads it")),
+                why.stream())
             .toList();
   }
 
-  private List<String> fits(
-      Part written, Part branch, Part union, List<Part> exclusive, String path) {
-    List<String> problems = problems(branch, written, path);
-    boolean alone =
-        !problems.isEmpty()
-            || union.list("oneOf").stream()
-                .filter(other -> other.node() != branch.node())
-                .allMatch(
-                    other ->
-                        areDisjoint(other, written)
-                            || exclusive.stream()
-                                .anyMatch(
-                                    old ->
-                                        old.node() != written.node()
-                                            && problems(old, other, path).isEmpty()));
-    return alone ? problems : List.of(path + ": a document may fit two branches of oneOf");
+  private static List<JsonShape> distinct(List<JsonShape> branches) {
+    Set<Object> seen = new HashSet<>();
+    return branches.stream().filter(each -> seen.add(each.spelling())).toList();
   }
 
-  private static boolean areDisjoint(Part one, Part other) {
-    Part first = one.node().has("$ref") ? one.target() : one;
-    Part second = other.node().has("$ref") ? other.target() : other;
-    return Collections.disjoint(JsonKeywords.types(first.node()), JsonKeywords.types(second.node()))
-        || differInValues(first.node(), second.node())
-        || needsWhatOtherRefuses(first.node(), second.node())
-        || needsWhatOtherRefuses(second.node(), first.node());
-  }
-
-  private static boolean needsWhatOtherRefuses(JsonNode one, JsonNode other) {
-    return one.path("type").asText().equals("object")
-        && one.path("required")
-            .valueStream()
-            .map(JsonNode::asText)
-            .anyMatch(
-                name ->
-                    other.path("properties").has(name)
-                        ? differInValues(
-                            one.path("properties").path(name), other.path("properties").get(name))
-                        : other.path("additionalProperties").equals(BooleanNode.FALSE)
-                            && !other.has("patternProperties"));
-  }
-
-  private static boolean differInValues(JsonNode one, JsonNode other) {
-    return !JsonKeywords.values(one).isEmpty()
-        && !JsonKeywords.values(other).isEmpty()
-        && Collections.disjoint(JsonKeywords.values(one), JsonKeywords.values(other));
-  }
-
-  private static List<Part> branches(Part schema) {
-    return schema.list(schema.node().has("oneOf") ? "oneOf" : "anyOf");
-  }
-
-  private static List<String> fewest(Stream<List<String>> attempts) {
-    return attempts
-        .reduce(
-            (best, next) ->
-                best.isEmpty() || (!next.isEmpty() && best.size() <= next.size()) ? best : next)
-        .orElseThrow();
+  private static String name(JsonShape shape) {
+    return switch (shape.kind) {
+      case ALL_OF -> shape.isImplied ? "a mix of keywords for several types" : "allOf";
+      case ANY_OF -> shape.isImplied ? "a list of types" : "anyOf";
+      case ONE_OF -> "oneOf";
+      default -> shape.isInteger ? "integer" : shape.kind.name().toLowerCase(Locale.ROOT);
+    };
   }
 }

@@ -87,6 +87,10 @@ public final class RemoteBroker implements Broker, Idle.Owner {
       broker.earlierTopics.addAll(cluster.topicNames());
       creations.create(topics);
       broker.registry = additions.startRegistry(timeout);
+      if (broker.registry != null) {
+        broker.registry.setClusterId(
+            () -> cluster.get(cluster.admin().describeCluster().clusterId()));
+      }
       broker.kafkaDefaults = additions.kafkaDefaults();
       broker.fixtures = additions.fixtures();
       broker.loadFixtures();
