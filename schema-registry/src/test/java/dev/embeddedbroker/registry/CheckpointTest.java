@@ -58,15 +58,19 @@ class CheckpointTest {
     Runnable endTest = registry.checkpoint();
     for (int size = 1; size <= 2; size++) {
       endTest.run();
-      rest.post("/subjects/money/versions", Rest.body("AVRO", "{'type':'fixed','name':'Money','size':" + size + "}"));
+      rest.post(
+          "/subjects/money/versions",
+          Rest.body("AVRO", "{'type':'fixed','name':'Money','size':" + size + "}"));
       assertThat(rest.post("/subjects/order/versions", order)).contains("'id':" + 2 * size);
     }
 
     for (int size = 1; size <= 2; size++) {
-      String number = rest.get("/schemas/ids/" + 2 * size).replaceFirst(".*'money','version':(\\d+).*", "$1");
+      String number =
+          rest.get("/schemas/ids/" + 2 * size).replaceFirst(".*'money','version':(\\d+).*", "$1");
       // A client may have cached version 1 of the subject in either test.
       assertThat(number).isNotEqualTo("1");
-      assertThat(rest.get("/subjects/money/versions/" + number + "?deleted=true")).contains("'size':" + size);
+      assertThat(rest.get("/subjects/money/versions/" + number + "?deleted=true"))
+          .contains("'size':" + size);
     }
   }
 

@@ -135,7 +135,8 @@ class CompatibilityTest {
   private static void check(
       Format format, String old, String next, boolean backward, boolean forward) {
     assertThat(
-            List.of(reads(format, next, old, Policy.STRICT), reads(format, old, next, Policy.STRICT)))
+            List.of(
+                reads(format, next, old, Policy.STRICT), reads(format, old, next, Policy.STRICT)))
         .containsExactly(backward, forward);
   }
 

@@ -31,7 +31,9 @@ class LimitsTest {
   @Test
   void avroTypeThatIsUsedTwiceAtEachLevel() {
     assertThat(register("AVRO", avro("int", ""))).startsWith("200");
-    assertThat(register("AVRO", avro("string", ""))).startsWith("409").containsOnlyOnce("TYPE_MISMATCH");
+    assertThat(register("AVRO", avro("string", "")))
+        .startsWith("409")
+        .containsOnlyOnce("TYPE_MISMATCH");
     assertThat(register("AVRO", avro("long", ""))).contains("'version':2");
 
     broker.topic("t").send(NewRecord.of(null, new byte[] {0, 0, 0, 0, 1, 2}));
@@ -40,7 +42,9 @@ class LimitsTest {
 
   @Test
   void avroDefaultThatIsUsedTwiceAtEachLevel() {
-    assertThat(register("AVRO", avro("int", ",'default':{}"))).startsWith("422").contains("defaults");
+    assertThat(register("AVRO", avro("int", ",'default':{}")))
+        .startsWith("422")
+        .contains("defaults");
   }
 
   @ParameterizedTest
@@ -48,7 +52,9 @@ class LimitsTest {
   void jsonDefinitionThatIsUsedTwiceAtEachLevel(String level) {
     String start =
         "{'$ref':'#/$defs/0','$defs':{"
-            + joined(LEVELS, at -> "'" + at + "':" + level.formatted("{'$ref':'#/$defs/" + (at + 1) + "'}"))
+            + joined(
+                LEVELS,
+                at -> "'" + at + "':" + level.formatted("{'$ref':'#/$defs/" + (at + 1) + "'}"))
             + ",'"
             + LEVELS
             + "':";
@@ -70,7 +76,8 @@ class LimitsTest {
         switch (ending) {
           case "avsc" ->
               "{'type':'record','name':'T%d','fields':[{'name':'a','type':'T%d'},{'name':'b','type':'T%d'}]}";
-          case "json" -> "{'title':'%d','properties':{'a':{'$ref':'%d.json'},'b':{'$ref':'%d.json'}}}";
+          case "json" ->
+              "{'title':'%d','properties':{'a':{'$ref':'%d.json'},'b':{'$ref':'%d.json'}}}";
           default ->
               "import '%2$d.proto'; import '%3$d.proto'; message T%1$d { optional T%2$d a = 1; optional T%3$d b = 2; }";
         };
@@ -84,7 +91,12 @@ class LimitsTest {
     }
     assertThat(broker.schemaRegistry().register("top", file)).isEqualTo(LEVELS);
 
-    Files.writeString(file, Files.readString(file).replace(" b =", " c =").replace("\"title", "\"description").replace("\"fields", "\"doc\":\"x\",\"fields"));
+    Files.writeString(
+        file,
+        Files.readString(file)
+            .replace(" b =", " c =")
+            .replace("\"title", "\"description")
+            .replace("\"fields", "\"doc\":\"x\",\"fields"));
     assertThat(broker.schemaRegistry().register("top", file)).isEqualTo(LEVELS + 1);
     assertThat(rest.get("/subjects/top/versions/2?format=serialized")).startsWith("200");
   }
@@ -95,7 +107,9 @@ class LimitsTest {
         "{'$ref':'#/$defs/0','$defs':{'50000':{},"
             + joined(50_000, at -> "'" + at + "':{'items':{'$ref':'#/$defs/" + (at + 1) + "'}}");
     assertThat(register("JSON", chain + "}}")).startsWith("200");
-    assertThat(register("JSON", chain + "},'title':'x'}")).startsWith("422").contains("nest too deeply");
+    assertThat(register("JSON", chain + "},'title':'x'}"))
+        .startsWith("422")
+        .contains("nest too deeply");
   }
 
   private String register(String type, String schema) {
@@ -103,7 +117,12 @@ class LimitsTest {
   }
 
   private static String avro(String leaf, String more) {
-    String type = "{'type':'record','name':'T0','fields':[{'name':'a','type':'" + leaf + "','default':" + (leaf.equals("string") ? "''" : "1") + "}]}";
+    String type =
+        "{'type':'record','name':'T0','fields':[{'name':'a','type':'"
+            + leaf
+            + "','default':"
+            + (leaf.equals("string") ? "''" : "1")
+            + "}]}";
     for (int at = 1; at < LEVELS; at++) {
       type =
           "{'type':'record','name':'T%d','fields':[{'name':'a','type':%s%s},{'name':'b','type':'T%d'%s}]}"

@@ -6,16 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.NewRecord;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -43,7 +38,9 @@ class RestApiTest {
     assertThat(rest.get("/subjects/a/versions")).isEqualTo("200 [1,2]");
     assertThat(rest.get("/subjects/a/versions/latest")).contains("'id':2");
     assertThat(rest.get("/schemas/ids/1"))
-        .contains("'schemaType':'AVRO'", "'schema':'{'type':'record','name':'Order','fields':[{'name':'item','type':'string'}]}'");
+        .contains(
+            "'schemaType':'AVRO'",
+            "'schema':'{'type':'record','name':'Order','fields':[{'name':'item','type':'string'}]}'");
     assertThat(rest.get("/schemas/ids/2/subjects")).isEqualTo("200 ['a','b/c']");
     assertThat(rest.post("/subjects/a", V2)).contains("'version':2");
   }
@@ -170,7 +167,8 @@ class RestApiTest {
     assertThat(rest.get("/config/b"))
         .isEqualTo("200 {'alias':'a','normalize':true,'compatibilityLevel':'FULL'}");
     assertThat(rest.get("/subjects/b/versions/1")).contains("'subject':'a'");
-    assertThat(rest.put("/config", "{'compatibility':'SOME'}")).contains("Invalid compatibility level");
+    assertThat(rest.put("/config", "{'compatibility':'SOME'}"))
+        .contains("Invalid compatibility level");
   }
 
   @Test
@@ -218,7 +216,7 @@ class RestApiTest {
 
   @Test
   void reportDecodesRecords() {
-    rest.post("/subjects/a/versions", V1);
+    String guid = rest.post("/subjects/a/versions", V1).replaceFirst(".*'guid':'(.*?)'.*", "$1");
     rest.post(
         "/subjects/b/versions",
         Rest.body("PROTOBUF", "syntax='proto3'; message A {} message B { int32 n = 1; }"));
@@ -228,8 +226,15 @@ class RestApiTest {
         }) {
       broker.topic("t").send(NewRecord.of(null, value));
     }
+    broker
+        .topic("t")
+        .send(
+            NewRecord.of(null, new byte[] {8, 'm', 'i', 'l', 'k'})
+                .withHeader(
+                    "__value_schema_id", HexFormat.of().parseHex("01" + guid.replace("-", ""))));
     assertThat(broker.report().html())
         .contains(
+            "milk&quot;} (schema 1)",
             "{&quot;item&quot;: &quot;tea&quot;} (schema 1)",
             "B { n: 7 } (schema 2)",
             "Does not fit schema 1");

@@ -57,10 +57,14 @@ class SchemaFilesTest {
       json  | {'type':'object'}
       proto | syntax = 'proto3'; message A {}
       """)
-  void savedAnswerAndQuotedSchemaAreTheSchemaItself(String ending, String schema) throws IOException {
+  void savedAnswerAndQuotedSchemaAreTheSchemaItself(String ending, String schema)
+      throws IOException {
     int id = register("clean." + ending, schema);
     String quoted = Trees.MAPPER.writeValueAsString(schema.replace('\'', '"'));
-    String type = ending.equals("avsc") ? "" : ending.equals("json") ? "'schemaType':'JSON'," : "'schemaType':'PROTOBUF',";
+    String type =
+        ending.equals("avsc")
+            ? ""
+            : ending.equals("json") ? "'schemaType':'JSON'," : "'schemaType':'PROTOBUF',";
     String answer = "{'subject':'a','version':3,'id':100042," + type + "'schema':" + quoted + "}";
 
     assertThat(

@@ -16,8 +16,15 @@ import org.jspecify.annotations.Nullable;
 public interface RegistryHost extends SchemaRegistry, AutoCloseable {
   String URL_CONFIG = "schema.registry.url";
 
+  // A serializer may put into these headers what it would else put before the key or the value.
+  String KEY_ID_HEADER = "__key_schema_id";
+  String VALUE_ID_HEADER = "__value_schema_id";
+
   /** The text of a key or value in the registry's wire format, if a known schema decodes it. */
   Optional<String> decode(ByteBuffer bytes);
+
+  /** The id of the known schema whose id or GUID the bytes begin with. */
+  Optional<Integer> idIn(ByteBuffer bytes);
 
   /** Tells the registry where to ask for the id of its Kafka cluster. */
   void setClusterId(Supplier<String> source);

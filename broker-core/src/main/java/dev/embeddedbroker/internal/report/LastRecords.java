@@ -82,8 +82,9 @@ public final class LastRecords {
                 new Shown(
                     stored.partition.index(),
                     record.offset() + status,
-                    decoded(record.key(), "no key"),
-                    decoded(record.value(), "tombstone"),
+                    decoded(record.key(), header(record, RegistryHost.KEY_ID_HEADER), "no key"),
+                    decoded(
+                        record.value(), header(record, RegistryHost.VALUE_ID_HEADER), "tombstone"),
                     headers(record),
                     Math.max(0, record.headers().length - MOST_HEADERS)));
           }
@@ -91,13 +92,24 @@ public final class LastRecords {
     return rows;
   }
 
-  private Content decoded(@Nullable ByteBuffer bytes, String absent) {
+  private Content decoded(@Nullable ByteBuffer bytes, byte[] schemaId, String absent) {
     return registry == null || bytes == null
         ? content(bytes, absent)
         : registry
-            .decode(bytes.slice())
+            .decode(
+                ByteBuffer.allocate(schemaId.length + bytes.remaining())
+                    .put(schemaId)
+                    .put(bytes.slice())
+                    .flip())
             .map(text -> new Content("", Words.plain(text)))
             .orElseGet(() -> content(bytes, absent));
+  }
+
+  private static byte[] header(Record record, String name) {
+    return Stream.of(record.headers())
+        .filter(header -> header.key().equals(name) && header.value() != null)
+        .map(header -> header.value())
+        .reduce(new byte[0], (first, last) -> last);
   }
 
   private static List<Header> headers(Record record) {

@@ -33,7 +33,11 @@ class RegistryJarTest {
   void checksProtobuf() throws IOException {
     String start = "syntax = \"proto3\"; import \"google/protobuf/timestamp.proto\"; message A { ";
 
-    assertThat(register("a.proto", start + "google.protobuf.Timestamp at = 1; google.type.Money sum = 2; }")).isOne();
+    assertThat(
+            register(
+                "a.proto",
+                start + "google.protobuf.Timestamp at = 1; google.type.Money sum = 2; }"))
+        .isOne();
     assertThatThrownBy(() -> register("b.proto", start + "Missing at = 1; }"))
         .hasMessageContaining("Missing");
   }

@@ -34,7 +34,9 @@ record Compatibility(Config config, Schema next) {
   private boolean isInGroup(Version version) {
     return config
         .group()
-        .map(name -> Objects.equals(next.draft.property(name), version.schema().draft.property(name)))
+        .map(
+            name ->
+                Objects.equals(next.draft.property(name), version.schema().draft.property(name)))
         .orElse(true);
   }
 

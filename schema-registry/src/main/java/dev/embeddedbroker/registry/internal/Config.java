@@ -69,7 +69,9 @@ record Config(ObjectNode fields) {
         : Policy.STRICT;
   }
 
-  /** The property of metadata whose value a version shares with those that it is checked against. */
+  /**
+   * The property of metadata whose value a version shares with those that it is checked against.
+   */
   Optional<String> group() {
     return text("compatibilityGroup");
   }

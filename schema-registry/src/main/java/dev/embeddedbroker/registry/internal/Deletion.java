@@ -11,7 +11,8 @@ record Deletion(Store store, String subject, boolean permanent) {
           permanent ? 40407 : 40406,
           "Subject '" + subject + "' Version " + version.number() + whyNot());
     }
-    requireUnreferenced(version, store.versions.referencing(version, permanent).findAny().isEmpty());
+    requireUnreferenced(
+        version, store.versions.referencing(version, permanent).findAny().isEmpty());
     return delete(List.of(version)).get(0);
   }
 
@@ -25,7 +26,11 @@ record Deletion(Store store, String subject, boolean permanent) {
     List<Version> chosen = store.versions.of(subject, permanent).toList();
     for (Version each : chosen) {
       requireUnreferenced(
-          each, store.versions.referencing(each, permanent).allMatch(user -> user.subject().equals(subject)));
+          each,
+          store
+              .versions
+              .referencing(each, permanent)
+              .allMatch(user -> user.subject().equals(subject)));
     }
     return delete(chosen);
   }

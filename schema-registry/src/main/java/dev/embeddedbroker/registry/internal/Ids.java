@@ -71,7 +71,8 @@ final class Ids {
   void remove(int id) {
     Version holder = byId.remove(id);
     if (holder != null) {
-      byGuid.computeIfPresent(holder.guid(), (any, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);
+      byGuid.computeIfPresent(
+          holder.guid(), (any, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids);
     }
   }
 

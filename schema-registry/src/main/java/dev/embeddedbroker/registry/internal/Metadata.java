@@ -25,7 +25,8 @@ record Metadata(
     }
     Metadata read = new Metadata(new TreeMap<>(), new TreeMap<>(), texts(json.path("sensitive")));
     json.path("tags").forEachEntry((path, tags) -> read.tags.put(path, texts(tags)));
-    json.path("properties").forEachEntry((name, value) -> read.properties.put(name, value.asText()));
+    json.path("properties")
+        .forEachEntry((name, value) -> read.properties.put(name, value.asText()));
     return read;
   }
 
@@ -58,7 +59,8 @@ record Metadata(
     return Stream.of(
             tags.entrySet().stream()
                 .flatMap(each -> Stream.concat(Stream.of(each.getKey()), each.getValue().stream())),
-            properties.entrySet().stream().flatMap(each -> Stream.of(each.getKey(), each.getValue())),
+            properties.entrySet().stream()
+                .flatMap(each -> Stream.of(each.getKey(), each.getValue())),
             sensitive.stream())
         .flatMap(each -> each);
   }

@@ -5,6 +5,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.internal.payload.RegistryHost;
 import dev.embeddedbroker.internal.text.Urls;
+import dev.embeddedbroker.registry.internal.format.Format;
 import dev.embeddedbroker.registry.internal.format.Trees;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,12 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Supplier;
-import dev.embeddedbroker.registry.internal.format.Format;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 
 /**
  * The registry of one broker, on the JDK's HTTP server. The broker finds this class by its name.
@@ -108,6 +108,11 @@ public final class RegistryServer implements RegistryHost {
             return "Does not fit schema " + found.id() + ": " + Format.cause(e);
           }
         });
+  }
+
+  @Override
+  public Optional<Integer> idIn(ByteBuffer bytes) {
+    return named(bytes).map(Version::id);
   }
 
   @Override
@@ -224,7 +229,10 @@ public final class RegistryServer implements RegistryHost {
             e.status(),
             Map.of("error_code", e.code, "message", String.valueOf(e.getMessage())));
       } catch (RuntimeException | StackOverflowError | LinkageError e) {
-        send(exchange, 500, Map.of("error_code", 500, "message", "The registry failed: " + Format.cause(e)));
+        send(
+            exchange,
+            500,
+            Map.of("error_code", 500, "message", "The registry failed: " + Format.cause(e)));
       }
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();

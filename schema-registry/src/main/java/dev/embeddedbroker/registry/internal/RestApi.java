@@ -22,14 +22,19 @@ record RestApi(Store store, RestCall call) {
       case "GET", "POST" -> Map.of();
       case "GET contexts" -> call.page(Stream.of("."));
       case "GET schemas types" -> List.of("JSON", "PROTOBUF", "AVRO");
-      case "GET schemas" -> call.page(schemas(deleted), MOST_SCHEMAS).stream().map(this::describe).toList();
+      case "GET schemas" ->
+          call.page(schemas(deleted), MOST_SCHEMAS).stream().map(this::describe).toList();
       case "GET schemas ids _" -> describeById();
       case "GET schemas ids _ schema" -> text(withId());
-      case "GET schemas ids _ subjects" -> call.page(users(deleted).map(Version::subject).distinct());
+      case "GET schemas ids _ subjects" ->
+          call.page(users(deleted).map(Version::subject).distinct());
       case "GET schemas ids _ versions" ->
-          call.page(users(deleted).map(each -> Map.of("subject", each.subject(), "version", each.number())));
+          call.page(
+              users(deleted)
+                  .map(each -> Map.of("subject", each.subject(), "version", each.number())));
       case "GET schemas guids _" ->
-          describe(withGuid().orElseThrow(this::unknownId)).remove(List.of("subject", "version", "id"));
+          describe(withGuid().orElseThrow(this::unknownId))
+              .remove(List.of("subject", "version", "id"));
       case "GET schemas guids _ ids" ->
           withGuid().stream()
               .flatMap(each -> store.ids.ofGuid(each.guid()).stream())
@@ -51,7 +56,12 @@ record RestApi(Store store, RestCall call) {
       case "GET subjects _ versions _ schema" -> text(version(deleted));
       case "GET subjects _ versions _ referencedby" ->
           call.page(
-              store.versions.referencing(version(true), deleted).map(Version::id).distinct().sorted(),
+              store
+                  .versions
+                  .referencing(version(true), deleted)
+                  .map(Version::id)
+                  .distinct()
+                  .sorted(),
               MOST_SCHEMAS);
       case "DELETE subjects _ versions _" -> deletion().ofVersion(call.version(3));
       case "POST compatibility subjects _ versions" ->
@@ -85,7 +95,8 @@ record RestApi(Store store, RestCall call) {
     boolean orDeleted = deleted && number != Versions.LATEST;
     return store
         .referenced(name(1), number, orDeleted)
-        .orElseThrow(() -> store.versions.orNoSubject(name(1), deleted, ApiError.noVersion(number)));
+        .orElseThrow(
+            () -> store.versions.orNoSubject(name(1), deleted, ApiError.noVersion(number)));
   }
 
   private Stream<String> named() {
@@ -97,7 +108,8 @@ record RestApi(Store store, RestCall call) {
     return named()
         .filter(
             each ->
-                call.has("deletedOnly") != store.versions.find(each, Versions.LATEST, false).isPresent()
+                call.has("deletedOnly")
+                        != store.versions.find(each, Versions.LATEST, false).isPresent()
                     || (deleted && !call.has("deletedOnly")));
   }
 
@@ -131,21 +143,27 @@ record RestApi(Store store, RestCall call) {
         .filter(
             each ->
                 IntStream.range(0, Math.min(keys.size(), values.size()))
-                    .allMatch(at -> values.get(at).equals(each.schema().draft.property(keys.get(at)))))
+                    .allMatch(
+                        at -> values.get(at).equals(each.schema().draft.property(keys.get(at)))))
         .findFirst()
         .orElseThrow(() -> store.versions.orNoSubject(name(1), deleted, ApiError.noSchema()));
   }
 
   private Version withId() {
     String id = call.path().get(2);
-    return store.ids.withId(id.matches("\\d{1,9}") ? Integer.parseInt(id) : -1).orElseThrow(this::unknownId);
+    return store
+        .ids
+        .withId(id.matches("\\d{1,9}") ? Integer.parseInt(id) : -1)
+        .orElseThrow(this::unknownId);
   }
 
   private Optional<Version> withGuid() {
     String digits = call.path().get(2).replace("-", "");
     return digits.matches("\\p{XDigit}{32}")
         ? store.ids.withGuid(
-            new UUID(Long.parseUnsignedLong(digits, 0, 16, 16), Long.parseUnsignedLong(digits, 16, 32, 16)))
+            new UUID(
+                Long.parseUnsignedLong(digits, 0, 16, 16),
+                Long.parseUnsignedLong(digits, 16, 32, 16)))
         : Optional.empty();
   }
 
@@ -180,7 +198,9 @@ record RestApi(Store store, RestCall call) {
     String subject = RestCall.withoutContext(call.value("subject"));
     ObjectNode json =
         describe(
-            store.versions.withId(any.id(), true)
+            store
+                .versions
+                .withId(any.id(), true)
                 .filter(each -> each.subject().equals(subject))
                 .max(Comparator.comparing(Version::number))
                 .orElse(any));
@@ -207,7 +227,9 @@ record RestApi(Store store, RestCall call) {
           .put("version", numberOfReferenced(target));
     }
     Optional.ofNullable(draft.metadata()).ifPresent(each -> json.set("metadata", each.json()));
-    return json.put("schema", text(version)).put("ts", version.millis()).put("deleted", version.deleted());
+    return json.put("schema", text(version))
+        .put("ts", version.millis())
+        .put("deleted", version.deleted());
   }
 
   private int numberOfReferenced(Version target) {
@@ -220,7 +242,11 @@ record RestApi(Store store, RestCall call) {
 
   private String text(Version version) {
     try {
-      return version.schema().parsed.formatted(call.value("format")).orElse(version.schema().draft.text());
+      return version
+          .schema()
+          .parsed
+          .formatted(call.value("format"))
+          .orElse(version.schema().draft.text());
     } catch (IllegalArgumentException e) {
       throw ApiError.invalidSchema(Format.cause(e));
     }

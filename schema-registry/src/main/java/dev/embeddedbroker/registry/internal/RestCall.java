@@ -5,16 +5,16 @@ import com.sun.net.httpserver.HttpExchange;
 import dev.embeddedbroker.internal.text.Urls;
 import dev.embeddedbroker.registry.internal.format.Trees;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One request to the REST API.
@@ -91,7 +91,9 @@ record RestCall(String method, List<String> path, Map<String, List<String>> quer
   /** The part that {@code offset} and {@code limit} ask for. */
   <T> List<T> page(Stream<T> all, int most) {
     int limit = number("limit");
-    return all.skip(Math.max(0, number("offset"))).limit(limit > 0 ? Math.min(limit, most) : most).toList();
+    return all.skip(Math.max(0, number("offset")))
+        .limit(limit > 0 ? Math.min(limit, most) : most)
+        .toList();
   }
 
   int version(int index) {
@@ -119,7 +121,8 @@ record RestCall(String method, List<String> path, Map<String, List<String>> quer
     Map<String, List<String>> values = new HashMap<>();
     for (String pair : Objects.toString(address.getRawQuery(), "").split("&", -1)) {
       Urls.query(URI.create("?" + pair))
-          .forEach((name, value) -> values.computeIfAbsent(name, any -> new ArrayList<>()).add(value));
+          .forEach(
+              (name, value) -> values.computeIfAbsent(name, any -> new ArrayList<>()).add(value));
     }
     return values;
   }

@@ -23,7 +23,9 @@ final class Retired {
   private final List<Version> spares = new ArrayList<>();
 
   void add(Version version) {
-    bySubjectAndId.computeIfAbsent(version.subject(), any -> new HashMap<>()).put(version.id(), version);
+    bySubjectAndId
+        .computeIfAbsent(version.subject(), any -> new HashMap<>())
+        .put(version.id(), version);
     idsByPlace.computeIfAbsent(place(version), any -> new HashSet<>()).add(version.id());
   }
 
@@ -43,7 +45,8 @@ final class Retired {
   }
 
   boolean hadAnotherInPlaceOf(Version version) {
-    return idsByPlace.getOrDefault(place(version), Set.of()).stream().anyMatch(id -> id != version.id());
+    return idsByPlace.getOrDefault(place(version), Set.of()).stream()
+        .anyMatch(id -> id != version.id());
   }
 
   int spareNumber(Version version) {
@@ -57,7 +60,8 @@ final class Retired {
 
   Optional<Version> withSpareNumber(String subject, int number) {
     return number >= FIRST_SPARE && number - FIRST_SPARE < spares.size()
-        ? Optional.of(spares.get(number - FIRST_SPARE)).filter(each -> each.subject().equals(subject))
+        ? Optional.of(spares.get(number - FIRST_SPARE))
+            .filter(each -> each.subject().equals(subject))
         : Optional.empty();
   }
 

@@ -20,8 +20,18 @@ final class SchemaFile {
   private static final int MOST_BYTES = 4 << 20;
   private static final Set<String> IN_AN_ANSWER =
       Set.of(
-          "subject", "version", "id", "guid", "schemaType", "references", "metadata", "ruleSet",
-          "schema", "schemaTags", "ts", "deleted");
+          "subject",
+          "version",
+          "id",
+          "guid",
+          "schemaType",
+          "references",
+          "metadata",
+          "ruleSet",
+          "schema",
+          "schemaTags",
+          "ts",
+          "deleted");
 
   private SchemaFile() {}
 
@@ -47,15 +57,20 @@ final class SchemaFile {
       return saved;
     }
     JsonNode json = Trees.parse(text);
-    // A schema that was copied out of a registry's answer keeps its quotes. No type's name has these.
+    // A schema that was copied out of a registry's answer keeps its quotes. No type's name has
+    // these.
     if (json.isTextual() && json.asText().matches("(?s).*[{\\[\"].*")) {
-      return unwrapped(new Draft(saved.format(), json.asText(), List.of(), saved.metadata()), fileName);
+      return unwrapped(
+          new Draft(saved.format(), json.asText(), List.of(), saved.metadata()), fileName);
     }
     if (json.path("schema").isTextual()
         && json.propertyStream().allMatch(each -> IN_AN_ANSWER.contains(each.getKey()))) {
       Draft answer = Draft.of(json);
       // An answer names no type for Avro, but one that was cut down by hand may not either.
-      Format format = json.has("schemaType") || saved.format() != Format.PROTOBUF ? answer.format() : saved.format();
+      Format format =
+          json.has("schemaType") || saved.format() != Format.PROTOBUF
+              ? answer.format()
+              : saved.format();
       return unwrapped(new Draft(format, answer.text(), List.of(), answer.metadata()), fileName);
     }
     requireFormat(saved.format(), json);
@@ -71,7 +86,8 @@ final class SchemaFile {
     if (format != Format.AVRO && (json.isArray() || type.matches("record|enum|fixed|map"))) {
       throw new IllegalArgumentException("it is an Avro schema, so its name must end in .avsc");
     }
-    if (format != Format.JSON && (type.equals("object") || (type.isEmpty() && json.has("$schema")))) {
+    if (format != Format.JSON
+        && (type.equals("object") || (type.isEmpty() && json.has("$schema")))) {
       throw new IllegalArgumentException("it is a JSON Schema, so its name must end in .json");
     }
   }

@@ -75,12 +75,17 @@ final class SchemaFiles {
       List<Draft.Reference> references = new ArrayList<>();
       for (String name : format.needs(saved.text(), avroTypes.keySet())) {
         Version target =
-            format == Format.AVRO ? Objects.requireNonNull(avroTypes.get(name)) : needed(name, file);
+            format == Format.AVRO
+                ? Objects.requireNonNull(avroTypes.get(name))
+                : needed(name, file);
         references.add(new Draft.Reference(name, target.subject(), target.number()));
       }
       Version version =
           new Subject(store, subject, false)
-              .register(new Draft(format, saved.text(), references, saved.metadata()), Subject.ANY, Subject.ANY);
+              .register(
+                  new Draft(format, saved.text(), references, saved.metadata()),
+                  Subject.ANY,
+                  Subject.ANY);
       if (version.schema().parsed instanceof AvroSchema avro) {
         avro.typeNames().forEach(name -> avroTypes.put(name, version));
       }
@@ -98,7 +103,8 @@ final class SchemaFiles {
                 .findFirst()
                 .orElse(from.resolveSibling(name)));
       }
-      // A URL is never loaded. The longest end of it that names a file beside this one stands for it.
+      // A URL is never loaded. The longest end of it that names a file beside this one stands for
+      // it.
       List<String> parts = List.of(name.split("[/:]+"));
       return IntStream.range(1, parts.size())
           .mapToObj(start -> String.join("/", parts.subList(start, parts.size())))

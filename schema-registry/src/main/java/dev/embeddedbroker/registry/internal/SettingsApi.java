@@ -50,10 +50,13 @@ record SettingsApi(Store store, RestCall call) {
             .filter(each -> each.name().equalsIgnoreCase(call.body().path("mode").asText()))
             .findFirst()
             .orElseThrow(
-                () -> new ApiError(42204, "Invalid mode. Use one of " + List.of(Store.Mode.values())));
+                () ->
+                    new ApiError(
+                        42204, "Invalid mode. Use one of " + List.of(Store.Mode.values())));
     if (mode == Store.Mode.IMPORT && store.mode.inForce(subject) != mode && !call.has("force")) {
       List<Version> existing =
-          (subject.isEmpty() ? store.versions.all(true) : store.versions.of(subject, true)).toList();
+          (subject.isEmpty() ? store.versions.all(true) : store.versions.of(subject, true))
+              .toList();
       if (existing.stream().anyMatch(each -> !each.deleted())) {
         throw ApiError.notPermitted("Cannot import since found existing subjects");
       }

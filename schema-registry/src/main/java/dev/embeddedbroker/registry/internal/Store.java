@@ -26,7 +26,10 @@ final class Store {
   /** Its id goes too, unless another version has it. */
   void remove(Version version) {
     versions.remove(version);
-    versions.withId(version.id(), true).findAny().ifPresentOrElse(ids::put, () -> ids.remove(version.id()));
+    versions
+        .withId(version.id(), true)
+        .findAny()
+        .ifPresentOrElse(ids::put, () -> ids.remove(version.id()));
   }
 
   Runnable checkpoint() {
@@ -50,7 +53,9 @@ final class Store {
   }
 
   Optional<Version> referenced(String subject, int number, boolean deleted) {
-    return versions.find(subject, number, deleted).or(() -> retired.withSpareNumber(subject, number));
+    return versions
+        .find(subject, number, deleted)
+        .or(() -> retired.withSpareNumber(subject, number));
   }
 
   void requireWritable(String subject) {

@@ -23,9 +23,12 @@ record Subject(Store store, String name, boolean normalise) {
   /** As an id or a version's number, this leaves the choice to the registry. */
   static final int ANY = 0;
 
-  /** The number {@link Versions#LATEST} makes the schema the latest, even if it was there before. */
+  /**
+   * The number {@link Versions#LATEST} makes the schema the latest, even if it was there before.
+   */
   Version register(Draft draft, int id, int number) {
-    if (name.matches("(?s)|__GLOBAL|__EMPTY|:\\..*") || name.chars().anyMatch(Character::isISOControl)) {
+    if (name.matches("(?s)|__GLOBAL|__EMPTY|:\\..*")
+        || name.chars().anyMatch(Character::isISOControl)) {
       throw new ApiError(
           42208,
           "The subject '"
@@ -42,7 +45,9 @@ record Subject(Store store, String name, boolean normalise) {
     }
     requireMode(id);
     Schema schema =
-        parse(imports() ? draft : completed(draft, number), id == ANY ? purposeOfNew() : Purpose.LOOK_UP);
+        parse(
+            imports() ? draft : completed(draft, number),
+            id == ANY ? purposeOfNew() : Purpose.LOOK_UP);
     return existing(schema, id, number)
         .filter(any -> number == ANY)
         .orElseGet(() -> add(schema, id, number));
@@ -57,7 +62,8 @@ record Subject(Store store, String name, boolean normalise) {
         .filter(schema -> existing(schema, ANY, ANY).isEmpty())
         .ifPresent(
             schema -> {
-              schema.targets.forEach(each -> new Subject(store, each.subject(), false).reuse(each.id()));
+              schema.targets.forEach(
+                  each -> new Subject(store, each.subject(), false).reuse(each.id()));
               requireMode(ANY);
               add(schema, ANY, ANY);
             });
@@ -74,7 +80,9 @@ record Subject(Store store, String name, boolean normalise) {
         .or(
             () ->
                 store.versions.foundBy(
-                    name, new Schema(withInherited(sent.draft), sent.parsed, sent.targets), deleted))
+                    name,
+                    new Schema(withInherited(sent.draft), sent.parsed, sent.targets),
+                    deleted))
         // So a deserializer learns the version of a schema whose id its writer had cached.
         .or(() -> deleted ? store.retired.foundBy(name, sent) : Optional.empty())
         .orElseThrow(() -> store.versions.orNoSubject(name, deleted, ApiError.noSchema()));
@@ -96,7 +104,8 @@ record Subject(Store store, String name, boolean normalise) {
     List<String> problems =
         imports()
             ? List.of()
-            : new Compatibility(config(), schema).problems(() -> store.versions.latestFirst(name, false));
+            : new Compatibility(config(), schema)
+                .problems(() -> store.versions.latestFirst(name, false));
     if (!problems.isEmpty()) {
       throw new ApiError(
           409,
@@ -108,7 +117,8 @@ record Subject(Store store, String name, boolean normalise) {
               + config().level()
               + "]");
     }
-    if (number > ANY && (imports() ? store.versions.find(name, number, false).isPresent() : number != next())) {
+    if (number > ANY
+        && (imports() ? store.versions.find(name, number, false).isPresent() : number != next())) {
       throw ApiError.invalidSchema("version " + number + " cannot be added to '" + name + "'");
     }
     if (store.versions.withId(id, true).anyMatch(holder -> !holder.schema().isSameAs(schema))) {
@@ -127,7 +137,8 @@ record Subject(Store store, String name, boolean normalise) {
     store.put(version);
     // The schema's own soft-deleted versions give way to the new one.
     store.versions.like(version).stream()
-        .filter(each -> each.deleted() && each.id() == version.id() && each.number() < version.number())
+        .filter(
+            each -> each.deleted() && each.id() == version.id() && each.number() < version.number())
         .filter(each -> store.versions.referencing(each, true).findAny().isEmpty())
         .forEach(store::remove);
     return version;
@@ -147,7 +158,11 @@ record Subject(Store store, String name, boolean normalise) {
 
   private Draft withInherited(Draft draft) {
     return draft.with(
-        config().applyTo(Optional.ofNullable(draft.metadata()).or(() -> latest().map(Draft::metadata)).orElse(null)));
+        config()
+            .applyTo(
+                Optional.ofNullable(draft.metadata())
+                    .or(() -> latest().map(Draft::metadata))
+                    .orElse(null)));
   }
 
   private Schema parse(Draft draft, Purpose purpose) {
@@ -182,7 +197,10 @@ record Subject(Store store, String name, boolean normalise) {
       }
       List<Draft.Reference> references =
           targets.stream()
-              .map(each -> new Draft.Reference(each.getKey(), each.getValue().subject(), each.getValue().number()))
+              .map(
+                  each ->
+                      new Draft.Reference(
+                          each.getKey(), each.getValue().subject(), each.getValue().number()))
               .toList();
       return new Schema(
           new Draft(draft.format(), text, references, draft.metadata()),
@@ -225,7 +243,11 @@ record Subject(Store store, String name, boolean normalise) {
   }
 
   private int next() {
-    return store.versions.find(name, Versions.LATEST, true).map(each -> each.number() + 1).orElse(1);
+    return store
+        .versions
+        .find(name, Versions.LATEST, true)
+        .map(each -> each.number() + 1)
+        .orElse(1);
   }
 
   private Purpose purposeOfNew() {

@@ -34,15 +34,21 @@ final class Versions {
 
   void put(Version version) {
     find(version.subject(), version.number(), true).ifPresent(this::remove);
-    bySubject.computeIfAbsent(version.subject(), any -> new TreeMap<>()).put(version.number(), version);
+    bySubject
+        .computeIfAbsent(version.subject(), any -> new TreeMap<>())
+        .put(version.number(), version);
     keys(version).forEach(key -> indexed.computeIfAbsent(key, any -> new HashSet<>()).add(version));
   }
 
   void remove(Version version) {
     bySubject.computeIfPresent(
-        version.subject(), (any, all) -> all.remove(version.number(), version) && all.isEmpty() ? null : all);
+        version.subject(),
+        (any, all) -> all.remove(version.number(), version) && all.isEmpty() ? null : all);
     keys(version)
-        .forEach(key -> indexed.computeIfPresent(key, (any, all) -> all.remove(version) && all.isEmpty() ? null : all));
+        .forEach(
+            key ->
+                indexed.computeIfPresent(
+                    key, (any, all) -> all.remove(version) && all.isEmpty() ? null : all));
   }
 
   void clear() {
@@ -63,13 +69,15 @@ final class Versions {
   }
 
   Stream<Version> latestFirst(String subject, boolean deleted) {
-    return numbered(subject).descendingMap().values().stream().filter(each -> deleted || !each.deleted());
+    return numbered(subject).descendingMap().values().stream()
+        .filter(each -> deleted || !each.deleted());
   }
 
   Optional<Version> find(String subject, int number, boolean deleted) {
     return number == LATEST
         ? latestFirst(subject, deleted).findFirst()
-        : Optional.ofNullable(numbered(subject).get(number)).filter(each -> deleted || !each.deleted());
+        : Optional.ofNullable(numbered(subject).get(number))
+            .filter(each -> deleted || !each.deleted());
   }
 
   Version get(String subject, int number, boolean deleted) {
@@ -85,7 +93,9 @@ final class Versions {
   Optional<Version> foundBy(String subject, Schema sent, boolean deleted) {
     return under(new Like(subject, sent.likeness), deleted)
         .filter(each -> each.isFoundBy(sent))
-        .max(Comparator.comparing((Version each) -> each.schema().isSameAs(sent)).thenComparing(Version::number));
+        .max(
+            Comparator.comparing((Version each) -> each.schema().isSameAs(sent))
+                .thenComparing(Version::number));
   }
 
   List<Version> like(Version version) {

@@ -82,7 +82,9 @@ final class AvroComparison {
       } else if (!read.hasDefaultValue()) {
         problems.add(
             problem(
-                "READER_FIELD_MISSING_DEFAULT_VALUE", place, "it is not written, and has no default"));
+                "READER_FIELD_MISSING_DEFAULT_VALUE",
+                place,
+                "it is not written, and has no default"));
       }
     }
     return problems;

@@ -3,19 +3,17 @@ package dev.embeddedbroker.registry.internal.format;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Comparator;
-import java.util.IdentityHashMap;
-import java.util.Optional;
-import java.util.regex.Pattern;
-
-import org.apache.avro.NameValidator;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
@@ -46,7 +44,8 @@ public final class AvroSchema implements ParsedSchema {
       // Avro checks a default anew along each way to it.
       Schema unchecked = new AvroSchema(given, references, Format.Purpose.LOOK_UP).schema;
       if (new AvroSize().ofDefaults(unchecked) > MOST_DEFAULTS) {
-        throw new IllegalArgumentException("Its defaults, written out, hold more than " + MOST_DEFAULTS + " values");
+        throw new IllegalArgumentException(
+            "Its defaults, written out, hold more than " + MOST_DEFAULTS + " values");
       }
     }
     Schema.Parser parser =
@@ -54,7 +53,11 @@ public final class AvroSchema implements ParsedSchema {
             .setValidateDefaults(isNew);
     // Types that were parsed apart would be compared field by field, along every way to them.
     List<Schema> referenced =
-        allReferences().values().stream().map(ParsedSchema::text).distinct().map(parser::parse).toList();
+        allReferences().values().stream()
+            .map(ParsedSchema::text)
+            .distinct()
+            .map(parser::parse)
+            .toList();
     Set<String> known = parser.getTypes().keySet();
     try {
       schema = parser.parse(given);
@@ -99,7 +102,8 @@ public final class AvroSchema implements ParsedSchema {
 
   @Override
   public String normalised() {
-    return new AvroSchema(ordered(Trees.parse(text)).toString(), references, Format.Purpose.LOOK_UP).text;
+    return new AvroSchema(ordered(Trees.parse(text)).toString(), references, Format.Purpose.LOOK_UP)
+        .text;
   }
 
   /** A serializer sends the schema of its class, which has its references written out. */
@@ -161,7 +165,8 @@ public final class AvroSchema implements ParsedSchema {
     for (String name : names) {
       copy.set(name, INNER.contains(name) ? ordered(node.get(name)) : node.get(name));
     }
-    if (node.path("default").isIntegralNumber() && node.path("type").asText().matches("float|double")) {
+    if (node.path("default").isIntegralNumber()
+        && node.path("type").asText().matches("float|double")) {
       copy.put("default", node.get("default").doubleValue());
     }
     if (node.path("aliases").isArray()) {

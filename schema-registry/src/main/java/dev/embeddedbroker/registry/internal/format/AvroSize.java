@@ -1,12 +1,12 @@
 package dev.embeddedbroker.registry.internal.format;
 
+import com.fasterxml.jackson.databind.node.ContainerNode;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.apache.avro.util.internal.Accessor;
-import com.fasterxml.jackson.databind.node.ContainerNode;
 
 /**
  * How large a schema is with each type written out wherever it is used. That can double with each
@@ -31,7 +31,9 @@ final class AvroSize {
 
   private static boolean defaultsToARecord(Schema.Field field) {
     return Accessor.defaultValue(field) instanceof ContainerNode<?> value
-        && (value.isObject() ? field.schema().getType() != Schema.Type.MAP || !value.isEmpty() : !value.isEmpty());
+        && (value.isObject()
+            ? field.schema().getType() != Schema.Type.MAP || !value.isEmpty()
+            : !value.isEmpty());
   }
 
   private long count(Schema type, Predicate<Schema.Field> follows) {
@@ -41,7 +43,8 @@ final class AvroSize {
     }
     List<Schema> inner =
         switch (type.getType()) {
-          case RECORD -> type.getFields().stream().filter(follows).map(Schema.Field::schema).toList();
+          case RECORD ->
+              type.getFields().stream().filter(follows).map(Schema.Field::schema).toList();
           case UNION -> type.getTypes();
           case ARRAY -> List.of(type.getElementType());
           case MAP -> List.of(type.getValueType());

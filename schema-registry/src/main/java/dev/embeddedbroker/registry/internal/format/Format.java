@@ -39,7 +39,10 @@ public enum Format {
     return explained(
         () ->
             switch (this) {
-              case AVRO -> AvroSchema.typesUsed(text).stream().filter(knownTypes::contains).collect(Collectors.toCollection(TreeSet::new));
+              case AVRO ->
+                  AvroSchema.typesUsed(text).stream()
+                      .filter(knownTypes::contains)
+                      .collect(Collectors.toCollection(TreeSet::new));
               case JSON -> new JsonDocument(Trees.parse(text), Map.of()).filesUsed();
               case PROTOBUF -> ProtobufSchema.imports(text);
             });

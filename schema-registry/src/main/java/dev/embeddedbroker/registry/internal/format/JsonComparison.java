@@ -69,7 +69,9 @@ final class JsonComparison {
         && !(isSingle && writer.kind == Kind.ALL_OF)) {
       return List.of(
           problem(
-              "COMBINED_TYPE_CHANGED", path, "it was " + name(writer) + ", and is " + name(reader)));
+              "COMBINED_TYPE_CHANGED",
+              path,
+              "it was " + name(writer) + ", and is " + name(reader)));
     }
     List<JsonShape> read = distinct(reader.parts);
     List<JsonShape> written = distinct(writer.parts);

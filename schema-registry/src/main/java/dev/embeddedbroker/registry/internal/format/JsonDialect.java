@@ -52,7 +52,8 @@ enum JsonDialect {
             .propertyStream()
             .map(Map.Entry::getKey)
             .filter(name -> !name.matches("title|description|default|format"))
-            .anyMatch(name -> name.equals("definitions") || MODERN.knows(name) || DRAFT_7.knows(name));
+            .anyMatch(
+                name -> name.equals("definitions") || MODERN.knows(name) || DRAFT_7.knows(name));
   }
 
   boolean isModern() {

@@ -128,7 +128,9 @@ final class JsonKeywords {
             isNew ? isOpen(writer) && property.kind == Kind.ANYTHING : wasRequired.contains(key),
             !isNew
                 ? "REQUIRED_ATTRIBUTE_ADDED"
-                : "REQUIRED_PROPERTY_ADDED_TO_" + (isOpen(writer) ? "" : "UN") + "OPEN_CONTENT_MODEL",
+                : "REQUIRED_PROPERTY_ADDED_TO_"
+                    + (isOpen(writer) ? "" : "UN")
+                    + "OPEN_CONTENT_MODEL",
             "properties/" + name,
             "it is required, has no default, and could be left out before");
       }
@@ -146,12 +148,14 @@ final class JsonKeywords {
           .children(keyword)
           .forEach(
               (name, shape) ->
-                  optional("DEPENDENCY_SCHEMA_ADDED", keyword + "/" + name, shape, written.get(name)));
+                  optional(
+                      "DEPENDENCY_SCHEMA_ADDED", keyword + "/" + name, shape, written.get(name)));
       now(keyword)
           .forEachEntry(
               (name, names) -> {
                 JsonNode before =
-                    old(old("dependencies").has(name) ? "dependencies" : "dependentRequired").path(name);
+                    old(old("dependencies").has(name) ? "dependencies" : "dependentRequired")
+                        .path(name);
                 require(
                     !names.isArray() || values(before).containsAll(values(names)),
                     before.isArray() ? "DEPENDENCY_ARRAY_EXTENDED" : "DEPENDENCY_ARRAY_ADDED",
@@ -199,9 +203,13 @@ final class JsonKeywords {
     String additional = rest("additional");
     if (isClosed(reader) != isClosed(writer)) {
       require(
-          lenient || isClosed(writer), constant(additional, "REMOVED"), additional, "it was not false");
+          lenient || isClosed(writer),
+          constant(additional, "REMOVED"),
+          additional,
+          "it was not false");
     } else if (!lenient || restSchema(writer) != null) {
-      optional(constant(additional, "NARROWED"), additional, restSchema(reader), restSchema(writer));
+      optional(
+          constant(additional, "NARROWED"), additional, restSchema(reader), restSchema(writer));
     }
     String unevaluated = rest("unevaluated");
     JsonShape read = reader.child(unevaluated);

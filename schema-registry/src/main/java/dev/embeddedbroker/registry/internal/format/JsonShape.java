@@ -87,6 +87,10 @@ final class JsonShape {
   Object spelling() {
     return source != null
         ? source
-        : List.of(kind, isInteger, keywords, isImplied ? parts.stream().map(JsonShape::spelling).toList() : "");
+        : List.of(
+            kind,
+            isInteger,
+            keywords,
+            isImplied ? parts.stream().map(JsonShape::spelling).toList() : "");
   }
 }

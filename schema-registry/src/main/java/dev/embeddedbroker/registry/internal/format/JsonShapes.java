@@ -87,7 +87,8 @@ final class JsonShapes {
           if (kind == Kind.REF) {
             links.add(() -> link(owner, document.target(schema), value.asText()));
           } else if (owner.combines() || kind == Kind.NOT || value.isArray()) {
-            inner.forEach(each -> owner.parts.addAll(owner.combines() ? spread(each) : List.of(each)));
+            inner.forEach(
+                each -> owner.parts.addAll(owner.combines() ? spread(each) : List.of(each)));
           }
         }
       }
@@ -213,7 +214,10 @@ final class JsonShapes {
   private List<JsonShape> owners(JsonShape all, Kind kind, boolean crowded) {
     boolean reachesBranches = !dialect.isModern() || (all.parts.size() == 1 && !crowded);
     List<JsonShape> found =
-        reachesBranches && TYPED.contains(kind) && !all.parts.isEmpty() && all.parts.get(0).isImplied
+        reachesBranches
+                && TYPED.contains(kind)
+                && !all.parts.isEmpty()
+                && all.parts.get(0).isImplied
             ? ofKind(all.parts.get(0).parts, kind)
             : List.of();
     if (found.isEmpty() && (TYPED.contains(kind) || kind == Kind.CONDITION)) {

@@ -53,7 +53,12 @@ final class ProtoBuiltIns {
           }
           message Rule { string name = 1; string doc = 2; string expr = 3; string sql = 4; }
           """
-              + Stream.of("File file", "Message message", "Field field", "Enum enum", "EnumValue enum_value")
+              + Stream.of(
+                      "File file",
+                      "Message message",
+                      "Field field",
+                      "Enum enum",
+                      "EnumValue enum_value")
                   .map(each -> each.replace(" ", "Options { Meta "))
                   .map(each -> "extend google.protobuf." + each + "_meta = " + META + "; }")
                   .collect(Collectors.joining()),
@@ -109,7 +114,8 @@ final class ProtoBuiltIns {
   private ProtoBuiltIns() {}
 
   static boolean has(String file) {
-    return CONFLUENT.containsKey(file) || GOOGLE.stream().anyMatch(each -> each.getName().equals(file));
+    return CONFLUENT.containsKey(file)
+        || GOOGLE.stream().anyMatch(each -> each.getName().equals(file));
   }
 
   static Optional<FileDescriptor> linked(String file) {

@@ -44,7 +44,10 @@ final class ProtoComparison {
     if (packages.read.equals(packages.written)) {
       types(read.getTypes(), written.getTypes(), packages);
     } else {
-      add("PACKAGE_CHANGED", "the file", change('"' + packages.read + '"', '"' + packages.written + '"'));
+      add(
+          "PACKAGE_CHANGED",
+          "the file",
+          change('"' + packages.read + '"', '"' + packages.written + '"'));
     }
     return problems;
   }
@@ -81,7 +84,8 @@ final class ProtoComparison {
       int before = oldFields.size();
       members.keySet().forEach(oldFields::remove);
       int moved = before - oldFields.size();
-      if (moved > 1 || (moved == 1 && members.keySet().stream().anyMatch(inOldOneOfs::containsKey))) {
+      if (moved > 1
+          || (moved == 1 && members.keySet().stream().anyMatch(inOldOneOfs::containsKey))) {
         add(
             moved > 1 ? "MULTIPLE_FIELDS_MOVED_TO_ONEOF" : "FIELD_MOVED_TO_EXISTING_ONEOF",
             place,
@@ -132,7 +136,10 @@ final class ProtoComparison {
     String old = encoding(written, writer, scopes.written);
     if (!now.equals(old)) {
       boolean scalars = !now.matches("map|message") && !old.matches("map|message");
-      add(scalars ? "FIELD_SCALAR_KIND_CHANGED" : "FIELD_KIND_CHANGED", place, change(read, written));
+      add(
+          scalars ? "FIELD_SCALAR_KIND_CHANGED" : "FIELD_KIND_CHANGED",
+          place,
+          change(read, written));
     } else if (now.equals("map")) {
       for (int part = 0; part < 2; part++) {
         fieldTypes(
@@ -151,7 +158,9 @@ final class ProtoComparison {
     Optional<Named<TypeElement>> now = reader.type(read, scopes.read);
     Optional<Named<TypeElement>> old = writer.type(written, scopes.written);
     boolean known = now.isPresent() && old.isPresent();
-    if (known ? !now.get().withoutPackage().equals(old.get().withoutPackage()) : !read.equals(written)) {
+    if (known
+        ? !now.get().withoutPackage().equals(old.get().withoutPackage())
+        : !read.equals(written)) {
       add("FIELD_NAMED_TYPE_CHANGED", place, change(read, written));
     } else if (known) {
       message(
@@ -172,7 +181,10 @@ final class ProtoComparison {
       default ->
           !names.map(type, scope).isEmpty()
               ? "map"
-              : names.type(type, scope).filter(each -> each.element() instanceof EnumElement).isPresent()
+              : names
+                      .type(type, scope)
+                      .filter(each -> each.element() instanceof EnumElement)
+                      .isPresent()
                   ? "varint"
                   : "message";
     };

@@ -34,7 +34,9 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import kotlin.ranges.IntRange;
 
-/** Turns what Wire has parsed into a descriptor. Like Confluent's registry, it leaves groups out. */
+/**
+ * Turns what Wire has parsed into a descriptor. Like Confluent's registry, it leaves groups out.
+ */
 record ProtoDescriptors(ProtoNames names, boolean proto3, String scope) {
   static FileDescriptorProto.Builder of(ProtoFileElement parsed, ProtoNames names) {
     ProtoDescriptors descriptors =
@@ -90,7 +92,10 @@ record ProtoDescriptors(ProtoNames names, boolean proto3, String scope) {
     types(parsed.getNestedTypes(), message::addNestedType, message::addEnumType);
     for (OneOfElement oneOf : parsed.getOneOfs()) {
       for (FieldElement each : oneOf.getFields()) {
-        message.addField(field(each, each.getType()).setLabel(Label.LABEL_OPTIONAL).setOneofIndex(message.getOneofDeclCount()));
+        message.addField(
+            field(each, each.getType())
+                .setLabel(Label.LABEL_OPTIONAL)
+                .setOneofIndex(message.getOneofDeclCount()));
       }
       message.addOneofDeclBuilder().setName(oneOf.getName());
     }
@@ -202,10 +207,16 @@ record ProtoDescriptors(ProtoNames names, boolean proto3, String scope) {
       String value = printer.valueOf(option);
       if (!option.isParenthesized()) {
         Message.Builder all = target.get();
-        read(option.getName() + ": " + value, all.getDefaultInstanceForType()).ifPresent(all::mergeFrom);
+        read(option.getName() + ": " + value, all.getDefaultInstanceForType())
+            .ifPresent(all::mergeFrom);
       } else if (option.getName().matches("\\.?confluent\\.\\w+_meta") && value.startsWith("{")) {
-        read(value.substring(1, value.length() - 1), DynamicMessage.getDefaultInstance(ProtoBuiltIns.meta()))
-            .map(meta -> UnknownFieldSet.newBuilder().mergeLengthDelimitedField(ProtoBuiltIns.META, meta.toByteString()))
+        read(
+                value.substring(1, value.length() - 1),
+                DynamicMessage.getDefaultInstance(ProtoBuiltIns.meta()))
+            .map(
+                meta ->
+                    UnknownFieldSet.newBuilder()
+                        .mergeLengthDelimitedField(ProtoBuiltIns.META, meta.toByteString()))
             .ifPresent(extension -> target.get().mergeUnknownFields(extension.build()));
       }
     }

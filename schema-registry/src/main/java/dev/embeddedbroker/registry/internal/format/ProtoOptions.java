@@ -105,7 +105,8 @@ record ProtoOptions(ProtoNames names, ProtoPrinter.Style style, String scope) {
                 (one, other) -> {
                   Set<Object> all = new LinkedHashSet<>();
                   List.of(one, other)
-                      .forEach(each -> all.addAll(each instanceof List<?> list ? list : List.of(each)));
+                      .forEach(
+                          each -> all.addAll(each instanceof List<?> list ? list : List.of(each)));
                   return List.copyOf(all);
                 }));
     return both;
@@ -145,7 +146,9 @@ record ProtoOptions(ProtoNames names, ProtoPrinter.Style style, String scope) {
             }
           });
       return block(
-          "{", printed.entrySet().stream().map(each -> each.getKey() + ": " + each.getValue()).toList(), "}");
+          "{",
+          printed.entrySet().stream().map(each -> each.getKey() + ": " + each.getValue()).toList(),
+          "}");
     }
     return value instanceof OptionElement option ? option(option) : quoted(value.toString());
   }

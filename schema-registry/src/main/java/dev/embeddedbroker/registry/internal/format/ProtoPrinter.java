@@ -74,7 +74,8 @@ record ProtoPrinter(ProtoNames names, Style style, String scope) {
             .filter(each -> !normalises() || !ProtoNames.isMapEntry(each))
             .sorted(Comparator.comparing(each -> each instanceof EnumElement)),
         each -> {
-          ProtoPrinter inner = new ProtoPrinter(names, style, ProtoNames.join(scope, each.getName()));
+          ProtoPrinter inner =
+              new ProtoPrinter(names, style, ProtoNames.join(scope, each.getName()));
           return each instanceof MessageElement message
               ? inner.message(message)
               : inner.choice((EnumElement) each);
@@ -95,7 +96,8 @@ record ProtoPrinter(ProtoNames names, Style style, String scope) {
             ordered(
                 oneOfs,
                 Comparator.comparingInt(
-                    each -> each.getFields().stream().mapToInt(FieldElement::getTag).min().orElse(0))),
+                    each ->
+                        each.getFields().stream().mapToInt(FieldElement::getTag).min().orElse(0))),
             this::oneOf),
         groups(message.getGroups()),
         extensions(message.getExtensions()),
@@ -131,7 +133,11 @@ record ProtoPrinter(ProtoNames names, Style style, String scope) {
                     Comparator.comparingInt(EnumConstantElement::getTag)
                         .thenComparing(EnumConstantElement::getName)),
                 each ->
-                    each.getName() + " = " + each.getTag() + options().brackets(each.getOptions()) + ";\n"));
+                    each.getName()
+                        + " = "
+                        + each.getTag()
+                        + options().brackets(each.getOptions())
+                        + ";\n"));
   }
 
   private String service(ServiceElement service) {
@@ -161,10 +167,15 @@ record ProtoPrinter(ProtoNames names, Style style, String scope) {
     Map<String, List<FieldElement>> byType = new LinkedHashMap<>();
     for (ExtendElement each : extended) {
       each.getFields()
-          .forEach(field -> byType.computeIfAbsent(type(each.getName()), any -> new ArrayList<>()).add(field));
+          .forEach(
+              field ->
+                  byType
+                      .computeIfAbsent(type(each.getName()), any -> new ArrayList<>())
+                      .add(field));
     }
     return all(
-        byType.entrySet().stream(), each -> block("extend " + each.getKey(), fields(each.getValue())));
+        byType.entrySet().stream(),
+        each -> block("extend " + each.getKey(), fields(each.getValue())));
   }
 
   private String fields(List<FieldElement> fields) {
@@ -189,9 +200,17 @@ record ProtoPrinter(ProtoNames names, Style style, String scope) {
             : "map<"
                 + map.get(0)
                 + ", "
-                + (normalises() && names.type(map.get(1), scope).isPresent() ? type(map.get(1)) : map.get(1))
+                + (normalises() && names.type(map.get(1), scope).isPresent()
+                    ? type(map.get(1))
+                    : map.get(1))
                 + ">";
-    return type + " " + field.getName() + " = " + field.getTag() + options().brackets(options) + ";\n";
+    return type
+        + " "
+        + field.getName()
+        + " = "
+        + field.getTag()
+        + options().brackets(options)
+        + ";\n";
   }
 
   private String reserved(List<ReservedElement> statements) {
@@ -221,8 +240,12 @@ record ProtoPrinter(ProtoNames names, Style style, String scope) {
     return all(
         normalises()
             ? statements.stream()
-                .flatMap(each -> each.values.stream().map(value -> new Ranges(List.of(value), each.options)))
-                .sorted(Comparator.comparingInt(Ranges::start).thenComparing(each -> each.values.get(0).toString()))
+                .flatMap(
+                    each ->
+                        each.values.stream().map(value -> new Ranges(List.of(value), each.options)))
+                .sorted(
+                    Comparator.comparingInt(Ranges::start)
+                        .thenComparing(each -> each.values.get(0).toString()))
             : statements.stream(),
         each ->
             each.values.stream()

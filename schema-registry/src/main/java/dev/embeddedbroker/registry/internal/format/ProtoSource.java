@@ -66,9 +66,13 @@ final class ProtoSource {
   private void message(DescriptorProto message) {
     line("message " + message.getName() + " {");
     optionLines(message.getOptions(), "message");
-    message.getReservedRangeList().forEach(each -> range("reserved", each.getStart(), each.getEnd() - 1));
+    message
+        .getReservedRangeList()
+        .forEach(each -> range("reserved", each.getStart(), each.getEnd() - 1));
     message.getReservedNameList().forEach(each -> line("reserved " + quoted(each) + ";"));
-    message.getExtensionRangeList().forEach(each -> range("extensions", each.getStart(), each.getEnd() - 1));
+    message
+        .getExtensionRangeList()
+        .forEach(each -> range("extensions", each.getStart(), each.getEnd() - 1));
     Map<String, List<FieldDescriptorProto>> oneOfs = new LinkedHashMap<>();
     for (FieldDescriptorProto field : message.getFieldList()) {
       if (isInOneOf(field)) {
@@ -88,11 +92,16 @@ final class ProtoSource {
   private void choice(EnumDescriptorProto choice) {
     line("enum " + choice.getName() + " {");
     optionLines(choice.getOptions(), "enum");
-    choice.getReservedRangeList().forEach(each -> range("reserved", each.getStart(), each.getEnd()));
+    choice
+        .getReservedRangeList()
+        .forEach(each -> range("reserved", each.getStart(), each.getEnd()));
     choice.getReservedNameList().forEach(each -> line("reserved " + quoted(each) + ";"));
     choice
         .getValueList()
-        .forEach(each -> numbered(each.getName(), each.getNumber(), options(each.getOptions(), "enum_value")));
+        .forEach(
+            each ->
+                numbered(
+                    each.getName(), each.getNumber(), options(each.getOptions(), "enum_value")));
     line("}");
   }
 

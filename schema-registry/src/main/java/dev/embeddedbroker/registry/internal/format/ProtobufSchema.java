@@ -72,7 +72,8 @@ final class ProtobufSchema implements ParsedSchema {
   public Optional<String> formatted(String style) {
     return switch (style.toLowerCase(Locale.ROOT)) {
       case "serialized" ->
-          Optional.of(Base64.getEncoder().encodeToString(linked("default").toProto().toByteArray()));
+          Optional.of(
+              Base64.getEncoder().encodeToString(linked("default").toProto().toByteArray()));
       case "ignore_extensions" ->
           Optional.of(ProtoPrinter.print(file, names(), Style.WITHOUT_EXTENSIONS));
       default -> Optional.empty();
@@ -126,7 +127,8 @@ final class ProtobufSchema implements ParsedSchema {
     ProtoNames names = names();
     Map<String, FileDescriptor> linked = new HashMap<>();
     allReferences()
-        .forEach((path, each) -> linked.put(path, ((ProtobufSchema) each).link(path, names, linked)));
+        .forEach(
+            (path, each) -> linked.put(path, ((ProtobufSchema) each).link(path, names, linked)));
     return link(name, names, linked);
   }
 

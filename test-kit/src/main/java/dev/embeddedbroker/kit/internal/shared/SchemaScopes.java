@@ -2,19 +2,20 @@ package dev.embeddedbroker.kit.internal.shared;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.StoredRecord;
+import dev.embeddedbroker.StoredRecord.Header;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.payload.RegistryHost;
 import dev.embeddedbroker.internal.text.Words;
 import java.nio.ByteBuffer;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Ends a registry's subjects with the test or class that registered them. */
 public final class SchemaScopes {
-  private static final Pattern SUBJECT_OF_A_TOPIC = Pattern.compile("([\\w.-]{1,249})-(key|value)");
+  // After the topic comes "key", "value" or the name of a record's type.
+  private static final Pattern SUBJECT_OF_A_TOPIC = Pattern.compile("([\\w.-]{1,249})-([\\w.]+)");
 
   private SchemaScopes() {}
 
@@ -39,12 +40,9 @@ public final class SchemaScopes {
     if (topic == null || !topic.exists()) {
       return;
     }
-    Function<StoredRecord, byte @Nullable []> part =
-        parts.group(2).equals("key") ? StoredRecord::key : StoredRecord::value;
     topic.records().stream()
-        .map(part)
-        .filter(bytes -> bytes != null && bytes.length >= 5 && bytes[0] == 0)
-        .map(bytes -> ByteBuffer.wrap(bytes).getInt(1))
+        .flatMap(record -> schemaIds(record, parts.group(2)))
+        .flatMap(bytes -> registry.idIn(ByteBuffer.wrap(bytes)).stream())
         .distinct()
         .flatMap(id -> registry.reuse(subject, id).stream())
         .findFirst()
@@ -58,6 +56,17 @@ public final class SchemaScopes {
                           + " the registry would have refused it: "
                           + refusal));
             });
+  }
+
+  /** The bytes that may begin with a schema's id. */
+  private static Stream<byte[]> schemaIds(StoredRecord record, String part) {
+    Stream<byte[]> key =
+        Stream.ofNullable(
+            record.header(RegistryHost.KEY_ID_HEADER).map(Header::value).orElse(record.key()));
+    Stream<byte[]> value =
+        Stream.ofNullable(
+            record.header(RegistryHost.VALUE_ID_HEADER).map(Header::value).orElse(record.value()));
+    return part.equals("key") ? key : part.equals("value") ? value : Stream.concat(key, value);
   }
 
   private static Optional<RegistryHost> registryOf(Broker broker) {
