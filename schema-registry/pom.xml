@@ -101,6 +101,7 @@
               <artifactSet>
                 <excludes>
                   <exclude>dev.embeddedbroker:broker-core</exclude>
+                  <exclude>dev.embeddedbroker:simulator</exclude>
                   <exclude>org.slf4j:*</exclude>
                   <exclude>org.jetbrains:annotations</exclude>
                 </excludes>

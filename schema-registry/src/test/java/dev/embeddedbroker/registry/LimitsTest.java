@@ -104,12 +104,26 @@ class LimitsTest {
   @Test
   void chainOfDefinitionsThatIsTooLongIsRefusedForThatReason() {
     String chain =
-        "{'$ref':'#/$defs/0','$defs':{'50000':{},"
-            + joined(50_000, at -> "'" + at + "':{'items':{'$ref':'#/$defs/" + (at + 1) + "'}}");
+        "{'$ref':'#/$defs/0','$defs':{'15000':{},"
+            + joined(15_000, at -> "'" + at + "':{'items':{'$ref':'#/$defs/" + (at + 1) + "'}}");
     assertThat(register("JSON", chain + "}}")).startsWith("200");
     assertThat(register("JSON", chain + "},'title':'x'}"))
         .startsWith("422")
         .contains("nest too deeply");
+  }
+
+  @Test
+  void protobufFileWithTooManyTypes() {
+    assertThat(
+            register("PROTOBUF", joined(10_001, at -> "message M" + at + " {}").replace(",", "")))
+        .contains("more than 10000 messages");
+  }
+
+  @Test
+  void jsonWithTooManyTokens() {
+    assertThat(register("JSON", "{'anyOf':[" + "{},".repeat(1_000_000) + "{}]}"))
+        .startsWith("422")
+        .contains("maximum allowed (300000)");
   }
 
   private String register(String type, String schema) {

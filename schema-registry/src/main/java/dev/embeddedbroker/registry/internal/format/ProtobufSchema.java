@@ -23,12 +23,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A Protobuf file. Java clients send its text, and others its descriptor in Base64. */
 final class ProtobufSchema implements ParsedSchema {
   private static final int MAX_DEPTH = 50;
+  private static final int MOST_TYPES = 10_000;
+  private static final Pattern TYPE =
+      Pattern.compile("\\b(message|enum|service)\\s++\\w++\\s*+\\{");
 
   private final Map<String, ParsedSchema> references;
   private final ProtoFileElement file;
@@ -139,6 +143,11 @@ final class ProtobufSchema implements ParsedSchema {
       if (depth > MAX_DEPTH) {
         throw new IllegalArgumentException("It is nested more than " + MAX_DEPTH + " deep");
       }
+    }
+    // Wire compares each type's name with all the others.
+    if (TYPE.matcher(text).results().count() > MOST_TYPES) {
+      throw new IllegalArgumentException(
+          "It has more than " + MOST_TYPES + " messages, enums and services");
     }
     return ProtoParser.Companion.parse(Location.get(""), text);
   }

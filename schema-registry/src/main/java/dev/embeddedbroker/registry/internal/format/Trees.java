@@ -13,15 +13,20 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** JSON as trees, with a limit on its depth. */
+/** JSON as trees, with limits on their depth and size. */
 public final class Trees {
-  static final int MAX_DEPTH = 200;
+  private static final int MAX_DEPTH = 200;
+  // A tree and what is made of it take a few hundred bytes for each token.
+  private static final int MOST_TOKENS = 300_000;
 
   public static final JsonMapper MAPPER =
       JsonMapper.builder(
               JsonFactory.builder()
                   .streamReadConstraints(
-                      StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+                      StreamReadConstraints.builder()
+                          .maxNestingDepth(MAX_DEPTH)
+                          .maxTokenCount(MOST_TOKENS)
+                          .build())
                   .build())
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Verdicts {
   private static final int MOST_PROBLEMS = 30;
-  private static final int MOST_STEPS = 5_000_000;
+  private static final int MOST_STEPS = 1_000_000;
   private static final int MOST_PAIRS = 300_000;
 
   private final Map<Pair, List<String>> known = new HashMap<>();
