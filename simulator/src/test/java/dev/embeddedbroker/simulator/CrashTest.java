@@ -53,6 +53,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
 class CrashTest {
+  record Order(String customer) {}
+
+  // It is loaded with this class, and so before the agent.
+  private static final Order EARLY = new Order("early");
+
   private final List<String> effects = new CopyOnWriteArrayList<>();
 
   @Test
@@ -340,6 +345,12 @@ class CrashTest {
       assertThat(effects).contains("inside");
     }
     sandbox.crash();
+  }
+
+  @Test
+  void aClassThatWasRewrittenKeepsTheNamesOfItsParameters() {
+    Simulator.newSandbox("app");
+    assertThat(EARLY.getClass().getDeclaredConstructors()[0].getParameters()[0].getName()).isEqualTo("customer");
   }
 
   @Test

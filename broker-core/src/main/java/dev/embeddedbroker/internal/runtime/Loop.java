@@ -179,6 +179,10 @@ final class Loop implements Runnable {
     pause(nextChange(Wakeups.ANYTHING), LONGEST_PAUSE_NANOS, parts -> "");
   }
 
+  void pauseWhateverHappens() {
+    pause(new CountDownLatch(1), LONGEST_PAUSE_NANOS, parts -> "");
+  }
+
   /**
    * Returns once the broker has served what clients have written to their sockets, closes included.
    */

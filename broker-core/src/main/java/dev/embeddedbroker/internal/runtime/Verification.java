@@ -144,7 +144,12 @@ final class Verification {
 
     @Override
     public void pause() {
-      loop.pause();
+      if (observation == null) {
+        loop.pause();
+      } else {
+        // Time is free here, and a look after every request is not.
+        loop.pauseWhateverHappens();
+      }
     }
 
     @Override

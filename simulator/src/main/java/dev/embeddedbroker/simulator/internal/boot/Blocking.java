@@ -149,9 +149,10 @@ public final class Blocking {
         || (WAITS_UNMOUNT && me.thread != Thread.currentThread())) {
       monitor.wait(millis);
     } else {
-      long deadline = millis == 0 ? Clock.NEVER : Clock.afterMillis(millis);
+      long lasts = Laps.stretched(me, millis);
+      long deadline = lasts == 0 ? Clock.NEVER : Clock.afterMillis(lasts);
       Alarms.set(deadline);
-      waitUntil(me, monitor, deadline, millis);
+      waitUntil(me, monitor, deadline, lasts);
       // Frozen here, it leaves the monitor to the others.
       while (Stops.isFrozen()) {
         me.frozenInWait = true;

@@ -1,5 +1,7 @@
 package dev.embeddedbroker.simulator.internal.boot;
 
+import java.io.PrintStream;
+
 /** Carries a thread out of a crashed instance's code. No handler of that code gets to run. */
 public final class Crashed extends Error {
   private static final long serialVersionUID = 1;
@@ -7,4 +9,8 @@ public final class Crashed extends Error {
   Crashed() {
     super("The application has crashed", null, false, false);
   }
+
+  // The JDK's handlers do run, and some of them print what they catch. A dead process says nothing.
+  @Override
+  public void printStackTrace(PrintStream out) {}
 }

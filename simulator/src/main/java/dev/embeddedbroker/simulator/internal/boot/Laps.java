@@ -3,8 +3,8 @@ package dev.embeddedbroker.simulator.internal.boot;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * A Kafka client that has nothing to do can go round its loop without blocking, as a consumer does
- * when it is cut off. It is waiting for the clock, so it is given a nap.
+ * Kafka's clients go round their loops when they have nothing to do, and that is what skipped time
+ * costs. One that never blocks, as a consumer that is cut off, is given a nap.
  */
 public final class Laps {
   private static final int IDLE_LAPS = 20;
@@ -14,7 +14,22 @@ public final class Laps {
   // A timer of the client is late by at most this part of the time that it has spun.
   private static final int PARTS = 10;
 
+  private static final long HEARTBEAT_LOOK_MILLIS = 100;
+  // A tenth of the shortest session that Kafka allows.
+  private static final long SLOW_HEARTBEAT_LOOK_MILLIS = 600;
+
   private Laps() {}
+
+  /**
+   * A classic consumer's heartbeat thread looks every 100 ms whether a heartbeat is due. While it
+   * finds nothing to send or read, it looks less often. Returns how long the wait is to last.
+   */
+  static long stretched(Member me, long millis) {
+    if (millis != HEARTBEAT_LOOK_MILLIS || !Skipper.isSkipping() || !me.thread.getName().startsWith("kafka-coordinator-heartbeat-thread")) {
+      return millis;
+    }
+    return me.waitsSinceItsTraffic++ < 2 ? millis : SLOW_HEARTBEAT_LOOK_MILLIS;
+  }
 
   public static void lap() {
     Member me = Members.current();

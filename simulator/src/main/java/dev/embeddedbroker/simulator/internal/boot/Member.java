@@ -66,6 +66,7 @@ final class Member {
   /** When its timed wait ends, if that is one of the application's timers. */
   volatile @Nullable Alarm alarm;
 
+  int waitsSinceItsTraffic;
   int laps;
   long changesAtLastLap;
   long lapsBegan;

@@ -200,6 +200,10 @@ public final class Sockets {
     End end = ENDS.get(socket);
     if (end != null) {
       TRAFFIC.incrementAndGet();
+      Member me = Members.current();
+      if (me != null) {
+        me.waitsSinceItsTraffic = 0;
+      }
       if (end.outside) {
         end.awaitsReply = written;
         end.lastByteAt = System.nanoTime();
