@@ -350,7 +350,8 @@ class CrashTest {
   @Test
   void aClassThatWasRewrittenKeepsTheNamesOfItsParameters() {
     Simulator.newSandbox("app");
-    assertThat(EARLY.getClass().getDeclaredConstructors()[0].getParameters()[0].getName()).isEqualTo("customer");
+    assertThat(EARLY.getClass().getDeclaredConstructors()[0].getParameters()[0].getName())
+        .isEqualTo("customer");
   }
 
   @Test

@@ -25,7 +25,9 @@ public final class Laps {
    * finds nothing to send or read, it looks less often. Returns how long the wait is to last.
    */
   static long stretched(Member me, long millis) {
-    if (millis != HEARTBEAT_LOOK_MILLIS || !Skipper.isSkipping() || !me.thread.getName().startsWith("kafka-coordinator-heartbeat-thread")) {
+    if (millis != HEARTBEAT_LOOK_MILLIS
+        || !Skipper.isSkipping()
+        || !me.thread.getName().startsWith("kafka-coordinator-heartbeat-thread")) {
       return millis;
     }
     return me.waitsSinceItsTraffic++ < 2 ? millis : SLOW_HEARTBEAT_LOOK_MILLIS;
