@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -216,6 +217,7 @@ class FaultsTest {
       assertThat(fault.hits()).isOne();
       assertThatThrownBy(() -> consumer.poll(Duration.ofSeconds(15)))
           .isInstanceOf(TopicAuthorizationException.class);
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 
@@ -230,6 +232,7 @@ class FaultsTest {
 
       hold.release();
       assertThat(Clients.poll(consumer, 1)).containsExactly("tea");
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 
@@ -243,6 +246,7 @@ class FaultsTest {
     }
     try (var consumer = reader(50)) {
       assertThat(Clients.poll(consumer, 1)).containsExactly("tea");
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 

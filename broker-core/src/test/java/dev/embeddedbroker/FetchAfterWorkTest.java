@@ -3,9 +3,11 @@ package dev.embeddedbroker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.embeddedbroker.internal.runtime.Socketless;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.FetchRequestData;
@@ -26,6 +28,7 @@ class FetchAfterWorkTest {
       consumer.seek(orders, 0);
 
       assertThat(Clients.poll(consumer, 1)).containsExactly("tea");
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 
@@ -42,6 +45,25 @@ class FetchAfterWorkTest {
       FetchResponseData first = Frames.response(client.receive(), Api.FETCH.key(), 12);
       assertThat(Requests.resultOf(first).records().sizeInBytes()).isPositive();
     }
+  }
+
+  @Test
+  void closeOfASessionMakesUpForAShortenedWait() {
+    Socketless broker = new Socketless(1, Map.of());
+    broker.domain().cluster().createTopic("orders", List.of(List.of(0)), Map.of());
+    Socketless.Link link = broker.connect(0);
+    var fetch = Requests.fetch("orders", 0, 0, 1000).setMinBytes(1).setMaxWaitMs(500);
+    link.send(Frames.request(fetch.setSessionEpoch(0), 12));
+    broker.pass(20);
+    FetchResponseData early = Frames.response(link.answer(), Api.FETCH.key(), 12);
+
+    var close = new FetchRequestData().setSessionId(early.sessionId()).setSessionEpoch(-1);
+    link.send(Frames.request(close, 12));
+
+    broker.pass(479);
+    assertThat(link.answer()).isNull();
+    broker.pass(1);
+    assertThat(link.answer()).isNotNull();
   }
 
   @Test
@@ -73,6 +95,7 @@ class FetchAfterWorkTest {
       consumer.enforceRebalance();
 
       assertThat(Clients.poll(consumer, 1)).containsExactly("tea");
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 }

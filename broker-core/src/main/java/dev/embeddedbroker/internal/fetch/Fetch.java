@@ -19,6 +19,7 @@ import org.apache.kafka.common.message.FetchResponseData.PartitionData;
 public final class Fetch {
   private final Fetches fetches;
   private final Cluster cluster;
+  private final Wait wait;
   private final Fetcher fetcher;
   private final FetchSession session;
   private final int sessionEpoch;
@@ -30,15 +31,19 @@ public final class Fetch {
   private boolean urgent;
   private boolean waiting = true;
 
+  /** Who waits, and until what real time Kafka would let them. */
+  record Wait(Fetcher fetcher, long endsAt) {}
+
   Fetch(
       Fetches fetches,
       Cluster cluster,
-      Fetcher fetcher,
+      Wait wait,
       FetchSession session,
       java.util.function.Consumer<FetchResponseData> answer) {
     this.fetches = fetches;
     this.cluster = cluster;
-    this.fetcher = fetcher;
+    this.wait = wait;
+    this.fetcher = wait.fetcher;
     this.session = session;
     this.sessionEpoch = session.nextEpoch;
     this.incremental = session.resumed;
@@ -58,7 +63,8 @@ public final class Fetch {
   }
 
   public void answerIfEmpty() {
-    if (bytesAvailable == 0) {
+    if (waiting && bytesAvailable == 0) {
+      session.cutShort = wait;
       answerNow();
     }
   }
@@ -76,6 +82,7 @@ public final class Fetch {
 
   void expire() {
     session.idle = true;
+    session.cutShort = bytesAvailable == 0 ? wait : null;
     answerNow();
   }
 

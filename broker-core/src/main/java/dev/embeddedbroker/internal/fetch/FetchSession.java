@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.message.FetchRequestData;
+import org.jspecify.annotations.Nullable;
 
 /** The partitions of one fetcher (KIP-227). A fetch with no session gets one with id 0. */
 public final class FetchSession {
@@ -19,6 +20,8 @@ public final class FetchSession {
   boolean resumed;
   // Whether a fetch has waited in vain since its last records.
   boolean idle;
+  // The last fetch, if it ended with nothing to tell, and so perhaps sooner than on Kafka.
+  Fetch.@Nullable Wait cutShort;
 
   FetchSession(int id, boolean usesTopicIds) {
     this.id = id;

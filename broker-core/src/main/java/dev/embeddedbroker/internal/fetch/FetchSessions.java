@@ -28,6 +28,10 @@ final class FetchSessions {
     this.time = time;
   }
 
+  static boolean onlyCloses(FetchRequestData request) {
+    return request.sessionEpoch() == CLOSE_EPOCH && request.topics().isEmpty();
+  }
+
   static boolean isIncremental(FetchRequestData request) {
     return request.sessionEpoch() != OPEN_EPOCH && request.sessionEpoch() != CLOSE_EPOCH;
   }

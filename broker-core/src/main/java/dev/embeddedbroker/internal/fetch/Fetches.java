@@ -62,17 +62,36 @@ public final class Fetches implements ClusterListener, GroupListener {
       Caller caller,
       Predicate<String> mayRead,
       java.util.function.Consumer<FetchResponseData> answer) {
+    FetchSession closing =
+        FetchSessions.onlyCloses(request) ? sessions(caller).find(request.sessionId()) : null;
     FetchSession session = sessions(caller).apply(request, caller.version() >= 13);
-    Fetch fetch = new Fetch(this, cluster, Fetcher.of(request, caller, broker), session, answer);
+    long now = time.real().elapsedMillis();
+    if (closing != null && closing.cutShort != null && closing.cutShort.endsAt() > now) {
+      // Applications rely on a consumer's close being slower than the start of the next consumer,
+      // so the close waits in place of the fetch that it would have been queued behind.
+      Fetch.Wait rest = closing.cutShort;
+      return begin(
+          new Fetch(this, cluster, rest, closing, unsent -> answer.accept(new FetchResponseData())),
+          mayRead,
+          rest.endsAt() - now);
+    }
+    session.cutShort = null;
+    Fetch.Wait wait =
+        new Fetch.Wait(Fetcher.of(request, caller, broker), now + request.maxWaitMs());
+    return begin(
+        new Fetch(this, cluster, wait, session, answer), mayRead, waitOf(request, session));
+  }
+
+  private Fetch begin(Fetch fetch, Predicate<String> mayRead, long waitMillis) {
     fetch.begin(mayRead);
-    if (request.maxWaitMs() <= 0) {
+    if (waitMillis <= 0) {
       fetch.answerNow();
     }
     if (fetch.isWaiting()) {
       for (Object watched : fetch.watched()) {
         parkedOn.computeIfAbsent(watched, absent -> new LinkedHashSet<>()).add(fetch);
       }
-      time.scheduleInRealTime(fetch, waitOf(request, session), fetch::expire);
+      time.scheduleInRealTime(fetch, waitMillis, fetch::expire);
     }
     return fetch;
   }

@@ -94,8 +94,7 @@ public final class FetchHandler implements Handler<FetchRequestData, FetchRespon
         .setSessionId(request.sessionId());
   }
 
-  // Otherwise a consumer's offset look-ups wait out fetch.max.wait.ms. The Fetch that closes its
-  // session does wait: applications rely on close() being slower than the start of a consumer.
+  // Otherwise a consumer's offset look-ups wait out fetch.max.wait.ms.
   private static void yieldTo(Call<?, ?> next, Fetch parked) {
     if (!(next.request() instanceof FetchRequestData)) {
       parked.answerIfEmpty();
