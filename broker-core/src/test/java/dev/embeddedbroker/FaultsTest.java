@@ -243,10 +243,10 @@ class FaultsTest {
       assertThat(fault.hits()).isZero();
       send(to(FIRST, "tea"));
       assertThatThrownBy(() -> Clients.poll(consumer, 1)).hasStackTraceContaining("is corrupt");
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
     try (var consumer = reader(50)) {
       assertThat(Clients.poll(consumer, 1)).containsExactly("tea");
-      consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
   }
 
@@ -409,8 +409,11 @@ class FaultsTest {
         .until(
             () -> {
               consumer.poll(Duration.ofMillis(5));
+              // A session's first fetch waits only for a moment.
               return broker.requests().stream()
-                  .anyMatch(request -> request.api() == Api.FETCH && !request.answered());
+                  .filter(request -> request.api() == Api.FETCH)
+                  .skip(1)
+                  .anyMatch(request -> !request.answered());
             });
     return consumer;
   }
