@@ -285,9 +285,9 @@ class CrashTest {
   }
 
   @Test
-  @EnabledIfEnvironmentVariable(named = "POSTGRES_URL", matches = ".+")
+  @EnabledIfEnvironmentVariable(named = "TEST_DATABASE_URL", matches = ".+")
   void postgresRollsBackAndFreesItsLocks() throws Exception {
-    rollsBackAndFreesLocks(System.getenv("POSTGRES_URL"));
+    rollsBackAndFreesLocks(System.getenv("TEST_DATABASE_URL"));
   }
 
   @Test
