@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.embeddedbroker.Api;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.NewRecord;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,6 +20,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
 
 /** The pages in real browsers. With SCREENSHOTS set to a folder, it leaves pictures there. */
 class PagesIT {
@@ -41,6 +45,34 @@ class PagesIT {
       read(broker);
       broker.node(1).crash();
       Files.writeString(pages.resolve("report.html"), broker.report().html());
+    }
+  }
+
+  @BeforeAll
+  static void saveAFindingAndAGrid() throws Exception {
+    LauncherFactory.create()
+        .execute(
+            LauncherDiscoveryRequestBuilder.request()
+                .selectors(DiscoverySelectors.selectClass(Payments.class))
+                .configurationParameter("embeddedbroker.reports", pages.toString())
+                .configurationParameter(
+                    "embeddedbroker.search.store", pages.resolve("store").toString())
+                .build());
+
+    assertThat(page("Payments.chargesOnce-*"))
+        .content()
+        .contains(
+            "Failed",
+            "HTTP service",
+            "called POST.charges",
+            "Work repeated after a redelivery",
+            "Payments.charge(");
+    assertThat(page("Payments.chargesAtLeastOnce-*")).content().contains("Passed", "Not tried: ");
+  }
+
+  private static Path page(String glob) throws IOException {
+    try (var files = Files.newDirectoryStream(pages, glob)) {
+      return files.iterator().next();
     }
   }
 

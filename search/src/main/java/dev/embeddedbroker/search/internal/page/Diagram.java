@@ -40,7 +40,7 @@ final class Diagram {
    * @param shared how many of its first events the other run has too
    * @param end what became of the record and of the test
    */
-  void drawOn(Markup page, String title, String style, int shared, List<String> end) {
+  void drawOn(Markup page, String title, String style, int shared, String end) {
     page.open("figure", "class", "run " + style).open("figcaption").element("h3", title);
     page.open("div", "class", "heads", "aria-hidden", true);
     lanes.forEach(lane -> page.open("span").element("span", lane).close());
@@ -49,9 +49,7 @@ final class Diagram {
     page.open("div", "class", "after");
     page.element("p", "Here the runs part", "class", "parting");
     rows(page, shared, events.size());
-    page.close().open("div", "class", "end");
-    end.forEach(line -> page.element("p", line));
-    page.close().close();
+    page.close().element("div", end, "class", "end").close();
   }
 
   private void rows(Markup page, int from, int until) {

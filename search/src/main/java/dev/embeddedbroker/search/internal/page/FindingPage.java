@@ -120,10 +120,18 @@ final class FindingPage {
         && failed.get(shared).isLike(clean.get(shared))) {
       shared++;
     }
+    boolean neverRead =
+        runs.suspect()
+            .filter(suspect -> suspect.reads() == 0 && suspect.usualReads() > 0)
+            .isPresent();
     page.open("div", "class", "runs");
     new Diagram(failed)
         .drawOn(
-            page, "With the fault", "failed", shared, end(Suspect.Count::now, "The test failed."));
+            page,
+            "With the fault",
+            "failed",
+            shared,
+            end(Suspect.Count::now, (neverRead ? "It was never read. " : "") + "The test failed."));
     new Diagram(clean)
         .drawOn(
             page, "With no fault", "passed", shared, end(Suspect.Count::usual, "The test passed."));
@@ -131,7 +139,7 @@ final class FindingPage {
     explain();
   }
 
-  private List<String> end(ToIntFunction<Suspect.Count> times, String verdict) {
+  private String end(ToIntFunction<Suspect.Count> times, String verdict) {
     Stream<String> counts =
         runs.suspect().stream()
             .flatMap(suspect -> suspect.counts().stream())
@@ -142,7 +150,7 @@ final class FindingPage {
                         + (times.applyAsInt(count) == 0
                             ? " lacks its key."
                             : " has its key " + Suspect.times(times.applyAsInt(count)) + "."));
-    return List.of(Stream.concat(counts, Stream.of(verdict)).collect(Collectors.joining(" ")));
+    return Stream.concat(counts, Stream.of(verdict)).collect(Collectors.joining(" "));
   }
 
   private void explain() {
@@ -220,6 +228,7 @@ final class FindingPage {
       case CRASH_LEADER -> "the crash of a Kafka node";
       case ZOMBIE, PAUSE -> "a freeze";
       case OUTAGE -> "an outage";
+      case TOO_LARGE -> "a refused write";
       case RESTART -> "a restart";
       case SECOND_INSTANCE -> "the start of another instance";
       case STALL, LATE -> "a delay";

@@ -50,7 +50,11 @@ public final class Comparison {
                     .thenComparing(each -> harmTo(each.suspect).isPresent())
                     .thenComparing(each -> this.failed.wasSkipped(each.suspect.record()))
                     // An assertion that lists all keys ends with those that are wrong.
-                    .thenComparing(each -> each.placeNamed ? 0 : each.lastNamedAt)
+                    .thenComparing(
+                        each ->
+                            each.placeNamed || harmTo(each.suspect).isPresent()
+                                ? 0
+                                : each.lastNamedAt)
                     .thenComparing(each -> each.suspect.difference().isPresent())
                     .thenComparing(each -> each.suspect.reads() != each.suspect.usualReads())
                     .thenComparing(

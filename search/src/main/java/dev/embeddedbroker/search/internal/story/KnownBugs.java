@@ -1,6 +1,8 @@
 package dev.embeddedbroker.search.internal.story;
 
+import dev.embeddedbroker.internal.hooks.Trait;
 import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.search.internal.schedule.FaultType;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.trace.Trace;
@@ -45,6 +47,17 @@ public final class KnownBugs {
 
   private Optional<String> find() {
     Optional<Effect> missing = effects.stream().filter(each -> each.now < each.usual).findFirst();
+    if (missing.isPresent()
+        && missing.get().kind == StepKind.WRITE
+        && anyStep(missing.get(), this::wasLostWithItsLeader)) {
+      return bug(
+          "A write that only the leader had",
+          "The producer did not wait for the other replicas, and the leader crashed before they had copied "
+              + suspect.name()
+              + ". "
+              + missing.get().proof,
+          "Set acks=all.");
+    }
     if (missing.isPresent()) {
       return failed.isInput(suspect.record())
           ? loss(missing.get())
@@ -61,7 +74,13 @@ public final class KnownBugs {
   private Optional<String> repeat(Effect effect) {
     if (suspect.reads() > suspect.usualReads()) {
       int lastRead = failed.readsOf(suspect.record()).get(suspect.usualReads());
-      return anyStep(effect, index -> index > lastRead && failed.tookEffect(index))
+      boolean wasCommitted =
+          failed.commitOf(suspect.record()).filter(index -> index < lastRead).isPresent();
+      // An application that has the usual fix and still repeats its output has another bug.
+      boolean hasTheFix = effect.kind == StepKind.WRITE && failed.commitsInTransactions();
+      return !wasCommitted
+              && !hasTheFix
+              && anyStep(effect, index -> index > lastRead && failed.tookEffect(index))
           ? bug(
               "Work repeated after a redelivery",
               "Kafka delivered "
@@ -77,10 +96,14 @@ public final class KnownBugs {
         failed.trace.faults().stream().noneMatch(fault -> fault.strike().type().startsAnInstance());
     if (byOneInstance
         && anyStep(
-            effect, index -> failed.tookEffect(index) && !failed.step(index).outcome().isEmpty())) {
+            effect,
+            index ->
+                failed.tookEffect(index)
+                    && (failed.faultAt(index).isPresent()
+                        || !failed.step(index).outcome().isEmpty()))) {
       return bug(
           "A retry of something that had already worked",
-          "The step took effect, but the application did not hear so, and tried again. "
+          "The step took effect, but the application did not hear so in time, and tried again. "
               + effect.proof,
           effect.kind == StepKind.WRITE
               ? "Set enable.idempotence=true and leave retries to the producer. Kafka cannot tell that a second send() is a repeat."
@@ -136,6 +159,16 @@ public final class KnownBugs {
         : Optional.empty();
   }
 
+  private boolean wasLostWithItsLeader(int index) {
+    TracedStep step = failed.step(index);
+    return step.outcome().isEmpty()
+        && !step.has(Trait.ACKS_ALL)
+        && failed
+            .faultAt(index)
+            .filter(fault -> fault.strike().type() == FaultType.CRASH_LEADER)
+            .isPresent();
+  }
+
   private static boolean isAnError(TracedStep step) {
     return !step.outcome().equals(TracedStep.NO_ANSWER)
         && !step.outcome().equals(TracedStep.DROPPED);
@@ -159,8 +192,11 @@ public final class KnownBugs {
   }
 
   private static Effect effectOf(Suspect.Count count) {
+    String topic = Words.quoted(count.topic());
     String proof =
-        "Its key is in " + Words.quoted(count.topic()) + " " + compared(count.now(), count.usual());
+        count.now() == 0
+            ? "Its key is missing from " + topic + "."
+            : "Its key is in " + topic + " " + compared(count.now(), count.usual());
     return new Effect(StepKind.WRITE, count.topic(), count.now(), count.usual(), proof);
   }
 

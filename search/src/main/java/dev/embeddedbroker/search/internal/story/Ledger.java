@@ -1,6 +1,8 @@
 package dev.embeddedbroker.search.internal.story;
 
 import dev.embeddedbroker.internal.hooks.RecordRef;
+import dev.embeddedbroker.internal.hooks.Trait;
+import dev.embeddedbroker.search.internal.schedule.FaultType;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.trace.InstanceEvent;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A detailed trace, indexed by record. Steps are known by their place in the trace. */
 final class Ledger {
+  private static final int SHORTEST_CUT_KEY = 25;
+
   final Trace trace;
 
   /** If the application writes to every topic that it reads, these are all that it read. */
@@ -30,6 +34,7 @@ final class Ledger {
   private final Map<Position, String> outputKeys = new HashMap<>();
   private final Map<Position, List<Integer>> reads = new HashMap<>();
   private final Map<Position, Integer> commits = new HashMap<>();
+  private final Map<Integer, List<RecordRef>> inTransactionOf = new HashMap<>();
   private final Map<Step, Integer> outsideSteps = new LinkedHashMap<>();
 
   record Position(String topic, int partition, long offset) {
@@ -77,9 +82,18 @@ final class Ledger {
             && faultAt(index).filter(fault -> fault.strike().after()).isPresent());
   }
 
-  /** A step has only the start of a long key. */
+  /** A step has only the start of a long key. After a loss, its place may hold another record. */
   @Nullable String keyOf(RecordRef record) {
-    return outputKeys.getOrDefault(Position.of(record), record.key());
+    String start = record.key();
+    String whole = outputKeys.get(Position.of(record));
+    // The cut may have split the last character.
+    return start != null
+            && whole != null
+            && whole.length() > start.length()
+            && start.length() >= SHORTEST_CUT_KEY
+            && whole.regionMatches(0, start, 0, start.length() - 1)
+        ? whole
+        : start;
   }
 
   List<Output> inputs() {
@@ -108,7 +122,7 @@ final class Ledger {
     return reads.getOrDefault(Position.of(record), List.of());
   }
 
-  /** The first commit that covered it. */
+  /** The first commit that covered it. One in a transaction counts when that ends. */
   Optional<Integer> commitOf(RecordRef record) {
     return Optional.ofNullable(commits.get(Position.of(record)));
   }
@@ -118,10 +132,22 @@ final class Ledger {
     return outsideSteps;
   }
 
+  boolean commitsInTransactions() {
+    return trace.steps().stream()
+        .anyMatch(step -> step.kind() == StepKind.COMMIT && step.has(Trait.TRANSACTIONAL));
+  }
+
+  /**
+   * The search also ends a zombie with a crash, once that has had its turn. This does not count.
+   */
   boolean crashed(int instance) {
-    return trace.instances().stream()
-        .anyMatch(
-            event -> event.instance() == instance && event.kind() == InstanceEvent.Kind.CRASHED);
+    return trace.faults().stream()
+            .noneMatch(
+                fault -> fault.instance() == instance && fault.strike().type() == FaultType.ZOMBIE)
+        && trace.instances().stream()
+            .anyMatch(
+                event ->
+                    event.instance() == instance && event.kind() == InstanceEvent.Kind.CRASHED);
   }
 
   boolean wasSkipped(RecordRef record) {
@@ -133,12 +159,20 @@ final class Ledger {
     if (step.kind().isOutsideKafka()) {
       outsideSteps.merge(new Step(step.kind(), step.name(), 0), 1, Integer::sum);
     }
+    if (step.kind() == StepKind.END_TRANSACTION) {
+      inTransactionOf
+          .getOrDefault(step.instance(), List.of())
+          .forEach(record -> commits.putIfAbsent(Position.of(record), index));
+      inTransactionOf.remove(step.instance());
+    }
     for (RecordRef record : step.records()) {
       if (step.kind() == StepKind.READ) {
         reads.computeIfAbsent(Position.of(record), any -> new ArrayList<>()).add(index);
         if (trace.inputs().isEmpty()) {
           addInput(new Output(record, null));
         }
+      } else if (step.kind() == StepKind.COMMIT && step.has(Trait.TRANSACTIONAL)) {
+        inTransactionOf.computeIfAbsent(step.instance(), any -> new ArrayList<>()).add(record);
       } else if (step.kind() == StepKind.COMMIT) {
         commits.putIfAbsent(Position.of(record), index);
       }

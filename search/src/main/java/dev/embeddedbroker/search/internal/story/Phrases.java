@@ -35,7 +35,7 @@ final class Phrases {
     String records = own.map(Suspect::nameOf).orElse("records");
     return switch (step.kind()) {
       case READ -> records + " from " + name;
-      case WRITE -> (own.isPresent() ? records + " " : "") + "to " + name;
+      case WRITE -> records + " to " + name;
       case COMMIT -> records + " as done";
       case END_TRANSACTION -> "a transaction";
       case JOIN -> "group " + name;
@@ -60,6 +60,7 @@ final class Phrases {
           case CRASH -> "crashed";
           case ZOMBIE -> "froze";
           case STALL_AND_CRASH -> "the step got stuck";
+          case STALL -> "the step got stuck for " + strike.seconds() + " s";
           case RESTART -> "told to shut down";
           default -> strike.type().clause(strike.detail()).replaceFirst("\\.$", "");
         };

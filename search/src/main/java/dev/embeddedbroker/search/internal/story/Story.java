@@ -103,7 +103,7 @@ final class Story {
       tellStruck(index, own, fault.get());
     } else if (own.isPresent()) {
       add(lineOf(index, own));
-    } else if (mayBeOurs(step)) {
+    } else if (mayBeOurs(step) || wasRefused(step)) {
       merge(lineOf(index, own));
     }
   }
@@ -171,6 +171,15 @@ final class Story {
         && (run.inputsWith(record.key()).size() <= 1 || holding.contains(step.instance()));
   }
 
+  /** What the application did about a refusal may be why the record was never reached. */
+  private static boolean wasRefused(TracedStep step) {
+    boolean movesRecords = step.kind() != StepKind.REQUEST && step.kind() != StepKind.JOIN;
+    return movesRecords
+        && step.faultsBefore() > 0
+        && !step.outcome().isEmpty()
+        && !step.outcome().equals(TracedStep.NO_ANSWER);
+  }
+
   private boolean mayBeOurs(TracedStep step) {
     boolean inHand = record == null || !run.isInput(record) || holding.contains(step.instance());
     return switch (step.kind()) {
@@ -197,11 +206,19 @@ final class Story {
         (read && !run.tookEffect(index)
                 ? "was being sent " + Phrases.object(step, own)
                 : Phrases.done(step, own))
+            + own.filter(other -> step.kind() == StepKind.COMMIT && !run.isInput(other))
+                .map(other -> " in " + Words.quoted(other.topic()))
+                .orElse("")
             + (again ? " again" : "")
-            + (step.kind() == StepKind.WRITE && step.has(Trait.TRANSACTIONAL)
+            + (step.kind() != StepKind.END_TRANSACTION && step.has(Trait.TRANSACTIONAL)
                 ? ", in a transaction"
                 : "");
-    return new Event(kind, step.instance(), Phrases.party(step), text, 1);
+    // One batch may hold the record twice.
+    long copies =
+        step.kind() == StepKind.WRITE
+            ? step.records().stream().filter(other -> isOurs(step, other)).count()
+            : 1;
+    return new Event(kind, step.instance(), Phrases.party(step), text, (int) Math.max(1, copies));
   }
 
   private boolean isRepeat(TracedStep step, RecordRef own) {
@@ -233,7 +250,9 @@ final class Story {
       case STARTED -> line(event, Kind.STARTED, "started").filter(any -> !before.isEmpty());
       case FROZE -> Optional.empty();
       case WOKE -> line(event, Kind.WOKE, "woke up");
-      case CRASHED -> line(event, Kind.CRASHED, "crashed").filter(any -> !toldByItsFault);
+      case CRASHED ->
+          line(event, Kind.CRASHED, "crashed")
+              .filter(any -> !toldByItsFault && run.crashed(event.instance()));
       case CLOSED -> line(event, Kind.ENDED, "shut down").filter(any -> othersGoOn);
       case EXITED -> line(event, Kind.ENDED, "gave up");
     };

@@ -188,6 +188,20 @@ class FindingPageTest {
   }
 
   @Test
+  void lostWriteKeepsItsKeyThoughAnotherRecordHasTakenItsOffset() {
+    Finding finding =
+        new Script()
+            .write("ann", "bob")
+            .struck("crash-leader before write:invoices#2", "")
+            .lose()
+            .write("cy")
+            .failsWith("too few", new Script().write("ann", "bob", "cy"));
+
+    assertThat(story(finding)).endsWith("1 wrote record bob to invoices");
+    assertThat(finding.cause()).contains("A write that only the leader had", "acks=all");
+  }
+
+  @Test
   void namesNoBugThatTheTraceLeavesOpen() {
     Finding handledWell =
         new Script("a")
@@ -201,6 +215,18 @@ class FindingPageTest {
     Finding onlyLate =
         new Script("a").read("a").crash("after read:orders#1").failsWith("timed out", billsOne);
 
+    Finding hasTheUsualFix =
+        new Script("a")
+            .inATransaction()
+            .read("a")
+            .write("a")
+            .crash("after write:invoices#1")
+            .read("a")
+            .write("a")
+            .commit("a")
+            .failsWith("repeated", billsOne);
+
+    assertThat(hasTheUsualFix.cause()).isEmpty();
     assertThat(handledWell.cause()).isEmpty();
     assertThat(onlyLate.cause()).isEmpty();
     assertThat(text(handledWell))

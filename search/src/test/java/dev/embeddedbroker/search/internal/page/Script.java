@@ -1,6 +1,7 @@
 package dev.embeddedbroker.search.internal.page;
 
 import dev.embeddedbroker.internal.hooks.RecordRef;
+import dev.embeddedbroker.internal.hooks.Trait;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
@@ -33,6 +34,7 @@ final class Script {
   private final List<InstanceEvent> events = new ArrayList<>();
   private int instance = 1;
   private long now;
+  private Set<Trait> traits = Set.of();
 
   Script(String... keys) {
     for (String key : keys) {
@@ -60,6 +62,17 @@ final class Script {
   Script failToWrite(String key, String outcome) {
     return step(
         StepKind.WRITE, "invoices", outcome, List.of(new RecordRef("invoices", 0, -1, key)));
+  }
+
+  /** The last write vanishes, and the next takes its offset. */
+  Script lose() {
+    outputs.remove(outputs.size() - 1);
+    return this;
+  }
+
+  Script inATransaction() {
+    traits = Set.of(Trait.TRANSACTIONAL);
+    return this;
   }
 
   Script sql(String name) {
@@ -127,7 +140,7 @@ final class Script {
             ++now,
             faults.size(),
             outcome,
-            Set.of(),
+            traits,
             records));
     return this;
   }
