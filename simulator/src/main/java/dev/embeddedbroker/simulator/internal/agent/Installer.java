@@ -1,5 +1,7 @@
 package dev.embeddedbroker.simulator.internal.agent;
 
+import java.util.HashSet;
+import java.util.Set;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -8,13 +10,32 @@ import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Timer;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.locks.AbstractQueuedSynchronizer;
+import java.util.concurrent.locks.LockSupport;
 
 /** Sets the simulator up in this JVM. */
 public final class Installer {
   /** Between them, they take every path of the rewriter. */
   private static final List<Class<?>> SAMPLES =
-      List.of(Thread.class, ThreadPoolExecutor.class, java.util.Timer.class, Installer.class);
+      List.of(Thread.class, ThreadPoolExecutor.class, Timer.class, Installer.class);
+
+  private static final List<Class<?>> SCHEDULERS =
+      List.of(
+          ScheduledThreadPoolExecutor.class,
+          ThreadPoolExecutor.class,
+          ForkJoinPool.class,
+          ForkJoinTask.class,
+          ForkJoinWorkerThread.class,
+          FutureTask.class,
+          AbstractQueuedSynchronizer.class,
+          LockSupport.class);
 
   private Installer() {}
 
@@ -56,9 +77,13 @@ public final class Installer {
           Installer.class.getProtectionDomain(),
           bytes);
     }
+    // JDK 21 hides from agents the classes that it loads while it parks a virtual thread.
+    Set<Class<?>> all = new HashSet<>();
+    SCHEDULERS.forEach(scheduler -> all.addAll(List.of(scheduler.getNestMembers())));
     instrumentation.addTransformer(rewriter, true);
+    all.addAll(List.<Class<?>>of(instrumentation.getAllLoadedClasses()));
     List<Class<?>> needed = new ArrayList<>();
-    for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+    for (Class<?> loaded : all) {
       String name = nameOf(loaded);
       if (instrumentation.isModifiableClass(loaded)
           && !Rewriter.isLeftAlone(name)

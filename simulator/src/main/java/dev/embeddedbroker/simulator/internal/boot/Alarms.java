@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 
 /** The application's timers: its sleeps, its timed waits and its scheduled tasks. */
 public final class Alarms {
+  private static final long MOMENT_NANOS = 1_000_000;
   private static final WeakTable<Alarm> SCHEDULED = new WeakTable<>();
 
   private Alarms() {}
@@ -25,7 +26,8 @@ public final class Alarms {
   public static void timed(Object task, long epochMillis, long periodMillis) {
     String place = Frames.placeOfTimer();
     if (place != null) {
-      long first = epochMillis - Clock.currentTimeMillis();
+      // It goes by whole milliseconds, and so may be late by one.
+      long first = epochMillis - Clock.currentTimeMillis() + 2;
       long delay =
           TimeUnit.MILLISECONDS.toNanos(periodMillis == 0 ? first : Math.abs(periodMillis));
       SCHEDULED.put(task, new Alarm(place, Clock.afterMillis(first), delay, periodMillis != 0));
@@ -51,8 +53,18 @@ public final class Alarms {
       for (Member member : Members.ALL) {
         Alarm alarm = member.alarm;
         boolean blocked = member.virtual || member.state != Member.State.RUNNING;
-        if (alarm != null && blocked && alarm.due > now && Instance.isAlive(member.instance)) {
-          alarms.add(alarm);
+        if (alarm != null && blocked && Instance.isAlive(member.instance)) {
+          if (alarm.due > now) {
+            alarms.add(alarm);
+          } else if (member.virtual) {
+            // Its scheduler set the real timer a moment after we noted it, and owes it this turn.
+            alarms.add(
+                new Alarm(
+                    alarm.place + " at " + now,
+                    now + (now - alarm.due) + MOMENT_NANOS,
+                    alarm.delay,
+                    false));
+          }
         }
       }
     }
