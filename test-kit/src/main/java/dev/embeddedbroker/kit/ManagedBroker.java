@@ -199,8 +199,10 @@ public final class ManagedBroker implements TestBroker {
     Map<String, String> properties = new HashMap<>();
     broker.clientConfig().forEach((name, value) -> properties.put(prefix + name, value.toString()));
     for (String name : ownNames) {
-      if (PropertyNames.relaxed(name).endsWith(PropertyNames.relaxed(ClientTimers.AUTO_COMMIT))) {
-        properties.remove(prefix + ClientTimers.AUTO_COMMIT);
+      for (String timer : ClientTimers.NAMES) {
+        if (PropertyNames.relaxed(name).endsWith(PropertyNames.relaxed(timer))) {
+          properties.remove(prefix + timer);
+        }
       }
       PropertyNames.addressFor(name, broker).ifPresent(address -> properties.put(name, address));
     }
