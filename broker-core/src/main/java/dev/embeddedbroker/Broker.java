@@ -34,6 +34,10 @@ public interface Broker extends AutoCloseable {
   /**
    * Returns every property that a client needs to connect, security included. Where clients log in,
    * it is for the super user {@code admin}.
+   *
+   * <p>That user's password is random unless you declare it. If you bring JAAS lines, a trust store
+   * or a key set, the user is called {@code embedded-admin}. The map has the first SASL mechanism,
+   * and certificates as PEM text, so it names no files.
    */
   Map<String, Object> clientConfig();
 
@@ -69,6 +73,35 @@ public interface Broker extends AutoCloseable {
    * the test's records have had a reader, no producer in this JVM holds a record, and no
    * transaction is open. That follows a record through chains of listeners, retry topics and Kafka
    * Streams. It lasts 20 seconds at most, or what {@code embeddedbroker.timeout} says.
+   *
+   * <p>In detail:
+   *
+   * <ul>
+   *   <li>A group whose consumers have closed is not running, and the random groups of injected
+   *       consumers do not count.
+   *   <li>A consumer that uses {@code assign()} and has ever committed must commit its last records
+   *       too, or poll on for 6 s. A Java consumer that the test itself polls does not count.
+   *       Flink's tasks must have no record in hand.
+   *   <li>A producer outside this JVM gets 2 s to repeat a send that failed.
+   *   <li>Each condition of {@link #idleWhen} must hold, and nothing may have happened for 100 ms.
+   * </ul>
+   *
+   * <p>The test's records are those of a topic's handle, of a fixture and of an injected producer.
+   * If no consumer has been given any of them, the wait fails, unless the test has read them back
+   * through the handle. It also fails if a consumer comes during the wait and starts past them.
+   * After an injected producer's records it returns all the same, since a test may call it only to
+   * let the producer send. The test then fails at its end, unless the records have been read by
+   * then.
+   *
+   * <p>For other unread records, the wait cannot know whether a reader is meant to come. That is so
+   * for a second topic beside one that was read, and for any producer's records while no consumer
+   * has run. The wait then lasts up to 5 s, once for each topic, if a thread has started since the
+   * broker did and might be an application's. While no consumer has run, it also lasts until
+   * nothing has happened for 1 s.
+   *
+   * <p>JMX metrics tell what a Java producer holds, and which thread polls a Java consumer. If they
+   * leave a doubt, as when two producers share a {@code client.id}, the producer's fields are read
+   * through {@code sun.misc.Unsafe}, about which JDK 24 and later print a warning.
    *
    * @throws AssertionError if the time runs out; it says what is unfinished
    */
@@ -136,6 +169,9 @@ public interface Broker extends AutoCloseable {
    * Returns the latest requests, some thousands of them, in order of arrival. Fetches and
    * heartbeats push out no other request, and no healthy request pushes out one that met an error
    * or a fault. Embedded only.
+   *
+   * <p>The journal has four parts of about 2 MB: fetches and heartbeats, and other requests, each
+   * with and without an error or a fault. A full part drops its oldest.
    */
   List<RecordedRequest> requests();
 
@@ -156,6 +192,9 @@ public interface Broker extends AutoCloseable {
    * fault has hit, and that each {@link Topic#assertNeverReceives} still holds. It then forgets
    * those checks. {@link #close()}, {@link #reset()} and the JUnit extension call it for you.
    *
+   * <p>If the test has already failed, the extension attaches this failure to the test's own as
+   * suppressed. Tests that run in parallel on one broker share its faults and its checks.
+   *
    * @throws AssertionError if a check fails
    * @throws IllegalStateException if the broker has met a bug of its own since the last call
    */
@@ -170,6 +209,16 @@ public interface Broker extends AutoCloseable {
    * <p>Running consumers first finish their work, for as long as they make progress, and producers
    * send what they hold. A transaction that is still open after that is aborted.
    *
+   * <p>Open transactions get 2 s to end. A consumer that has read everything and polls on need not
+   * commit, and one that the test itself polls does not count. Work is unfinished if it makes no
+   * progress for a time-out, which is at least 35 s for Kafka Streams, or if a producer cannot send
+   * within one.
+   *
+   * <p>Each log then starts at its old end, and leader epochs and producer sequences go on. A
+   * consumer that was behind gets an empty batch that moves it there, so it sees no error and skips
+   * nothing that is produced later. It still gets the records that it had already fetched. Members,
+   * configs, ACLs, credentials, tokens and quotas stay.
+   *
    * @throws AssertionError if {@link #verify()} fails, or if work is left unfinished; the broker is
    *     reset all the same
    */
@@ -177,6 +226,9 @@ public interface Broker extends AutoCloseable {
 
   /**
    * Stops the broker and frees its ports, thread and memory. Calling it again does nothing.
+   *
+   * <p>The broker's handles then throw {@link IllegalStateException}. A broker that is never closed
+   * does not keep the JVM alive.
    *
    * @throws AssertionError if {@link #verify()} fails; the broker stops all the same
    * @throws IllegalStateException if the broker met a bug of its own while it ran

@@ -15,6 +15,15 @@ public interface BrokerClock {
    * <p>Clients keep real time, so the jump does not count against a group member that is still
    * connected. It does count against one that has disconnected or that a fault has cut off.
    *
+   * <p>A member counts as disconnected even if its connection closed just before the call, and as
+   * cut off under a {@link FaultRule#hold()} or {@link FaultRule#neverAnswer()} too. The jump
+   * always counts for transactions, retention, the expiry of offsets and producer ids, and a {@link
+   * FaultRule#delay}. It runs out a share group's locks once, however long it is. It never counts
+   * for {@code fetch.max.wait.ms}, quotas, SASL sessions and tokens, or a client's own time-outs.
+   *
+   * <p>The periodic checks for expired offsets and preferred leaders run once, at the end of the
+   * jump. A jump costs one pass over the partitions that hold records, however long it is.
+   *
    * @throws IllegalArgumentException if the duration is negative
    */
   void advance(Duration duration);

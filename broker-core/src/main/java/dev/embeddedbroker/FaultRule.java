@@ -10,6 +10,10 @@ import java.util.function.Predicate;
  *
  * <p>A request must fit all of the selectors. A fetch that is already waiting for records counts as
  * if it had just arrived.
+ *
+ * <p>So no record slips past a new rule, but records that a consumer fetched earlier still come out
+ * of its {@code poll}. Rules are tried in the order in which they were made. After a delay or a
+ * hold, the request goes on to the later rules, and so do the partitions that an error has spared.
  */
 public interface FaultRule {
   /** Selects requests about this topic. */
@@ -49,6 +53,8 @@ public interface FaultRule {
   /**
    * Hits each selected request only with this probability. {@link Broker.Builder#seed} fixes the
    * draws.
+   *
+   * <p>The fault's description has the seed.
    */
   FaultRule withProbability(double probability);
 
@@ -67,7 +73,17 @@ public interface FaultRule {
 
   /**
    * Answers with an error. When a topic or partition is selected, the other partitions of the same
-   * produce, fetch, commit or offset look-up are served as usual.
+   * Produce, Fetch, ListOffsets, OffsetCommit, TxnOffsetCommit or Metadata request are served as
+   * usual. In other APIs the whole request fails.
+   *
+   * <p>A Metadata error goes where Kafka puts it. {@code LISTENER_NOT_FOUND}, {@code
+   * REPLICA_NOT_AVAILABLE}, {@code NOT_LEADER_OR_FOLLOWER} and {@code KAFKA_STORAGE_ERROR} go on
+   * each partition, {@code REBOOTSTRAP_REQUIRED} on the response from version 13, and the others on
+   * the topic.
+   *
+   * <p>A ShareFetch fails for the selected partitions, and locks nothing there. {@code
+   * INVALID_RECORD_STATE} fails its acknowledgements instead, and an error of the session fails the
+   * whole request.
    *
    * @throws IllegalArgumentException if Kafka never answers a selected API with this error
    */
@@ -76,7 +92,14 @@ public interface FaultRule {
   /** Serves the request after this much time on the broker's clock. */
   Fault delay(Duration duration);
 
-  /** Keeps the request waiting until the fault is {@link Fault#release() released} or removed. */
+  /**
+   * Keeps the request waiting until the fault is {@link Fault#release() released} or removed.
+   *
+   * <p>A hold or a {@link #delay} also stops the requests behind it, because Kafka answers a
+   * connection's requests in order. A Java consumer has one connection for its group and others for
+   * fetching. If the client gives up, the request still takes effect, late and in order, as if it
+   * had been stuck in the network. It is lost only if its node stops first.
+   */
   Fault hold();
 
   /** Drops the request and closes its connection. */
@@ -91,6 +114,8 @@ public interface FaultRule {
   /**
    * Damages one batch of records on its way to a consumer, so that its checksum is wrong. The
    * stored batch stays whole. A fetch that returns no records is passed over.
+   *
+   * <p>A Java consumer keeps its bad copy, and throws from every {@code poll} until it seeks.
    *
    * @throws IllegalArgumentException unless the rule is only for {@link Api#FETCH} or {@link
    *     Api#SHARE_FETCH}

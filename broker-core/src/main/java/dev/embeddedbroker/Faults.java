@@ -34,6 +34,8 @@ public interface Faults {
    * Group#rebalanceBeforeNextCommit()}. For a share group it fails the next acknowledgements, whose
    * records stay locked. In a transaction, {@code sendOffsetsToTransaction} throws {@code
    * CommitFailedException}, and the producer can abort and go on.
+   *
+   * <p>The error is {@code UNKNOWN_SERVER_ERROR}, or {@code ILLEGAL_GENERATION} in a transaction.
    */
   Fault failNextCommit(String groupId);
 
@@ -41,6 +43,10 @@ public interface Faults {
    * Cuts off every client with this {@code client.id}, as if it had crashed: from now on nothing
    * that it sends has any effect, and it gets no answer. Its group keeps it until its session ends,
    * which {@link BrokerClock#advance} can bring about at once. {@link Fault#remove()} lets it back.
+   *
+   * <p>A consumer that is let back does not know at once that it was evicted, and may process
+   * records of its old partitions until it finds out. A network partition leaves the same kind of
+   * zombie on Kafka.
    */
   Fault cutOff(String clientId);
 

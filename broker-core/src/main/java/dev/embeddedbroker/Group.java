@@ -16,7 +16,12 @@ public interface Group {
   /** Returns whether the group exists now, with or without members. */
   boolean exists();
 
-  /** Returns the members. */
+  /**
+   * Returns the members.
+   *
+   * <p>A streams group has one member for each stream thread. Its assignment is the source and
+   * repartition partitions of its active tasks, and not of its standby tasks.
+   */
   List<Member> members();
 
   /**
@@ -31,6 +36,8 @@ public interface Group {
    * Only what {@link Topic#records()} shows counts, so transaction markers and aborted records do
    * not. A partition with no commit counts from its start. For a share group, a record is committed
    * once it is accepted, rejected or delivered too often.
+   *
+   * <p>For a streams group, source and repartition topics count, and changelogs do not.
    */
   long lag();
 
@@ -38,6 +45,10 @@ public interface Group {
    * Waits until the group has exactly that many members and no rebalance, and returns them. Members
    * that are being polled also know where they start by then, so a record that is sent next reaches
    * them even with {@code auto.offset.reset=latest}.
+   *
+   * <p>A member that nobody polls gets 1 s to look up where it starts. A member of a share group is
+   * stable a moment before its first fetch. A streams group is stable once all its topics exist and
+   * its threads have their tasks, though a thread may still be restoring its stores.
    */
   List<Member> awaitStable(int members);
 
@@ -58,6 +69,10 @@ public interface Group {
    * Returns the group's latest rebalances, oldest first; the last may be under way. Up to 256 are
    * kept, or fewer if each moves hundreds of partitions. {@link Broker#reset()} clears them.
    * Embedded only.
+   *
+   * <p>Each group's history has bounds of its own: 50,000 touched partitions over all rebalances,
+   * 1,000 triggers of one rebalance, 1,000 members that have left, and 20,000 past ownerships of
+   * partitions. The histories of 16 deleted or expired groups are kept.
    */
   List<Rebalance> rebalances();
 
@@ -73,12 +88,21 @@ public interface Group {
    * <p>A group that has never committed starts again where its {@code auto.offset.reset} says. If
    * that is past the records, none comes again, and the test fails at its end unless the fault is
    * {@linkplain Fault#optional() optional}.
+   *
+   * <p>It works with {@code commitSync}, which throws {@code CommitFailedException}, and with
+   * {@code commitAsync}, automatic commits and {@code sendOffsetsToTransaction}. A rebalance
+   * listener gets {@code onPartitionsLost}. A share consumer gets {@code
+   * InvalidRecordStateException}. A consumer with automatic commits takes two commit intervals to
+   * fail a commit and catch up again.
    */
   Fault rebalanceBeforeNextCommit();
 
   /**
    * Starts a rebalance that no member asked for. It redelivers nothing to members that commit as
    * they should. Embedded only.
+   *
+   * <p>Under {@code group.protocol=consumer} the epoch changes, but no partition moves and no
+   * listener runs. In a streams group the sticky assignor moves no task.
    *
    * @throws IllegalStateException if the group has no members
    */
@@ -87,6 +111,10 @@ public interface Group {
   /**
    * Removes a member, as the end of its session would. A running consumer finds that it has lost
    * its partitions, and joins again. Embedded only.
+   *
+   * <p>The records that the member had not committed come again. A member of a share group keeps
+   * its locks, which end with its share session, with its connection or on their own. A consumer
+   * that uses {@code assign()} is no member.
    *
    * @throws IllegalStateException if it is no longer a member
    */
@@ -123,6 +151,10 @@ public interface Group {
 
   /**
    * Makes the group read all of its partitions again from their first record. Embedded only.
+   *
+   * <p>A consumer that uses {@code assign()} sees a rewind only when it next starts. A share group
+   * keeps its members, and forgets its delivery counts. Kafka Streams keeps its state stores, so it
+   * counts again what it reads again.
    *
    * @throws IllegalStateException if the group has no assignment and no commit
    */

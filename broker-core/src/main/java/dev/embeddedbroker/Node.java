@@ -24,6 +24,11 @@ public interface Node {
    * Shuts the node down cleanly. When this returns, the node has left every set of in-sync
    * replicas, other replicas lead its partitions and coordinate its groups where any can, its
    * connections are closed, and its port refuses new ones. Stopping a stopped node does nothing.
+   *
+   * <p>With {@code controlled.shutdown.enable=false}, this is a {@link #crash()}. While the node is
+   * stopped, a socket that does not listen holds its port, so that the system gives it to no other
+   * test. That such a port refuses connections has been tested on Linux only; another system may
+   * let them time out.
    */
   void stop();
 
@@ -58,6 +63,10 @@ public interface Node {
    * its leaders lack, is in sync unless it is paused, and leads the partitions that were waiting
    * for it. As in Kafka, the others keep their new leaders until a preferred election. Starting a
    * running node does nothing.
+   *
+   * <p>No real node restarts before its clients try to reconnect, and a share consumer reports
+   * other errors if one does. So this returns when the node's share consumers are back, or 1 s
+   * after the node stopped.
    *
    * @throws java.io.UncheckedIOException if another socket has taken its port; it stays stopped
    */

@@ -11,9 +11,21 @@ import java.util.OptionalLong;
  * One rebalance of a group, as it was when it was asked for: from the first thing that called for
  * it until the group was stable or empty again. Both rounds of a cooperative rebalance count as
  * one. Times are on the broker's clock, so they include its jumps.
+ *
+ * <p>A cooperative rebalance shows as finished between its rounds, and then continues. When a
+ * group's only member is evicted and comes back, there are two rebalances, because the group was
+ * empty in between.
  */
 public interface Rebalance {
-  /** Returns what started the rebalance: the cause of the first of its {@link #triggers()}. */
+  /**
+   * Returns what started the rebalance: the cause of the first of its {@link #triggers()}.
+   *
+   * <p>The cause is {@link RebalanceCause#UNKNOWN} when the protocol does not tell. A KIP-848
+   * member gives no reason for leaving, and also leaves when {@code max.poll.interval.ms} runs out.
+   * So its cause is {@link RebalanceCause#MEMBER_LEFT} only if it dropped its subscription as it
+   * left, or had not been in the group for that long. A classic member that gives no reason, as
+   * Java clients before 3.2 do, has left.
+   */
   RebalanceCause cause();
 
   /** Returns the member behind the {@link #cause()}, if there is one. */
@@ -35,6 +47,9 @@ public interface Rebalance {
    * Returns each partition that stopped, and for how long: from when its owner gave it up until it
    * had an owner again or the rebalance ended. If the owner's session timed out, the pause counts
    * from its last sign of life, which is before the rebalance started.
+   *
+   * <p>A sign of life is a heartbeat, a commit or a delivery. An eager rebalance stops every
+   * partition, and the other protocols stop those that move.
    */
   Map<PartitionId, Duration> pauses();
 
@@ -55,10 +70,25 @@ public interface Rebalance {
    *
    * <p>Returns nothing if the broker cannot tell. A fetch names only its {@code client.id}, so that
    * is the case when consumers share one. It is always the case for a share group.
+   *
+   * <p>The broker cannot tell when records may have been fetched twice and one of these held: two
+   * members had the same client id, or the partition's owner in another group had it; a second
+   * connection fetched the partition from the same node under the owner's client id; or an owner
+   * had fetched more than 64 separate ranges of the partition. Java consumers get distinct ids by
+   * default, and librdkafka's all have {@code rdkafka}.
+   *
+   * <p>The two owners may be the same, as an eager consumer gives up everything and starts again
+   * from its commit. A new owner that seeks back counts too, but a static member's restart with no
+   * rebalance does not. Nor do offsets below the one fetched, though their batch is sent whole, or
+   * responses that were corrupted or that a fault kept from the client.
    */
   Optional<List<Redelivery>> redeliveries();
 
-  /** Returns the group's {@link Group#lag() lag} when the rebalance started. */
+  /**
+   * Returns the group's {@link Group#lag() lag} when the rebalance started.
+   *
+   * <p>It is 0 for a group that has no assignment and no commit.
+   */
   long lagBefore();
 
   /** Returns the group's {@link Group#lag() lag} when it finished, or nothing until then. */

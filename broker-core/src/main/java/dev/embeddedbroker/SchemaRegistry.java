@@ -15,6 +15,14 @@ public interface SchemaRegistry {
    * subject, and returns its id. Protobuf imports and JSON references are read from the files
    * beside it. An Avro schema may use the types of files that were registered before it.
    *
+   * <p>The file may also hold the schema as a quoted string, or a saved answer of a registry. A
+   * file that is empty, has another format's ending, or is JSON with no keyword of JSON Schema is
+   * refused.
+   *
+   * <p>An import or a {@code $ref} is looked for in the file's folder and those above it. The files
+   * of {@code google/protobuf}, {@code google/type} and {@code confluent} are built in. A URL is
+   * never loaded: the file beside this one that is named as the URL's last part stands for it.
+   *
    * @throws IllegalArgumentException if the file is not a valid schema, or breaks the subject's
    *     compatibility
    */

@@ -55,6 +55,10 @@ public interface Topic {
    * Sends the records of a JSON Lines file, such as {@link #save} or {@code kcat -J} writes. They
    * keep their timestamps, but the embedded broker counts their age from now.
    *
+   * <p>The file may have 100 MB. Its records are held in memory until they are stored, and may take
+   * a third of the heap, counting 128 bytes more for each record and header. One record may take
+   * 1/24 of the heap.
+   *
    * @throws IllegalArgumentException if a line is bad, which it names; nothing is then stored
    */
   void load(Path file);
@@ -117,6 +121,14 @@ public interface Topic {
    * does both again when the test ends. A record counts even if it has since expired or been
    * deleted, but not if its transaction was aborted. A topic that does not exist has none. It also
    * fails if the application does not finish, or if what the test sent has had no reader.
+   *
+   * <p>A record behind an open transaction counts. One of a transaction that is still open counts
+   * when the test ends. To judge records that have expired or been deleted, the broker keeps up to
+   * 16 MB of them until the test ends, or 1/64 of the heap if that is less.
+   *
+   * <p>The application has not finished if it has work and makes no progress for a whole time-out.
+   * A group counts as finished if it has read everything and polls for 6 s without a commit. A
+   * group also counts as finished while the test blocks it with a fault or a stopped node.
    */
   default void assertStaysEmpty() {
     assertNeverReceives(record -> true);
@@ -157,6 +169,10 @@ public interface Topic {
    * open transaction on, and those younger than {@code min.compaction.lag.ms}, are left alone. As
    * in Kafka, a tombstone survives the first compaction that meets it, and goes in one that comes
    * at least {@code delete.retention.ms} later. Embedded only.
+   *
+   * <p>Records of aborted transactions and records with no key go. A transaction's marker goes as a
+   * tombstone does, once its transaction has no records left. The last batch of each known producer
+   * stays, empty if need be, as does the last batch that was compacted.
    *
    * @throws IllegalStateException if the topic does not exist, or its {@code cleanup.policy} does
    *     not include {@code compact}

@@ -32,6 +32,19 @@ import org.junit.jupiter.api.extension.ExtendWith;
  *
  * <p>The configuration parameter {@code embeddedbroker.target} runs the same tests on real Kafka:
  * its value is {@code embedded}, {@code testcontainers} or {@code host:port}.
+ *
+ * <p>Injection has these further rules:
+ *
+ * <ul>
+ *   <li>A field may be private, inherited, or in an enclosing instance, but not final. It is set
+ *       back to null afterwards.
+ *   <li>A parameter or field with another annotation, such as {@code Mock} or {@code Autowired}, is
+ *       left alone. Nullness annotations do not count, and {@link InjectClient} overrides this.
+ *   <li>A client that is one of a parameterized test's own arguments is left alone. Before JUnit
+ *       5.13, it must be the first.
+ *   <li>A static field of a base class serves one running class at a time, and a second class
+ *       fails.
+ * </ul>
  */
 @Documented
 @Inherited
@@ -121,7 +134,12 @@ public @interface EmbeddedBroker {
 
   /** How long a broker lives. */
   enum Scope {
-    /** Each test, and each invocation of a parameterized one, has a fresh broker. */
+    /**
+     * Each test, and each invocation of a parameterized one, has a fresh broker.
+     *
+     * <p>It lives from before the {@code BeforeEach} methods until after the {@code AfterEach}
+     * methods. The dynamic tests of one factory share it.
+     */
     TEST,
     /** The tests of a class and of its nested classes share one broker. */
     CLASS

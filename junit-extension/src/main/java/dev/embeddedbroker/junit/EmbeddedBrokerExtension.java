@@ -20,7 +20,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
  * The {@code @RegisterExtension} form of {@link EmbeddedBroker}, for what an annotation cannot say:
- * computed values, topic configs, a fixed port, or two brokers in one test.
+ * computed values, topic configs, or two brokers in one test.
  *
  * <pre>{@code
  * @RegisterExtension
@@ -32,6 +32,10 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  *
  * <p>It injects fields and parameters as the annotation does, unless an annotation or another
  * registered extension applies to the test too. Then {@link #broker()} says which is meant.
+ *
+ * <p>With several brokers, the annotation's is injected, or else that of the first extension in
+ * JUnit's order. The default scope is {@code TEST}, even in a static field, and the scope {@code
+ * CLASS} needs a static field.
  */
 public final class EmbeddedBrokerExtension extends BrokerCallbacks {
   private final Supplier<BrokerBuilder> declaration;

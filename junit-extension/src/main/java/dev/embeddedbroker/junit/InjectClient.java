@@ -16,6 +16,10 @@ import java.lang.annotation.RetentionPolicy;
  *     @InjectClient(config = "group.id=billing", valueSerde = OrderDeserializer.class)
  *     Consumer<String, Order> consumer) { ... }
  * }</pre>
+ *
+ * <p>A client in a field of a {@code PER_CLASS} instance under the scope {@code CLASS} also lives
+ * as long as the class. Closing a client waits at most 5 seconds. The types {@code AdminClient},
+ * {@code KafkaProducer} and {@code KafkaConsumer} work too.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -28,6 +32,9 @@ public @interface InjectClient {
   /**
    * Client configs, each as {@code name=value}. They override every default. A name that is nearly
    * one of Kafka's is refused as misspelt.
+   *
+   * <p>Nearly means one or two characters away. Other unknown names are passed on, because
+   * serializers and interceptors may need them.
    */
   String[] config() default {};
 
@@ -37,6 +44,12 @@ public @interface InjectClient {
   /**
    * The {@code Serializer}, {@code Deserializer} or {@code Serde} for keys. By default it is
    * Kafka's own for the type argument.
+   *
+   * <p>The class needs a constructor with no parameters, and its {@code configure} method gets the
+   * client's config. Without one, the client uses the class that {@link #config()} names, and only
+   * then Kafka's own. Kafka has one for {@code String}, {@code byte[]}, {@code ByteBuffer}, {@code
+   * Bytes}, {@code Short}, {@code Integer}, {@code Long}, {@code Float}, {@code Double}, {@code
+   * UUID} and {@code Void}, and in later releases for {@code Boolean}.
    */
   Class<?> keySerde() default void.class;
 
