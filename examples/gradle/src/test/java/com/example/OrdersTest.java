@@ -1,5 +1,7 @@
 package com.example;
 
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.embeddedbroker.Broker;
@@ -16,5 +18,13 @@ class OrdersTest {
     broker.faults().loseNextAcknowledgement();
     producer.send(new ProducerRecord<>("orders", "42", "tea")).get();
     assertEquals(1, broker.topic("orders").records().size());
+  }
+
+  @Test
+  @EmbeddedBroker(config = "log.retention.hours=1", skipIdleTime = true)
+  void anOrderExpires(Broker broker) throws InterruptedException {
+    broker.topic("orders").send("42", "tea");
+    new CountDownLatch(1).await(2, TimeUnit.HOURS);
+    assertEquals(0, broker.topic("orders").records().size());
   }
 }

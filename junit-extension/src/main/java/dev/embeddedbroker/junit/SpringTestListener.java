@@ -49,6 +49,9 @@ final class SpringTestListener implements TestExecutionListener, Ordered {
     if (annotation.isEmpty() || ClassRun.isRunning(testClass)) {
       return;
     }
+    if (annotation.get().skipIdleTime()) {
+      throw new IllegalStateException("@EmbeddedBroker on " + testClass.getSimpleName() + " has skipIdleTime, which needs JUnit Jupiter");
+    }
     keepsRecords = annotation.get().scope() == EmbeddedBroker.Scope.CLASS;
     ClassRun begun =
         ClassRun.begin(

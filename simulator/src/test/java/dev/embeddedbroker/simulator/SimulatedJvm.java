@@ -10,23 +10,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** Runs a main class in a JVM that has the agent. */
+/** Runs a main class in a JVM of its own, which has the agent unless all options are given. */
 final class SimulatedJvm {
   private SimulatedJvm() {}
 
-  static String run(Path folder, String option, Class<?> main, String... arguments)
-      throws Exception {
+  static String run(Path folder, String option, Class<?> main, String... arguments) throws Exception {
+    return run(folder, List.of("-javaagent:" + AgentJar.writeInto(folder), option), main, arguments);
+  }
+
+  static String run(Path folder, List<String> options, Class<?> main, String... arguments) throws Exception {
     List<String> command =
         new ArrayList<>(
             List.of(
                 AgentJar.javaCommand().toString(),
-                "-javaagent:" + AgentJar.writeInto(folder),
+                
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
-                option,
                 "-cp",
                 System.getProperty("java.class.path"),
                 main.getName()));
+    command.addAll(1, options);
     command.addAll(List.of(arguments));
     Path output = folder.resolve("output");
     Process process =
