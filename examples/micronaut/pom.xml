@@ -39,6 +39,13 @@
       <version>0.2.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only for @FaultTest. -->
+    <dependency>
+      <groupId>dev.embeddedbroker</groupId>
+      <artifactId>junit-extension</artifactId>
+      <version>0.2.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.micronaut.test</groupId>
       <artifactId>micronaut-test-junit5</artifactId>

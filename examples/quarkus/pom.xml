@@ -36,6 +36,13 @@
       <version>0.2.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only for @FaultTest. -->
+    <dependency>
+      <groupId>dev.embeddedbroker</groupId>
+      <artifactId>junit-extension</artifactId>
+      <version>0.2.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-junit</artifactId>

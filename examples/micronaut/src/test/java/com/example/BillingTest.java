@@ -3,6 +3,7 @@ package com.example;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.embeddedbroker.StoredRecord;
+import dev.embeddedbroker.junit.FaultTest;
 import dev.embeddedbroker.kit.TestBroker;
 import dev.embeddedbroker.micronaut.EmbeddedBroker;
 import io.micronaut.test.extensions.junit5.annotation.MicronautTest;
@@ -25,5 +26,11 @@ class BillingTest {
         kafka.broker().topic("invoices").records().stream()
             .map(StoredRecord::valueAsString)
             .toList());
+  }
+
+  @FaultTest(runs = 3)
+  void billsEachOrderWhateverFails() {
+    kafka.broker().topic("orders").send("42", "tea");
+    kafka.broker().topic("invoices").awaitRecords(1);
   }
 }

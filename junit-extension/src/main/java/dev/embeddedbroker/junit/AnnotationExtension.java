@@ -11,6 +11,7 @@ import dev.embeddedbroker.kit.internal.targets.Declaration;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -31,6 +32,7 @@ final class AnnotationExtension extends BrokerCallbacks {
     if (site.isEmpty()
         && FaultTestExtension.annotationOf(context).isPresent()
         && Stores.firstRegistered(context) == null
+        && !hasAnAdaptersBroker(context.getRequiredTestClass())
         && !SpringTests.runsWithSpring(context)) {
       return Optional.of(new Site("@FaultTest", BrokerBuilder::new, Scope.TEST, context));
     }
@@ -95,6 +97,18 @@ final class AnnotationExtension extends BrokerCallbacks {
         site.scope() == Scope.CLASS ? site.context() : context,
         Object.class,
         () -> EmbeddedKafkaAdapter.of(broker, Declaration.of(annotationAt(site))));
+  }
+
+  /** Quarkus and Micronaut run on Jupiter too, with an annotation of their own. */
+  private static boolean hasAnAdaptersBroker(Class<?> testClass) {
+    return Stream.of(testClass.getAnnotations())
+            .anyMatch(
+                each ->
+                    each.annotationType()
+                        .getName()
+                        .matches("dev\\.embeddedbroker\\.(quarkus|micronaut)\\.EmbeddedBroker"))
+        || (testClass.getEnclosingClass() != null
+            && hasAnAdaptersBroker(testClass.getEnclosingClass()));
   }
 
   private static EmbeddedBroker annotationAt(Site site) {

@@ -3,6 +3,7 @@ package dev.embeddedbroker.junit;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.kit.internal.remote.Skips;
 import dev.embeddedbroker.kit.internal.search.SearchedTest;
+import dev.embeddedbroker.kit.internal.shared.BrokerInUse;
 import dev.embeddedbroker.search.internal.Runs;
 import dev.embeddedbroker.search.internal.executor.Run;
 import dev.embeddedbroker.search.internal.trace.Failure;
@@ -199,6 +200,7 @@ final class FaultRun
 
   private static Broker brokerOf(ExtensionContext context) {
     return Stores.brokerOfTest(context)
+        .or(BrokerInUse::ofThisThread)
         .orElseThrow(
             () ->
                 new ExtensionConfigurationException(

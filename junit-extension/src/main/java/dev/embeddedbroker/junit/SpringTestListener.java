@@ -50,7 +50,10 @@ final class SpringTestListener implements TestExecutionListener, Ordered {
       return;
     }
     if (annotation.get().skipIdleTime()) {
-      throw new IllegalStateException("@EmbeddedBroker on " + testClass.getSimpleName() + " has skipIdleTime, which needs JUnit Jupiter");
+      throw new IllegalStateException(
+          "@EmbeddedBroker on "
+              + testClass.getSimpleName()
+              + " has skipIdleTime, which needs JUnit Jupiter");
     }
     keepsRecords = annotation.get().scope() == EmbeddedBroker.Scope.CLASS;
     ClassRun begun =

@@ -14,16 +14,18 @@ import java.util.concurrent.TimeUnit;
 final class SimulatedJvm {
   private SimulatedJvm() {}
 
-  static String run(Path folder, String option, Class<?> main, String... arguments) throws Exception {
-    return run(folder, List.of("-javaagent:" + AgentJar.writeInto(folder), option), main, arguments);
+  static String run(Path folder, String option, Class<?> main, String... arguments)
+      throws Exception {
+    return run(
+        folder, List.of("-javaagent:" + AgentJar.writeInto(folder), option), main, arguments);
   }
 
-  static String run(Path folder, List<String> options, Class<?> main, String... arguments) throws Exception {
+  static String run(Path folder, List<String> options, Class<?> main, String... arguments)
+      throws Exception {
     List<String> command =
         new ArrayList<>(
             List.of(
                 AgentJar.javaCommand().toString(),
-                
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-cp",

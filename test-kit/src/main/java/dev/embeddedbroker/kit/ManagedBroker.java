@@ -12,6 +12,7 @@ import dev.embeddedbroker.kit.internal.remote.Skips;
 import dev.embeddedbroker.kit.internal.report.FailureReports;
 import dev.embeddedbroker.kit.internal.report.TestName;
 import dev.embeddedbroker.kit.internal.search.SearchedTest;
+import dev.embeddedbroker.kit.internal.shared.BrokerInUse;
 import dev.embeddedbroker.kit.internal.shared.PropertyNames;
 import dev.embeddedbroker.kit.internal.shared.SchemaScopes;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
@@ -237,6 +238,7 @@ public final class ManagedBroker implements TestBroker {
     private final FailureReports reports;
     private final Runnable restoreSchemas = SchemaScopes.begin(broker);
     private final Runnable endConditions = ((Idle.Owner) broker).idle().beginTest();
+    private final Runnable endUse = BrokerInUse.begin(broker);
     private @Nullable Throwable failure;
     private boolean mayStillPass;
 
@@ -317,6 +319,7 @@ public final class ManagedBroker implements TestBroker {
         failure.addSuppressed(another);
       } finally {
         endConditions.run();
+        endUse.run();
       }
     }
   }

@@ -54,6 +54,12 @@ final class SimulatedTests {
   }
 
   Optional<Mirror.Role> roleOf(Method method, List<Class<?>> classes) {
+    // Quarkus loads a copy of this library for itself, which a worker could not talk to.
+    if (classes.stream()
+        .flatMap(type -> Stream.of(type.getAnnotations()))
+        .anyMatch(each -> each.annotationType().getName().startsWith("io.quarkus.test."))) {
+      return Optional.empty();
+    }
     Optional<FaultTest> search = AnnotationSupport.findAnnotation(method, FaultTest.class);
     if (search.isEmpty()) {
       return skipsTime(
