@@ -8,9 +8,6 @@ public interface CallListener {
   /** The call has ended. The outcome is what the client gets, after any fault. */
   default void served(Call<?, ?> call, Outcome outcome) {}
 
-  /** A fault has hit the call, which has yet to end. */
-  default void faultHit(Call<?, ?> call, String fault) {}
-
   /** The broker was reset: forget all that came before. */
   default void journalCleared() {}
 }

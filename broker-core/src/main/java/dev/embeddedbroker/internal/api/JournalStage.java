@@ -57,7 +57,6 @@ public final class JournalStage implements Stage {
     Entry entry = open.get(call);
     if (entry != null) {
       journal.faultHit(entry, fault);
-      listeners.forEach(listener -> listener.faultHit(call, fault));
     }
   }
 

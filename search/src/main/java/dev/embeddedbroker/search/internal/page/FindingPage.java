@@ -8,6 +8,7 @@ import dev.embeddedbroker.search.internal.schedule.Strike;
 import dev.embeddedbroker.search.internal.story.Comparison;
 import dev.embeddedbroker.search.internal.story.Event;
 import dev.embeddedbroker.search.internal.story.Suspect;
+import dev.embeddedbroker.search.internal.trace.Frames;
 import dev.embeddedbroker.search.internal.trace.TracedFault;
 import dev.embeddedbroker.search.internal.verdict.Finding;
 import dev.embeddedbroker.search.internal.verdict.Rates;
@@ -63,7 +64,17 @@ final class FindingPage {
         finding.schedule().strikes().stream()
             .map(FindingPage::nounOf)
             .collect(Collectors.joining(" and then "));
-    return "After " + faults + ", " + runs.harm().map(this::harm).orElse("the test fails") + ".";
+    return "After " + faults + ", " + runs.harm().map(this::harm).orElseGet(this::redelivery) + ".";
+  }
+
+  private String redelivery() {
+    return runs.suspect()
+            .filter(suspect -> suspect.named() && suspect.reads() > suspect.usualReads())
+            .map(
+                suspect ->
+                    suspect.name() + " was delivered " + Suspect.times(suspect.reads()) + ", and ")
+            .orElse("")
+        + "the test fails";
   }
 
   private String harm(Suspect.Count count) {
@@ -86,7 +97,13 @@ final class FindingPage {
     page.open("dl").element("dt", "What struck").open("dd");
     finding.whatStruck().forEach(line -> page.element("p", line));
     page.close().element("dt", "What failed").open("dd");
-    page.element("pre", Words.message(finding.failure().text().strip()));
+    String place =
+        Stream.of(finding.failure().thrown().getStackTrace())
+            .filter(Frames::isUsers)
+            .findFirst()
+            .map(frame -> "\n" + Frames.describe(frame))
+            .orElse("");
+    page.element("pre", Words.message(finding.failure().text().strip()) + place);
     page.close().element("dt", "Replay it").open("dd");
     Rates rates = finding.rates();
     page.element("pre", finding.replayLine(), "class", "replay");
@@ -199,10 +216,7 @@ final class FindingPage {
                         + ", at "
                         + nounOf(fault.strike())
                         + ":");
-                List<String> frames =
-                    thread.getValue().stream()
-                        .map(frame -> "at " + Words.line(frame.toString()))
-                        .toList();
+                List<String> frames = thread.getValue().stream().map(Frames::describe).toList();
                 page.element("pre", String.join("\n", Words.capped(frames, MOST_FRAMES)));
               });
     }

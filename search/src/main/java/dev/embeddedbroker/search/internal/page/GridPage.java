@@ -78,8 +78,10 @@ final class GridPage {
         .close();
     page.element(
         "h1",
-        "The test survived %d of %s."
-            .formatted(with(State.PASSED).size(), Words.count(states.size(), "possible fault")));
+        "The search tried %d of %s."
+            .formatted(
+                with(State.PASSED).size() + with(State.FAILED).size(),
+                Words.count(states.size(), "possible fault")));
     Words.message(verdict.text()).lines().forEach(line -> page.element("p", line));
     page.element("h2", "What was tried").open("p", "class", "legend");
     key("passed", "\u2713", "all tried, and passed");

@@ -9,8 +9,9 @@ import dev.embeddedbroker.internal.text.Words;
  * @param other whom it talked to: {@link #KAFKA}, {@link #DATABASE}, a service, or empty for nobody
  * @param text what it did, to follow its name
  * @param times how many like steps the line stands for
+ * @param among how many records those steps may have been for
  */
-public record Event(Kind kind, int instance, String other, String text, int times) {
+public record Event(Kind kind, int instance, String other, String text, int times, int among) {
   public static final String KAFKA = "Kafka";
   public static final String DATABASE = "database";
 
@@ -35,6 +36,10 @@ public record Event(Kind kind, int instance, String other, String text, int time
     REMARK
   }
 
+  public Event(Kind kind, int instance, String other, String text, int times) {
+    this(kind, instance, other, text, times, 1);
+  }
+
   /** Whether two runs agree on it. Batches and the numbers of instances may differ. */
   public boolean isLike(Event event) {
     return kind == event.kind
@@ -43,11 +48,13 @@ public record Event(Kind kind, int instance, String other, String text, int time
   }
 
   public String label() {
-    return text + (times == 1 ? "" : ", " + Words.count(times, "time"));
+    return text
+        + (times == 1 ? "" : ", " + Words.count(times, "time"))
+        + (among <= 1 ? "" : " for " + Words.count(among, "record"));
   }
 
-  Event onceMore() {
-    return new Event(kind, instance, other, text, times + 1);
+  Event onceMore(int records) {
+    return new Event(kind, instance, other, text, times + 1, records);
   }
 
   // Keys, groups and topics may be new in each run.

@@ -36,7 +36,9 @@ final class Story {
   /** What is known by its time alone, the earliest first. */
   private final List<Due> due = new ArrayList<>();
 
-  private final Set<Integer> holding = new HashSet<>();
+  /** The instances that have the record in hand, and how many they have read along with it. */
+  private final Map<Integer, Integer> holding = new HashMap<>();
+
   private final Set<Integer> committed = new HashSet<>();
   private final Set<List<Object>> deliveries = new HashSet<>();
   private final Map<String, Set<Ledger.Position>> stored = new HashMap<>();
@@ -150,10 +152,12 @@ final class Story {
   /** An instance has the record in hand from its read until the first read after its commit. */
   private void follow(TracedStep step, boolean ours) {
     if (step.kind() == StepKind.READ && ours) {
-      holding.add(step.instance());
+      holding.put(step.instance(), step.count());
       committed.remove(step.instance());
     } else if (step.kind() == StepKind.READ && committed.remove(step.instance())) {
       holding.remove(step.instance());
+    } else if (step.kind() == StepKind.READ) {
+      holding.computeIfPresent(step.instance(), (instance, count) -> count + step.count());
     } else if (step.kind() == StepKind.COMMIT && ours && step.outcome().isEmpty()) {
       committed.add(step.instance());
     }
@@ -168,7 +172,7 @@ final class Story {
     }
     return record.key() != null
         && Objects.equals(record.key(), run.keyOf(other))
-        && (run.inputsWith(record.key()).size() <= 1 || holding.contains(step.instance()));
+        && (run.inputsWith(record.key()).size() <= 1 || holding.containsKey(step.instance()));
   }
 
   /** What the application did about a refusal may be why the record was never reached. */
@@ -181,7 +185,7 @@ final class Story {
   }
 
   private boolean mayBeOurs(TracedStep step) {
-    boolean inHand = record == null || !run.isInput(record) || holding.contains(step.instance());
+    boolean inHand = record == null || !run.isInput(record) || holding.containsKey(step.instance());
     return switch (step.kind()) {
       case WRITE -> inHand && !showsKeys;
       case READ, COMMIT -> record == null;
@@ -289,7 +293,7 @@ final class Story {
     for (int index = openFrom; index < events.size(); index++) {
       Event earlier = events.get(index);
       if (earlier.instance() == event.instance() && earlier.text().equals(event.text())) {
-        events.set(index, earlier.onceMore());
+        events.set(index, earlier.onceMore(holding.getOrDefault(event.instance(), 1)));
         return;
       }
     }

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.search.internal.trace;
 
+import dev.embeddedbroker.internal.text.Words;
 import java.util.regex.Pattern;
 
 /** Tells the user's own code from that of libraries. */
@@ -13,6 +14,20 @@ public final class Frames {
   private Frames() {}
 
   public static boolean isUsers(StackTraceElement frame) {
-    return !LIBRARY.matcher(frame.getClassName()).matches();
+    // Lambdas and proxies have generated classes, whose frames lead to no source.
+    boolean generated = frame.getClassName().contains("$$") && frame.getLineNumber() < 0;
+    return !generated && !LIBRARY.matcher(frame.getClassName()).matches();
+  }
+
+  /** As in a stack trace, without the name of the class loader. */
+  public static String describe(StackTraceElement frame) {
+    return "at "
+        + Words.line(
+            new StackTraceElement(
+                    frame.getClassName(),
+                    frame.getMethodName(),
+                    frame.getFileName(),
+                    frame.getLineNumber())
+                .toString());
   }
 }

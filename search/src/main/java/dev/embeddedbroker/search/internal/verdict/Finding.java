@@ -3,6 +3,7 @@ package dev.embeddedbroker.search.internal.verdict;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.trace.Failure;
+import dev.embeddedbroker.search.internal.trace.Frames;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Trace;
 import dev.embeddedbroker.search.internal.trace.TracedFault;
@@ -90,7 +91,9 @@ public record Finding(
                 thread ->
                     Stream.concat(
                         Stream.of("Thread " + Words.quoted(thread.getKey())),
-                        thread.getValue().stream().limit(MOST_FRAMES).map(at -> "  at " + at)))
+                        thread.getValue().stream()
+                            .limit(MOST_FRAMES)
+                            .map(at -> "  " + Frames.describe(at))))
             .toList();
   }
 

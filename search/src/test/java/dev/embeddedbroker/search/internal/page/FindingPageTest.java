@@ -112,7 +112,11 @@ class FindingPageTest {
 
     assertThat(text(finding))
         .contains(
-            "After a crash, the test fails.", "The story of record bob", "database", "HTTP service")
+            "After a crash, record bob was delivered twice, and the test fails.",
+            "called charge, 2 times for 2 records",
+            "The story of record bob",
+            "database",
+            "HTTP service")
         .contains(
             "the HTTP call charge took place 3 times, and twice with no fault", "idempotency key")
         .doesNotContain("record ann", "sendOffsetsToTransaction");

@@ -44,7 +44,7 @@ class GridPageTest {
     assertThat(html)
         .contains(
             "<title>Passed: BillingTest",
-            "survived 2 of 5 possible faults",
+            "tried 2 of 5 possible faults",
             "Never tried: much.",
             "the test survived: 1")
         .contains(
