@@ -104,7 +104,7 @@ class OutsideTheJvmIT {
                 .getElementsByTagName("failure")
                 .item(0)
                 .getTextContent())
-        .contains("the application crashed", "repeated: order-", "Page: " + folder.toUri());
+        .contains("the application crashed", "repeated: orders-", "Page: " + folder.toUri());
     try (var pages = Files.newDirectoryStream(folder, "*.html")) {
       assertThat(pages)
           .map(Files::readString)
@@ -114,7 +114,7 @@ class OutsideTheJvmIT {
     }
     try (Program again = new Program(List.of("sh", "-c", "java -jar " + replay), "")) {
       assertThat(again.awaitExit()).isOne();
-      assertThat(again.out()).anyMatch(line -> line.contains("repeated: order-"));
+      assertThat(again.out()).anyMatch(line -> line.contains("repeated: orders-"));
     }
   }
 

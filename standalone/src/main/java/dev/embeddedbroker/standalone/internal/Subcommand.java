@@ -30,7 +30,7 @@ abstract class Subcommand implements Callable<Integer> {
   @Option(
       names = "--reports",
       paramLabel = "FOLDER",
-      description = "Where timelines go, or off. Default: embedded-broker-reports.")
+      description = "Where pages go, or off. Default: embedded-broker-reports.")
   String reports = "embedded-broker-reports";
 
   @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The tests' command, after --.")
