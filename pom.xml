@@ -43,6 +43,7 @@
     <slf4j.version>1.7.36</slf4j.version>
     <google-java-format.version>1.28.0</google-java-format.version>
     <skipTests>false</skipTests>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- Long repeats run only in the profile "full". -->
     <excludedGroups>soak</excludedGroups>
     <!-- Test JVMs are short-lived, and the optimising compiler would only take a core from them. -->
@@ -186,31 +187,6 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
-        <executions>
-          <execution>
-            <id>default-compile</id>
-            <configuration>
-              <failOnWarning>true</failOnWarning>
-              <compilerArgs>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -XepDisableAllWarnings -Xep:UnusedVariable:ERROR -Xep:UnusedMethod:ERROR -Xep:MissingOverride:ERROR -Xep:StringCaseLocaleUsage:ERROR -Xep:DefaultCharset:ERROR -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.embeddedbroker</arg>
-              </compilerArgs>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -270,13 +246,70 @@
 
   <profiles>
     <profile>
-      <!-- What .ci/run adds: the soaks and the examples. -->
+      <!-- The jars alone, for one who wants to use them: mvn install -Dquick -->
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>true</skipTests>
+        <maven.test.skip>true</maven.test.skip>
+        <maven.source.skip>true</maven.source.skip>
+        <spotless.check.skip>true</spotless.check.skip>
+        <checkstyle.skip>true</checkstyle.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>type-check</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <failOnWarning>true</failOnWarning>
+                  <compilerArgs>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>-Xplugin:ErrorProne -XepDisableAllWarnings -Xep:UnusedVariable:ERROR -Xep:UnusedMethod:ERROR -Xep:MissingOverride:ERROR -Xep:StringCaseLocaleUsage:ERROR -Xep:DefaultCharset:ERROR -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.embeddedbroker</arg>
+                  </compilerArgs>
+                  <annotationProcessorPaths>
+                    <path>
+                      <groupId>com.google.errorprone</groupId>
+                      <artifactId>error_prone_core</artifactId>
+                      <version>2.42.0</version>
+                    </path>
+                    <path>
+                      <groupId>com.uber.nullaway</groupId>
+                      <artifactId>nullaway</artifactId>
+                      <version>0.14.4</version>
+                    </path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- What .ci/run adds: the soaks, the Javadoc and the examples. -->
       <id>full</id>
       <modules>
         <module>examples</module>
       </modules>
       <properties>
         <excludedGroups/>
+        <maven.javadoc.skip>false</maven.javadoc.skip>
       </properties>
     </profile>
     <profile>
