@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.StoredRecord;
+import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.trace.InstanceEvent;
@@ -13,21 +15,24 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URL;
-import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the faults do, and what the executor makes of tests that a fault can mislead. */
+@EmbeddedBroker(skipIdleTime = true)
 class FaultScriptsTest {
-  private static final Service.Plan QUICK =
-      new Service.Plan().consumer("fetch.max.wait.ms", 20).consumer("heartbeat.interval.ms", 100);
+  private static final Service.Plan BILLING = new Service.Plan();
 
   private static void bill(Broker broker) {
     Planted.sendOrders(broker, 0, 4);
-    try (var app = broker.application(address -> QUICK.start(address, Service::atLeastOnce))) {
+    try (var app = broker.application(address -> BILLING.start(address, Service::atLeastOnce))) {
       broker.flow("orders", "invoices").assertAtLeastOnce();
     }
   }
@@ -41,11 +46,11 @@ class FaultScriptsTest {
     "zombie before write:invoices#1, STARTED FROZE STARTED WOKE CRASHED",
     "restart after read:orders#1, STARTED CLOSED STARTED",
     "second-instance before write:invoices#1, STARTED STARTED CLOSED",
-    "pause:1s after read:orders#1, STARTED FROZE WOKE",
+    "pause:46s after read:orders#1, STARTED FROZE WOKE",
     "crash before request:JoinGroup#1, STARTED CRASHED STARTED"
   })
   void instancesComeAndGo(String schedule, String events) {
-    RunResult result = RealTimeRuns.passes(RealTimeRuns.with(schedule, FaultScriptsTest::bill));
+    RunResult result = DirectRuns.passes(DirectRuns.with(schedule, FaultScriptsTest::bill));
     assertThat(result.trace().instances())
         .map(event -> event.kind().name())
         .containsExactly(events.split(" "));
@@ -60,36 +65,115 @@ class FaultScriptsTest {
   })
   void anyRequestCanGetAnError(String api, String error) {
     RunResult result =
-        RealTimeRuns.passes(
-            RealTimeRuns.with(
+        DirectRuns.passes(
+            DirectRuns.with(
                 "error:" + error + " before request:" + api + "#1", FaultScriptsTest::bill));
     assertThat(steps(result, StepKind.REQUEST))
         .anyMatch(step -> step.name().equals(api) && step.outcome().equals(error));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "stall:61s before write:invoices#1, 'no answer,'",
+    "late before write:invoices#1, 'no answer,'",
+    "outage:121s before write:invoices#1, 'no answer,'",
+    "too-large before write:invoices#1, 'MESSAGE_TOO_LARGE,'"
+  })
+  void soundApplicationWritesAgainAfterAFaultThatOutlastsItsClient(
+      String schedule, String outcomes) {
+    RunResult result = DirectRuns.passes(DirectRuns.with(schedule, FaultScriptsTest::bill));
+    assertThat(steps(result, StepKind.WRITE).stream().map(TracedStep::outcome).distinct())
+        .containsExactly(outcomes.split(",", -1));
+  }
+
+  @Test
+  void lateWriteOfAProducerThatIsNotIdempotentLandsBehindTheNextOne() {
+    DirectRuns.passes(
+        DirectRuns.with(
+            "late before write:invoices#1",
+            broker -> {
+              var config =
+                  Service.merged(broker.clientConfig(), Map.of("enable.idempotence", false));
+              try (var producer =
+                  new KafkaProducer<>(config, new StringSerializer(), new StringSerializer())) {
+                producer.send(new ProducerRecord<>("invoices", "first")).get();
+                producer.send(new ProducerRecord<>("invoices", "second")).get();
+              }
+              assertThat(broker.topic("invoices").records())
+                  .map(StoredRecord::valueAsString)
+                  .containsExactly("first", "second", "first");
+            }));
+  }
+
+  @Test
+  void slowRebalanceKeepsTheMemberWaiting() {
+    RunResult result =
+        DirectRuns.passes(
+            DirectRuns.with("slow-rebalance:31s after read:orders#1", FaultScriptsTest::bill));
+    assertThat(
+            steps(result, StepKind.JOIN).get(1).atMillis()
+                - result.trace().faults().get(0).atMillis())
+        .isGreaterThan(31_000);
+  }
+
+  @Test
+  void addedPartitionIsReadOnceTheGroupHasHeardOfIt() {
+    DirectRuns.passes(
+        DirectRuns.with(
+            "add-partition after read:orders#1",
+            broker -> {
+              Planted.sendOrders(broker, 0, 1);
+              try (var app =
+                  broker.application(address -> BILLING.start(address, Service::atLeastOnce))) {
+                broker.topic("invoices").awaitRecords(1);
+                assertThat(broker.group("billing").members().get(0).assignment()).hasSize(3);
+              }
+            }));
+  }
+
+  @Test
+  void testThatCallsTheProducerOfACrashedInstanceIsFreedAndNotBlamed() {
+    RunResult result =
+        DirectRuns.with(
+            "crash after write:invoices#1",
+            broker -> {
+              List<Service> instances = new CopyOnWriteArrayList<>();
+              try (var app =
+                  broker.application(
+                      address -> {
+                        instances.add(BILLING.start(address, Service::atLeastOnce));
+                        return instances.get(instances.size() - 1);
+                      })) {
+                instances.get(0).producer.send(new ProducerRecord<>("invoices", "bill")).get();
+              }
+            });
+    assertThat(result.ending()).isEqualTo(RunResult.Ending.IMPOSSIBLE);
+    assertThat(result.remark()).contains("Have it call the newest instance");
+  }
+
   @Test
   void trickleDeliversOneBatchAtATime() {
     RunResult result =
-        RealTimeRuns.passes(
-            RealTimeRuns.with("trickle before request:Fetch#1", FaultScriptsTest::bill));
+        DirectRuns.passes(
+            DirectRuns.with("trickle before request:Fetch#1", FaultScriptsTest::bill));
     assertThat(steps(result, StepKind.READ)).map(TracedStep::count).containsExactly(1, 1, 1, 1);
   }
 
   @Test
   void twoInstancesShareTheWorkAndTheTraceSaysWhichTookEachStep() {
     RunResult result =
-        RealTimeRuns.make(
-            RealTimeRuns.request("crash after write:invoices#1", 2, List.of()),
+        DirectRuns.make(
+            DirectRuns.request("crash after write:invoices#1", 2, List.of()),
             broker -> {
               try (var app =
-                  broker.application(address -> QUICK.start(address, Service::atLeastOnce))) {
+                  broker.application(address -> BILLING.start(address, Service::atLeastOnce))) {
                 broker.group("billing").awaitStable(2);
                 Planted.sendOrders(broker, 0, 6);
                 broker.flow("orders", "invoices").assertAtLeastOnce();
                 broker.group("billing").awaitStable(2);
               }
             });
-    RealTimeRuns.passes(result);
+    DirectRuns.passes(result);
     assertThat(steps(result, StepKind.JOIN)).map(TracedStep::instance).contains(1, 2, 3);
     assertThat(steps(result, StepKind.READ)).map(TracedStep::instance).contains(1, 2);
   }
@@ -97,7 +181,7 @@ class FaultScriptsTest {
   @Test
   void crashAtAMarkedStepRunsNoFurtherCodeAndTheTraceHasTheStack() {
     List<String> charges = new CopyOnWriteArrayList<>();
-    RunResult result = RealTimeRuns.passes(charging("crash before step:payment#1", charges));
+    RunResult result = DirectRuns.passes(charging("crash before step:payment#1", charges));
     assertThat(charges).containsExactly("asked", "asked", "charged");
     assertThat(result.trace().faults().get(0).stacks().get("billing").toString())
         .contains(FaultScriptsTest.class.getName())
@@ -107,7 +191,7 @@ class FaultScriptsTest {
   @Test
   void markedStepCanFail() {
     List<String> charges = new CopyOnWriteArrayList<>();
-    RunResult result = RealTimeRuns.passes(charging("fail before step:payment#1", charges));
+    RunResult result = DirectRuns.passes(charging("fail before step:payment#1", charges));
     assertThat(charges).containsExactly("asked", "asked", "charged");
     assertThat(steps(result, StepKind.MARKED))
         .map(TracedStep::outcome)
@@ -115,7 +199,7 @@ class FaultScriptsTest {
   }
 
   private static RunResult charging(String schedule, List<String> charges) {
-    return RealTimeRuns.with(
+    return DirectRuns.with(
         schedule,
         broker -> {
           Service.Handler handler =
@@ -128,7 +212,7 @@ class FaultScriptsTest {
                 service.atLeastOnce(orders);
               };
           Planted.sendOrders(broker, 0, 1);
-          try (var app = broker.application(address -> QUICK.start(address, handler))) {
+          try (var app = broker.application(address -> BILLING.start(address, handler))) {
             broker.flow("orders", "invoices").assertAtLeastOnce();
           }
         });
@@ -136,10 +220,9 @@ class FaultScriptsTest {
 
   @Test
   void applicationThatStopsAtAnErrorThatDoesNotHealIsStartedAgain() {
-    Service.Plan stopping =
-        new Service.Plan().consumer("fetch.max.wait.ms", 20).onFailure(Service::stop);
+    Service.Plan stopping = new Service.Plan().onFailure(Service::stop);
     RunResult result =
-        RealTimeRuns.with(
+        DirectRuns.with(
             "fail before step:payment#1",
             broker -> {
               Service.Handler handler =
@@ -152,7 +235,7 @@ class FaultScriptsTest {
                 broker.flow("orders", "invoices").assertAtLeastOnce();
               }
             });
-    assertThat(RealTimeRuns.passes(result).trace().instances())
+    assertThat(DirectRuns.passes(result).trace().instances())
         .map(InstanceEvent::kind)
         .contains(InstanceEvent.Kind.EXITED);
   }
@@ -161,8 +244,8 @@ class FaultScriptsTest {
   void registryIsOutOfReachForAWhile() {
     List<Integer> statuses = new CopyOnWriteArrayList<>();
     RunResult result =
-        RealTimeRuns.make(
-            RealTimeRuns.request("registry-outage:1s after read:orders#1", 1, List.of()),
+        DirectRuns.make(
+            DirectRuns.request("registry-outage:6s after read:orders#1", 1, List.of()),
             Broker.builder().schemaRegistry(),
             broker -> {
               URL subjects = URI.create(broker.schemaRegistry().url() + "/subjects").toURL();
@@ -174,11 +257,11 @@ class FaultScriptsTest {
                     service.atLeastOnce(orders);
                   };
               Planted.sendOrders(broker, 0, 1);
-              try (var app = broker.application(address -> QUICK.start(address, handler))) {
+              try (var app = broker.application(address -> BILLING.start(address, handler))) {
                 broker.flow("orders", "invoices").assertAtLeastOnce();
               }
             });
-    RealTimeRuns.passes(result);
+    DirectRuns.passes(result);
     assertThat(statuses).startsWith(503).endsWith(200);
   }
 
@@ -191,19 +274,13 @@ class FaultScriptsTest {
   @Test
   void testWhoseOwnWaitEndsDuringAFaultIsNotBlamedOnIt() {
     RunResult result =
-        RealTimeRuns.with(
-            "stall:3s after read:orders#1",
+        DirectRuns.with(
+            "stall:29s after read:orders#1",
             broker -> {
               Planted.sendOrders(broker, 0, 1);
               try (var app =
-                  broker.application(address -> QUICK.start(address, Service::atLeastOnce))) {
-                await()
-                    .until(
-                        () ->
-                            broker.requests().stream().anyMatch(each -> !each.faults().isEmpty()));
-                await()
-                    .atMost(Duration.ofMillis(1200))
-                    .until(() -> broker.topic("invoices").endOffsets().get(0) > 0);
+                  broker.application(address -> BILLING.start(address, Service::atLeastOnce))) {
+                await().until(() -> broker.topic("invoices").endOffsets().get(0) > 0);
               }
             });
     assertThat(result.ending()).isEqualTo(RunResult.Ending.GAVE_UP_EARLY);
@@ -213,7 +290,7 @@ class FaultScriptsTest {
   void replaySaysWhereItLeftTheRecordedOrder() {
     List<Step> order = List.of(Step.parse("step:second#1"), Step.parse("step:first#1"));
     RunResult diverged =
-        RealTimeRuns.make(RealTimeRuns.request("", 1, order), broker -> broker.step("first"));
+        DirectRuns.make(DirectRuns.request("", 1, order), broker -> broker.step("first"));
     assertThat(diverged.remark()).contains("step:second#1 was next, but step:first came first");
   }
 }

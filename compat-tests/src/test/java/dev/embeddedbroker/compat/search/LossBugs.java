@@ -29,7 +29,15 @@ final class LossBugs {
             "commits-without-flush",
             (address, sound) ->
                 new Service.Plan()
-                    .start(address, (service, orders) -> commitAfterSend(service, orders, sound))),
+                    .start(
+                        address,
+                        (service, orders) -> {
+                          if (sound) {
+                            service.atLeastOnce(orders);
+                          } else {
+                            commitAfterSend(service, orders, false);
+                          }
+                        })),
         Planted.atLeastOnce("auto-commits-past-its-worker", LossBugs::withWorker),
         Planted.atLeastOnce("batches-in-memory", LossBugs::batching),
         Planted.atLeastOnce(

@@ -41,12 +41,7 @@ final class RepeatBugs {
             "commits-outside-the-transaction",
             (address, sound) ->
                 transactional(address, sound ? Service::exactlyOnce : RepeatBugs::commitOutside)),
-        Planted.exactlyOnce(
-            "commits-the-last-offset",
-            (address, sound) ->
-                transactional(
-                    address,
-                    (service, orders) -> commitOwnOffsets(service, orders, sound ? 1 : 0))),
+        new Planted("commits-the-last-offset", 1, RepeatBugs::offByOne),
         Planted.exactlyOnce("remembers-repeats-in-memory", RepeatBugs::remembering),
         Planted.exactlyOnce("reads-aborted-records", RepeatBugs::chained),
         Planted.exactlyOnce("does-not-fence-zombies", RepeatBugs::unfenced),
@@ -62,6 +57,17 @@ final class RepeatBugs {
     service.inTransaction(orders, () -> service.send(orders));
     if (!orders.isEmpty()) {
       service.consumer.commitSync();
+    }
+  }
+
+  // assertExactlyOnce would need no fault to see that the last record is never committed.
+  private static void offByOne(Broker broker, boolean sound) {
+    Service.Handler handler = (service, orders) -> commitOwnOffsets(service, orders, sound ? 1 : 0);
+    Planted.sendOrders(broker, 0, 3);
+    try (Application app = broker.application(address -> transactional(address, handler))) {
+      assertThat(broker.topic("invoices").awaitRecords(3))
+          .extracting(StoredRecord::keyAsString)
+          .doesNotHaveDuplicates();
     }
   }
 

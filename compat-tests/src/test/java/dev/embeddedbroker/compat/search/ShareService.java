@@ -18,7 +18,7 @@ final class ShareService implements AutoCloseable {
   ShareService(Map<String, Object> address, Set<String> database, boolean acknowledgesFirst) {
     consumer =
         new KafkaShareConsumer<>(
-            Service.merged(address, Map.of("group.id", "billing", "fetch.max.wait.ms", 50)),
+            Service.merged(address, Map.of("group.id", "billing")),
             new StringDeserializer(),
             new StringDeserializer());
     consumer.subscribe(List.of("orders"));

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.ErrorCode;
+import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.verdict.Verdict;
@@ -31,19 +32,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Cases in which a verdict depends on what the broker and the executor do, with real clients. */
+@EmbeddedBroker(skipIdleTime = true)
 class TrustedVerdictsTest {
   private static Service billing(Map<String, Object> address) {
-    return quick().start(address, Service::atLeastOnce);
-  }
-
-  private static Service.Plan quick() {
-    return new Service.Plan().consumer("fetch.max.wait.ms", 20);
+    return new Service.Plan().start(address, Service::atLeastOnce);
   }
 
   @Test
   void applicationThatCannotStartAgainIsAFinding(@TempDir Path folder) {
     Verdict verdict =
-        RealTimeRuns.verdict(
+        DirectRuns.verdict(
             "",
             1,
             broker -> {
@@ -88,7 +86,7 @@ class TrustedVerdictsTest {
   @Test
   void successorThatThrowsFromTheApplicationsOwnClassIsAFailure() {
     RunResult result =
-        RealTimeRuns.with(
+        DirectRuns.with(
             "crash after commit:billing#1",
             broker -> {
               AtomicReference<Ledger> newest = new AtomicReference<>();
@@ -106,7 +104,7 @@ class TrustedVerdictsTest {
   private static Ledger ledger(Map<String, Object> address) {
     Set<String> billed = ConcurrentHashMap.newKeySet();
     return new Ledger(
-        quick()
+        new Service.Plan()
             .start(
                 address,
                 (service, orders) -> {
@@ -118,9 +116,9 @@ class TrustedVerdictsTest {
 
   @Test
   void crashBeforeTheFirstCommitLosesRecordsAtTheLatestOffsetAndTheFindingSaysSo() {
-    Service.Plan plan = quick().consumer("auto.offset.reset", "latest");
+    Service.Plan plan = new Service.Plan().consumer("auto.offset.reset", "latest");
     Verdict verdict =
-        RealTimeRuns.verdict(
+        DirectRuns.verdict(
             "crash after read:orders#1",
             1,
             broker -> {
@@ -140,24 +138,50 @@ class TrustedVerdictsTest {
   void shareConsumerThatAcknowledgesFirstLosesARecordAndItsSoundTwinDoesNot() {
     String schedule = "crash after commit:billing#1";
     assertThat(
-            RealTimeRuns.with(
+            DirectRuns.with(
                 schedule, broker -> assertThat(ShareService.bill(broker, true)).hasSize(1)))
         .matches(RunResult::failed)
         .matches(RunResult::allStruck);
     Verdict sound =
-        RealTimeRuns.verdict(
+        DirectRuns.verdict(
             "", 1, broker -> assertThat(ShareService.bill(broker, false)).hasSize(1));
     assertThat(sound.text()).contains("No failure", "(crash 1)");
     assertThat(sound.coverage().possible()).map(Strike::kind).contains("crash after read");
   }
 
   @Test
+  void harmlessRepeatBesideADoubleChargeIsNotNamed() {
+    Verdict verdict =
+        DirectRuns.verdict(
+            "crash after write:invoices#1",
+            1,
+            broker -> {
+              List<String> charges = new CopyOnWriteArrayList<>();
+              Service.Handler handler =
+                  (service, orders) -> {
+                    orders.forEach(order -> charges.add(order.key()));
+                    service.atLeastOnce(orders);
+                  };
+              Planted.sendOrders(broker, 0, 1);
+              try (var app =
+                  broker.application(address -> new Service.Plan().start(address, handler))) {
+                broker.flow("orders", "invoices").assertAtLeastOnce();
+                assertThat(charges).doesNotHaveDuplicates();
+              }
+            });
+    assertThat(verdict.text())
+        .contains("Delivered more than once: orders-")
+        .doesNotContain("In \"invoices\"", "is in \"invoices\"", "lost");
+  }
+
+  @Test
   void groupWhoseIdIsNewInEachRunIsStruck() {
-    RealTimeRuns.passes(
-        RealTimeRuns.with(
+    DirectRuns.passes(
+        DirectRuns.with(
             "disconnect after commit:billing-{any}#1",
             broker -> {
-              Service.Plan plan = quick().consumer("group.id", "billing-" + UUID.randomUUID());
+              Service.Plan plan =
+                  new Service.Plan().consumer("group.id", "billing-" + UUID.randomUUID());
               Planted.sendOrders(broker, 0, 1);
               try (var app =
                   broker.application(address -> plan.start(address, Service::atLeastOnce))) {
@@ -170,8 +194,8 @@ class TrustedVerdictsTest {
   @ValueSource(strings = {"NOT_LEADER_OR_FOLLOWER", "NOT_ENOUGH_REPLICAS"})
   void refusedFirstBatchTakesThoseBehindItAlong(String error) {
     RunResult result =
-        RealTimeRuns.passes(
-            RealTimeRuns.with(
+        DirectRuns.passes(
+            DirectRuns.with(
                 "error:" + error + " before write:invoices#1",
                 broker -> {
                   sendSixtyKilobytes(broker, Duration.ofSeconds(30));
@@ -183,7 +207,7 @@ class TrustedVerdictsTest {
   @Test
   void kafkasOwnBugWithAFirstBatchComesWhenAskedForByName() {
     RunResult result =
-        RealTimeRuns.with(
+        DirectRuns.with(
             "late-leader before write:invoices#1",
             broker -> {
               try (var producer = producer(broker.clientConfig())) {
@@ -199,7 +223,7 @@ class TrustedVerdictsTest {
                 producer.close(Duration.ZERO);
               }
             });
-    RealTimeRuns.passes(result);
+    DirectRuns.passes(result);
   }
 
   private static void sendSixtyKilobytes(Broker broker, Duration patience) {
@@ -222,8 +246,8 @@ class TrustedVerdictsTest {
   void crashKeepsAnOpenTransactionUntilItsSuccessorHasHadItsTurn() {
     List<String> seenBySuccessor = new CopyOnWriteArrayList<>();
     AtomicInteger starts = new AtomicInteger();
-    RealTimeRuns.passes(
-        RealTimeRuns.with(
+    DirectRuns.passes(
+        DirectRuns.with(
             "crash before end-transaction#1",
             broker -> {
               try (var app =

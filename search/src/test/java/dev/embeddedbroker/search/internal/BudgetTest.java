@@ -52,7 +52,7 @@ class BudgetTest {
     model.batches = 2000;
     model.millisOfARun = 1000;
     assertThat(model.search().coverage().kindsNeverTried()).isEmpty();
-    assertThat(model.tried()).hasSizeLessThan(70);
+    assertThat(model.tried()).hasSizeLessThan(80);
   }
 
   @Test

@@ -13,6 +13,7 @@ final class GroupFaults {
   private static final long HEAD_START_MILLIS = 20;
   // A default heartbeat comes within this time. Some clients send none while they wait for a step.
   private static final long HEARTBEAT_MILLIS = 6000;
+  private static final long RIVAL_JOINS_MILLIS = 50;
   private static final long RIVAL_STAYS_MILLIS = 150;
 
   private final RunState run;
@@ -67,7 +68,10 @@ final class GroupFaults {
       goOnJustBeforeAHeartbeat();
       return;
     }
-    if (target.kind() == StepKind.WRITE || target.kind().isOutsideKafka()) {
+    if (target.kind() == StepKind.JOIN) {
+      // The member is in a rebalance already, and the next is to land in it.
+      scripts.pause(RIVAL_JOINS_MILLIS);
+    } else if (target.kind() == StepKind.WRITE || target.kind().isOutsideKafka()) {
       // A sticky assignor may leave the member all that it has, and then it is told nothing.
       scripts.until(
           () ->

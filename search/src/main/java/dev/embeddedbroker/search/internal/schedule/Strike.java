@@ -10,6 +10,9 @@ import java.io.Serializable;
  */
 public record Strike(FaultType type, String detail, boolean after, Step step)
     implements Serializable {
+  // That of a transaction in Kafka Streams.
+  private static final int LEAST_DEFAULT_TIMEOUT_SECONDS = 10;
+
   public Strike at(Step other) {
     return new Strike(type, detail, after, other);
   }
@@ -21,7 +24,12 @@ public record Strike(FaultType type, String detail, boolean after, Step step)
 
   /** The fault and the sort of step that it strikes, such as {@code crash after write}. */
   public String kind() {
-    return type.word() + when() + step.kind().word();
+    return (isLong() ? "long " : "") + type.word() + when() + step.kind().word();
+  }
+
+  /** Whether it may outlast a time-out that a client has by default. */
+  public boolean isLong() {
+    return seconds() >= LEAST_DEFAULT_TIMEOUT_SECONDS;
   }
 
   /** The fault with its detail, such as {@code outage:2s}. */

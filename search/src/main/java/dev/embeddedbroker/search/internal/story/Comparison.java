@@ -85,9 +85,8 @@ public final class Comparison {
         .filter(count -> count.now() != count.usual())
         .filter(
             count ->
-                clean.outsideSteps().isEmpty()
-                    || (found.named() && count.now() == 0)
-                    || lastMention(count.topic()) >= 0)
+                ((found.named() || clean.outsideSteps().isEmpty()) && count.now() == 0)
+                    || Topics.isNamedIn(message, count.topic()))
         .findFirst();
   }
 

@@ -15,6 +15,9 @@ import java.util.stream.Collectors;
 
 /** Orders strikes so that one of each sort comes before a second of any. */
 final class Breadth {
+  // A fault of this length outlasts most time-outs at once, so it is the first long one.
+  private static final int PAST_A_DELIVERY_SECONDS = 121;
+
   private Breadth() {}
 
   /** The strikes of each kind, with the kinds of all types of fault taking turns. */
@@ -26,7 +29,11 @@ final class Breadth {
             .thenComparing(strike -> strike.step().kind())
             .thenComparing(strike -> !strike.after())
             .thenComparingInt(strike -> strike.step().ordinal())
-            .thenComparingInt(Strike::seconds));
+            .thenComparingInt(
+                strike ->
+                    strike.isLong()
+                        ? Math.abs(strike.seconds() - PAST_A_DELIVERY_SECONDS)
+                        : strike.seconds()));
     Map<String, Deque<Strike>> ordered = new LinkedHashMap<>();
     for (List<Strike> kind : inTurns(grouped(mixed, Strike::kind), each -> each.get(0).type())) {
       ordered.put(kind.get(0).kind(), new ArrayDeque<>(kind));
@@ -34,7 +41,7 @@ final class Breadth {
     return ordered;
   }
 
-  /** Kinds take turns, and within a kind each detail at each name has its first step first. */
+  /** Kinds take turns, and each detail at each name comes once early on. */
   static List<Strike> all(List<Strike> strikes, Random random) {
     List<Strike> mixed = new ArrayList<>(strikes);
     Collections.shuffle(mixed, random);

@@ -7,6 +7,7 @@ import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
+import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Surroundings;
 import dev.embeddedbroker.search.internal.trace.Trace;
 import dev.embeddedbroker.search.internal.trace.TracedStep;
@@ -38,12 +39,15 @@ public final class Catalog {
   private final Set<FaultType> excluded;
   private final Names names;
   private final Surroundings surroundings;
+  private final boolean skipsTime;
   private final boolean mayLoseItsPlace;
   private final boolean mayStop;
   private final boolean hasInstances;
 
   /** Takes a run with no fault. */
-  public Catalog(Trace clean, Names names, Set<FaultType> excluded) {
+  public Catalog(RunResult run, Names names, Set<FaultType> excluded) {
+    Trace clean = run.trace();
+    this.skipsTime = run.skippedTime();
     this.excluded = excluded;
     this.names = names;
     this.surroundings = clean.surroundings();
@@ -110,7 +114,7 @@ public final class Catalog {
     if (seen.has(Trait.CLOSING) && type != FaultType.DISCONNECT && type != FaultType.ERROR) {
       return false;
     }
-    boolean simulated = surroundings.skipsTime();
+    boolean simulated = skipsTime;
     boolean outside = kind.isOutsideKafka();
     boolean request = kind == StepKind.REQUEST;
     boolean read = kind == StepKind.READ;
@@ -133,7 +137,9 @@ public final class Catalog {
       case STALL_AND_CRASH -> hasInstances && (beforeWrite || (outside && !after));
       case ZOMBIE -> hasInstances && inHand;
       case EVICT -> inGroup && inHand;
-      case RIVAL -> seen.has(Trait.OPEN_TO_RIVALS) && rebalancePlace;
+      case RIVAL ->
+          seen.has(Trait.OPEN_TO_RIVALS)
+              && (rebalancePlace || (simulated && kind == StepKind.JOIN));
       case SLOW_REBALANCE -> simulated && inGroup && inHand;
       case RESTART -> hasInstances && mayStop && (simulated ? inHand : read);
       case SECOND_INSTANCE ->
@@ -170,13 +176,15 @@ public final class Catalog {
   /** A short one, and those that end just before and just after each time-out. */
   private SortedSet<Integer> lengths(FaultType type) {
     SortedSet<Integer> lengths = new TreeSet<>();
-    lengths.add(type == FaultType.SLOW_REBALANCE ? PAST_A_COMMIT_SECONDS : SHORT_SECONDS);
+    if (type == FaultType.OUTAGE || !skipsTime) {
+      lengths.add(SHORT_SECONDS);
+    }
     for (int timeout : surroundings.timeoutsMillis()) {
       if (timeout <= TUNED_TIMEOUT_MILLIS && type == FaultType.OUTAGE) {
         lengths.add(2 * timeout / 1000 + SHORT_SECONDS);
       }
     }
-    if (!surroundings.skipsTime()) {
+    if (!skipsTime) {
       return lengths;
     }
     lengths.add(PAST_A_COMMIT_SECONDS);

@@ -22,6 +22,9 @@ public record RunResult(
     long realMillis)
     implements Serializable {
 
+  // A shorter run may be all work, and have no idle time.
+  private static final long TELLING_MILLIS = 10_000;
+
   /** How a run can end. */
   public enum Ending {
     PASSED,
@@ -68,6 +71,12 @@ public record RunResult(
     return ending == Ending.NEVER_ENDED
         ? request.schedule()
         : request.schedule().first(trace.faults().size());
+  }
+
+  /** Whether its idle time was skipped, which a thread that never blocks prevents. */
+  public boolean skippedTime() {
+    boolean atRealSpeed = trace.millis() > TELLING_MILLIS && realMillis > 0.9 * trace.millis();
+    return trace.surroundings().skipsTime() && !atRealSpeed;
   }
 
   public boolean allStruck() {

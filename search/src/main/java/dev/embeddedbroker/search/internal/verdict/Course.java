@@ -4,16 +4,12 @@ import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
-import dev.embeddedbroker.search.internal.story.Comparison;
-import dev.embeddedbroker.search.internal.story.KnownBugs;
 import dev.embeddedbroker.search.internal.strategy.Catalog;
 import dev.embeddedbroker.search.internal.strategy.GuidedStrategy;
 import dev.embeddedbroker.search.internal.strategy.Names;
 import dev.embeddedbroker.search.internal.strategy.Strategy;
-import dev.embeddedbroker.search.internal.trace.Failure;
 import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
-import dev.embeddedbroker.search.internal.trace.Trace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -41,9 +37,9 @@ public final class Course {
   private final Settings settings;
   private final Memory memory;
   private final long seed;
-  private final BiFunction<Schedule, OptionalInt, String> replayLine;
+  private final Verdicts verdicts;
   private final Map<Integer, Consumer<RunResult>> underWay = new HashMap<>();
-  private final List<Trace> clean = new ArrayList<>();
+  private final List<RunResult> clean = new ArrayList<>();
   private final List<Attempt> attempts = new ArrayList<>();
   private final Deque<RunResult> suspects = new ArrayDeque<>();
   private final Map<Object, String> remarks = new LinkedHashMap<>();
@@ -71,7 +67,7 @@ public final class Course {
     this.memory = memory;
     this.learnt = memory;
     this.seed = seed;
-    this.replayLine = replayLine;
+    this.verdicts = new Verdicts(this::coverage, replayLine);
     this.replay = new Replay(settings, memory);
   }
 
@@ -126,36 +122,25 @@ public final class Course {
       throw new IllegalStateException("Run " + result.request().number() + " is not under way");
     }
     if (verdict == null && result.ending() == RunResult.Ending.ABORTED) {
-      end(Verdict.Kind.ORDINARY_FAILURE, result.requireFailure().text(), result.failure());
+      verdict = verdicts.ordinary(result);
     } else if (verdict == null) {
       observer.accept(result);
     }
   }
 
-  static String whyNotJudged(RunResult run) {
-    return run.ending() == RunResult.Ending.IMPOSSIBLE
-        ? run.remark()
-        : "The test gave up while the application was still recovering."
-            + " Give its own waits more time, or call broker.awaitIdle() before them.";
-  }
-
   private void learn(RunResult result) {
     if (result.failed() && clean.isEmpty()) {
-      end(Verdict.Kind.ORDINARY_FAILURE, result.requireFailure().text(), result.failure());
+      verdict = verdicts.ordinary(result);
     } else if (result.failed()) {
-      endAsFlaky(result, "");
+      verdict = verdicts.flaky(result, "");
     } else if (result.trace().steps().stream().allMatch(step -> step.kind() == StepKind.REQUEST)) {
-      end(
-          Verdict.Kind.COULD_NOT_SEARCH,
-          "The fault search has nothing to strike: the application wrote, read and committed no"
-              + " record. Injected clients are the test's own, and are never struck.",
-          null);
-    } else if (clean.add(result.trace()) && clean.size() == 2) {
-      names = Names.learntFrom(clean.get(0), clean.get(1));
+      verdict = verdicts.nothingToStrike();
+    } else if (clean.add(result) && clean.size() == 2) {
+      names = Names.learntFrom(clean.get(0).trace(), result.trace());
       strategy =
           new GuidedStrategy(
-              new Catalog(clean.get(1), names, settings.excluded()),
-              clean.get(1),
+              new Catalog(result, names, settings.excluded()),
+              result.trace(),
               seed,
               settings.seed().isPresent() ? Set.of() : memory.tried());
     }
@@ -181,9 +166,14 @@ public final class Course {
   private void replayed(RunResult result) {
     replay.observe(result);
     if (result.failed() && result.struck().isEmpty()) {
-      endAsFlaky(result, "");
+      verdict = verdicts.flaky(result, "");
     } else if (result.failed()) {
-      found(result.request().schedule(), result, new Rates(1, replay.made(), 0, clean.size()));
+      verdict =
+          verdicts.found(
+              result,
+              clean,
+              new Rates(1, replay.made(), 0, clean.size()),
+              settings.runs().orElse(0));
     }
   }
 
@@ -201,7 +191,13 @@ public final class Course {
       return ask(new Task("", schedule.get(), false, List.of()), result -> tried(chooser, result));
     }
     if (underWay.isEmpty()) {
-      conclude(spent ? Verdict.Kind.BUDGET_SPENT : Verdict.Kind.EXHAUSTED, elapsedMillis);
+      Verdict pass =
+          verdicts.of(
+              spent ? Verdict.Kind.BUDGET_SPENT : Verdict.Kind.EXHAUSTED,
+              Summary.of(coverage(), clean.get(1), remarks.values(), elapsedMillis, seed),
+              null);
+      verdict =
+          unexplained != null ? unexplained : verdicts.ifUseless(remarks.values()).orElse(pass);
     }
     return Optional.empty();
   }
@@ -214,14 +210,17 @@ public final class Course {
       suspect(result);
     } else if (attempt.result() == Attempt.Result.NOT_JUDGED) {
       remarks.putIfAbsent(
-          whyNotJudged(result),
-          "Not judged: \"" + attempt.schedule() + "\" and its like. " + whyNotJudged(result));
+          Verdicts.whyNotJudged(result),
+          "Not judged: \""
+              + attempt.schedule()
+              + "\" and its like. "
+              + Verdicts.whyNotJudged(result));
     }
   }
 
   private void suspect(RunResult result) {
     if (result.struck().isEmpty()) {
-      endAsFlaky(result, "");
+      verdict = verdicts.flaky(result, "");
     } else {
       suspects.add(result);
     }
@@ -254,94 +253,15 @@ public final class Course {
               + " seems to wait for another process's clock, such as a database's.");
     } else if (rates.blameTheFault()) {
       learnt = new Memory(open.schedule(), open.order(), Set.of());
-      found(open.schedule(), open.failed(), rates);
+      verdict = verdicts.found(open.failed(), clean, rates, rates.runsToCatchIt());
     } else if (open.failedControl().isPresent()) {
-      endAsFlaky(open.failedControl().get(), "\n" + compared);
+      verdict = verdicts.flaky(open.failedControl().get(), compared);
     } else if (unexplained == null) {
       // A fault that fails every time would tell the user more, so the search goes on.
       learnt = new Memory(open.schedule(), open.order(), Set.of());
-      unexplained =
-          failure(
-              Verdict.Kind.UNEXPLAINED,
-              "The test failed too seldom to tell why. Either a fault hits a narrow race in the"
-                  + " application, or the test is flaky.\n"
-                  + compared,
-              open.failed().requireFailure());
+      unexplained = verdicts.unexplained(open.failed(), compared);
     }
     return next(elapsedMillis);
-  }
-
-  private void found(Schedule schedule, RunResult failed, Rates rates) {
-    int runs = settings.replay().isEmpty() ? rates.runsToCatchIt() : settings.runs().orElse(0);
-    Finding finding =
-        new Finding(
-            schedule,
-            failed,
-            clean.get(1),
-            rates,
-            Facts.of(failed, clean.get(1), clean.get(0)),
-            causeOf(failed),
-            replayLine.apply(
-                schedule, runs > Rates.USUAL_REPLAYS ? OptionalInt.of(runs) : OptionalInt.empty()));
-    verdict =
-        new Verdict(Verdict.Kind.FOUND, finding.text(), failed.failure(), finding, coverage());
-  }
-
-  private String causeOf(RunResult failed) {
-    String skipped = Facts.causeOf(failed.trace());
-    return skipped.isEmpty()
-        ? KnownBugs.in(
-            new Comparison(failed.trace(), clean.get(1), failed.requireFailure().text()),
-            clean.get(0))
-        : "Records skipped for want of a commit.\n" + skipped;
-  }
-
-  private void conclude(Verdict.Kind kind, long elapsedMillis) {
-    Coverage coverage = coverage();
-    List<String> missed = coverage.seriesThatNeverCame();
-    int struck = coverage.singles().size();
-    if (unexplained != null) {
-      verdict = unexplained;
-    } else if (struck == 0 || !missed.isEmpty()) {
-      List<String> lines = new ArrayList<>();
-      lines.add(
-          struck == 0
-              ? "No fault struck and could be judged in "
-                  + Words.count(tries, "run")
-                  + ", so the search shows nothing."
-              : "The search could not strike all of the application's work.");
-      if (!missed.isEmpty()) {
-        lines.add(
-            "These steps of the run with no fault did not come again: "
-                + Words.some(missed, 5)
-                + ". Each run must do the same work, under names that stay or differ only in an id.");
-      }
-      lines.addAll(remarks.values());
-      end(Verdict.Kind.COULD_NOT_SEARCH, String.join("\n", lines), null);
-    } else {
-      Set<String> notes = new LinkedHashSet<>(remarks.values());
-      end(kind, Summary.of(coverage, clean.get(1), notes, elapsedMillis, seed), null);
-    }
-  }
-
-  private void endAsFlaky(RunResult failed, String comparison) {
-    verdict =
-        failure(
-            Verdict.Kind.FLAKY,
-            "The test is flaky: it passed at first, and now fails with no fault. It may keep state"
-                + " from one run to the next, or use an application that outlives a run and has"
-                + " not recovered."
-                + comparison,
-            failed.requireFailure());
-  }
-
-  private Verdict failure(Verdict.Kind kind, String text, Failure failure) {
-    String how = "\nHow the test failed:\n  " + String.join("\n  ", Finding.linesOf(failure));
-    return new Verdict(kind, text + how, failure, null, coverage());
-  }
-
-  private void end(Verdict.Kind kind, String text, @Nullable Failure failure) {
-    verdict = new Verdict(kind, text, failure, null, coverage());
   }
 
   private Optional<RunRequest> ask(Task task, Consumer<RunResult> observer) {
@@ -352,7 +272,7 @@ public final class Course {
             task.purpose(),
             task.schedule(),
             settings.instances(),
-            !clean.isEmpty() && clean.get(0).hasInstances(),
+            !clean.isEmpty() && clean.get(0).trace().hasInstances(),
             task.detailed(),
             task.order()));
   }

@@ -3,6 +3,7 @@ package dev.embeddedbroker.search.internal.verdict;
 import dev.embeddedbroker.internal.hooks.RecordRef;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
+import dev.embeddedbroker.search.internal.story.Topics;
 import dev.embeddedbroker.search.internal.trace.Output;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Skip;
@@ -15,7 +16,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -41,7 +41,7 @@ final class Facts {
           .map(output -> output.record().topic())
           .distinct()
           // A difference in a topic that the failure is not about may be harmless.
-          .filter(topic -> mentions(said, topic))
+          .filter(topic -> Topics.isNamedIn(said, topic))
           .filter(topic -> contents(of(clean, topic)).equals(contents(of(cleanAgain, topic))))
           .forEach(topic -> facts.addAll(differences(topic, of(clean, topic), of(trace, topic))));
     }
@@ -76,12 +76,6 @@ final class Facts {
                     record.topic().equals(skip.topic())
                         && record.partition() == skip.partition()
                         && record.offset() < skip.until());
-  }
-
-  private static boolean mentions(String text, String topic) {
-    return Pattern.compile("(?<![\\w.-])" + Pattern.quote(topic) + "(-\\d+@|(?![\\w-]|\\.\\w))")
-        .matcher(text)
-        .find();
   }
 
   private static Set<RecordRef> readAgain(Trace trace) {

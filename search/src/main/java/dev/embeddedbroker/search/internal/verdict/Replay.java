@@ -77,7 +77,7 @@ final class Replay {
 
   private static String whyNothing(RunResult run) {
     if (run.ending() != RunResult.Ending.PASSED) {
-      return " shows nothing. " + Course.whyNotJudged(run);
+      return " shows nothing. " + Verdicts.whyNotJudged(run);
     }
     return " never struck, so the replay shows nothing. The run diverged before "
         + run.request().schedule().strikes().get(run.struck().size()).step()

@@ -3,10 +3,11 @@ package dev.embeddedbroker.search.internal.verdict;
 import dev.embeddedbroker.internal.hooks.Trait;
 import dev.embeddedbroker.internal.text.Words;
 import dev.embeddedbroker.search.internal.schedule.Strike;
+import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Trace;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -17,7 +18,9 @@ final class Summary {
   private Summary() {}
 
   /** What was not tried comes first, since a pass says nothing about it. */
-  static String of(Coverage coverage, Trace clean, Set<String> remarks, long millis, long seed) {
+  static String of(
+      Coverage coverage, RunResult run, Collection<String> remarks, long millis, long seed) {
+    Trace clean = run.trace();
     List<String> lines = new ArrayList<>();
     List<String> never = coverage.kindsNeverTried();
     if (!never.isEmpty()) {
@@ -51,7 +54,7 @@ final class Summary {
     if (clean.steps().stream().noneMatch(step -> step.has(Trait.REPLICATED))) {
       lines.add("To try moved and crashed leaders too, declare nodes = 3.");
     }
-    if (!clean.surroundings().skipsTime()) {
+    if (!run.skippedTime()) {
       lines.add("Time was not skipped, so faults that outlast a client's time-outs were left out.");
     }
     return String.join("\n", lines);

@@ -26,7 +26,7 @@ class FindingPageTest {
             .read("a")
             .write("a")
             .commit("a")
-            .failsWith("expected 1 but was 2", billsOne);
+            .failsWith("expected 1 in invoices but was 2", billsOne);
 
     assertThat(story(finding))
         .containsExactly(
@@ -43,7 +43,7 @@ class FindingPageTest {
             "Failed",
             "After a crash, record a reached invoices twice.",
             "Just before the commit of record 1",
-            "expected 1 but was 2",
+            "expected 1 in invoices but was 2",
             "@FaultTest(replay = crash before commit:billing#1)",
             "With the fault",
             "wrote record a",
@@ -155,7 +155,7 @@ class FindingPageTest {
                 .struck("disconnect after write:invoices#1", TracedStep.DROPPED)
                 .write("a")
                 .commit("a")
-                .failsWith("repeated", billsOne)
+                .failsWith("repeated in invoices", billsOne)
                 .cause())
         .startsWith("A retry of something that had already worked");
     assertThat(
@@ -248,7 +248,7 @@ class FindingPageTest {
             .write("1", "2", "7")
             .struck("disconnect after write:invoices#3", TracedStep.DROPPED)
             .write("7")
-            .failsWith("expected: <1> but was: <2>", clean);
+            .failsWith("invoices ==> expected: <1> but was: <2>", clean);
 
     assertThat(text(finding)).contains("record 7 reached invoices twice");
   }

@@ -16,9 +16,9 @@ import dev.embeddedbroker.search.internal.verdict.Verdict;
 import java.util.List;
 import java.util.Optional;
 
-/** Makes single runs and small searches in this JVM, in real time. */
-final class RealTimeRuns {
-  private RealTimeRuns() {}
+/** Makes single runs and small searches in this JVM, with no test framework. */
+final class DirectRuns {
+  private DirectRuns() {}
 
   /** The code of a test. */
   interface Body {
