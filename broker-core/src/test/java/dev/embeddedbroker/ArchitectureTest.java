@@ -18,6 +18,9 @@ class ArchitectureTest {
   private static final List<String> ROOMS_FROM_THE_TOP =
       List.of(
           "runtime",
+"application",
+"handle",
+"loop",
           "page",
           "report",
           "history",
@@ -36,11 +39,12 @@ class ArchitectureTest {
           "config",
           "protocol",
           "time",
-          "wait",
-          "payload",
-          "hooks",
-          "text",
-          "logging");
+          "logging","shared.wait",
+"shared.handle",
+"hooks",
+"shared.fixture",
+"shared.time",
+"shared.text");
 
   private static JavaClasses classes;
 

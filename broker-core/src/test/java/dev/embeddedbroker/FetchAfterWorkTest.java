@@ -3,7 +3,7 @@ package dev.embeddedbroker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.embeddedbroker.internal.runtime.Socketless;
+import dev.embeddedbroker.internal.loop.Socketless;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.embeddedbroker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.embeddedbroker.internal.cluster.Cluster;
-import dev.embeddedbroker.internal.runtime.Socketless;
+import dev.embeddedbroker.internal.loop.Socketless;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -3,8 +3,8 @@ package dev.embeddedbroker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.loop.Socketless;
 import dev.embeddedbroker.internal.protocol.ErrorScanner;
-import dev.embeddedbroker.internal.runtime.Socketless;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -3,7 +3,7 @@ package dev.embeddedbroker.simulation;
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.Frames;
 import dev.embeddedbroker.internal.cluster.InternalTopic;
-import dev.embeddedbroker.internal.runtime.Socketless;
+import dev.embeddedbroker.internal.loop.Socketless;
 import java.util.Random;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.Errors;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.group.GroupState;
-import dev.embeddedbroker.internal.group.MemberValue;
 import dev.embeddedbroker.internal.log.Batch;
+import dev.embeddedbroker.internal.shared.handle.MemberValue;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;

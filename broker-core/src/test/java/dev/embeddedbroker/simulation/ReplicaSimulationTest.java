@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.embeddedbroker.Requests;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.Partition;
-import dev.embeddedbroker.internal.runtime.Socketless;
+import dev.embeddedbroker.internal.loop.Socketless;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.group.GroupState;
-import dev.embeddedbroker.internal.runtime.Socketless;
+import dev.embeddedbroker.internal.loop.Socketless;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

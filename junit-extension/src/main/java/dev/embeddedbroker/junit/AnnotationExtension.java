@@ -1,8 +1,8 @@
 package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.runtime.BrokerBuilder;
-import dev.embeddedbroker.internal.wait.SimulatedTime;
+import dev.embeddedbroker.internal.hooks.BuilderHooks;
+import dev.embeddedbroker.internal.shared.time.SimulatedTime;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
 import dev.embeddedbroker.junit.internal.spring.BrokerProperties;
 import dev.embeddedbroker.junit.internal.spring.EmbeddedKafkaAdapter;
@@ -34,7 +34,7 @@ final class AnnotationExtension extends BrokerCallbacks {
         && Stores.firstRegistered(context) == null
         && !hasAnAdaptersBroker(context.getRequiredTestClass())
         && !SpringTests.runsWithSpring(context)) {
-      return Optional.of(new Site("@FaultTest", BrokerBuilder::new, Scope.TEST, context));
+      return Optional.of(new Site("@FaultTest", BuilderHooks::create, Scope.TEST, context));
     }
     return SpringTests.contextOwnsBroker(context) ? Optional.empty() : site;
   }
@@ -67,7 +67,7 @@ final class AnnotationExtension extends BrokerCallbacks {
   }
 
   @Override
-  Broker open(BrokerBuilder declaration, ExtensionContext owner) {
+  Broker open(BuilderHooks declaration, ExtensionContext owner) {
     if (nearest(owner).isPresent()
         && !annotationAt(site(owner).orElseThrow())
             .bootstrapServersProperty()

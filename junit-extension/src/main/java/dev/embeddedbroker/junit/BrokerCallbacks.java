@@ -1,8 +1,8 @@
 package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.runtime.BrokerBuilder;
-import dev.embeddedbroker.internal.wait.Idle;
+import dev.embeddedbroker.internal.hooks.BuilderHooks;
+import dev.embeddedbroker.internal.hooks.TestHooks;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
 import dev.embeddedbroker.kit.internal.report.FailureReports;
 import dev.embeddedbroker.kit.internal.targets.Tenant;
@@ -40,7 +40,7 @@ abstract class BrokerCallbacks
   abstract boolean injects(ExtensionContext context);
 
   /** Opens the broker that {@code owner} will close. */
-  Broker open(BrokerBuilder declaration, ExtensionContext owner) {
+  Broker open(BuilderHooks declaration, ExtensionContext owner) {
     return Stores.target(owner).open(declaration, new Tenant(owner.getUniqueId()));
   }
 
@@ -67,7 +67,7 @@ abstract class BrokerCallbacks
     Broker broker = broker(context, "The test");
     // A store that is closing cannot be read.
     FailureReports reports = Stores.reports(context);
-    Stores.endWith(context, ((Idle.Owner) broker).idle().beginTest()::run);
+    Stores.endWith(context, TestHooks.of(broker).idle().beginTest()::run);
     // Left early, so it runs late: after this test's producers have sent what they held.
     Stores.endWith(context, () -> reports.verify(broker));
     if (injects(context)) {
@@ -190,5 +190,5 @@ abstract class BrokerCallbacks
 
   /** A declaration, what errors call it, and the context in which it was made. */
   record Site(
-      String name, Supplier<BrokerBuilder> declaration, Scope scope, ExtensionContext context) {}
+      String name, Supplier<BuilderHooks> declaration, Scope scope, ExtensionContext context) {}
 }

@@ -2,8 +2,8 @@ package dev.embeddedbroker.junit;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.SaslMechanism;
-import dev.embeddedbroker.internal.config.ConfigText;
-import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.internal.hooks.BuilderHooks;
+import dev.embeddedbroker.internal.shared.text.ConfigText;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,11 +38,11 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * CLASS} needs a static field.
  */
 public final class EmbeddedBrokerExtension extends BrokerCallbacks {
-  private final Supplier<BrokerBuilder> declaration;
+  private final Supplier<BuilderHooks> declaration;
   private final Scope scope;
   private final List<Running> running = new CopyOnWriteArrayList<>();
 
-  private EmbeddedBrokerExtension(Supplier<BrokerBuilder> declaration, Scope scope) {
+  private EmbeddedBrokerExtension(Supplier<BuilderHooks> declaration, Scope scope) {
     this.declaration = declaration;
     this.scope = scope;
   }
@@ -101,7 +101,7 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
   }
 
   @Override
-  Broker open(BrokerBuilder declared, ExtensionContext owner) {
+  Broker open(BuilderHooks declared, ExtensionContext owner) {
     Running opened = new Running(super.open(declared, owner), Thread.currentThread());
     running.add(opened);
     Stores.endWith(owner, () -> running.remove(opened));
@@ -216,13 +216,13 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
      */
     public EmbeddedBrokerExtension build() {
       List<Consumer<Broker.Builder>> fixed = List.copyOf(steps);
-      Supplier<BrokerBuilder> declaration =
+      Supplier<BuilderHooks> declaration =
           () -> {
-            BrokerBuilder broker = new BrokerBuilder();
+            BuilderHooks broker = BuilderHooks.create();
             fixed.forEach(step -> step.accept(broker));
             return broker;
           };
-      BrokerBuilder trial = new BrokerBuilder();
+      BuilderHooks trial = BuilderHooks.create();
       // A builder refuses a mistake as it takes it.
       fixed.forEach(step -> step.accept(trial));
       return new EmbeddedBrokerExtension(declaration, scope);

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.RecordedRequest;
-import dev.embeddedbroker.internal.config.ConfigText;
+import dev.embeddedbroker.internal.shared.text.ConfigText;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -3,7 +3,7 @@ package dev.embeddedbroker.registry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.payload.RegistryHost;
+import dev.embeddedbroker.internal.hooks.RegistryHost;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 

@@ -2,9 +2,9 @@ package dev.embeddedbroker.kit;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.config.ClientTimers;
-import dev.embeddedbroker.internal.runtime.BrokerBuilder;
-import dev.embeddedbroker.internal.wait.Idle;
-import dev.embeddedbroker.internal.wait.Uninterrupted;
+import dev.embeddedbroker.internal.hooks.BuilderHooks;
+import dev.embeddedbroker.internal.hooks.TestHooks;
+import dev.embeddedbroker.internal.shared.time.Uninterrupted;
 import dev.embeddedbroker.kit.internal.Targets;
 import dev.embeddedbroker.kit.internal.clients.ClientFactory;
 import dev.embeddedbroker.kit.internal.clients.ClientRequest;
@@ -54,7 +54,7 @@ public final class ManagedBroker implements TestBroker {
   private final AtomicInteger runningTests = new AtomicInteger();
   private final Target target;
 
-  private ManagedBroker(Target target, BrokerBuilder declaration) {
+  private ManagedBroker(Target target, BuilderHooks declaration) {
     this.target = target;
     this.broker = target.open(declaration, new Tenant(UUID.randomUUID().toString()));
   }
@@ -75,7 +75,7 @@ public final class ManagedBroker implements TestBroker {
   }
 
   private static ManagedBroker open(Broker.Builder declaration, String skip) {
-    return new ManagedBroker(Targets.ofThisJvm(skip), (BrokerBuilder) declaration);
+    return new ManagedBroker(Targets.ofThisJvm(skip), BuilderHooks.of(declaration));
   }
 
   static <E extends Throwable> void runForCaller(Broker.Builder declaration, Body<E> test)
@@ -237,7 +237,7 @@ public final class ManagedBroker implements TestBroker {
   public final class Test {
     private final FailureReports reports;
     private final Runnable restoreSchemas = SchemaScopes.begin(broker);
-    private final Runnable endConditions = ((Idle.Owner) broker).idle().beginTest();
+    private final Runnable endConditions = TestHooks.of(broker).idle().beginTest();
     private final Runnable endUse = BrokerInUse.begin(broker);
     private @Nullable Throwable failure;
     private boolean mayStillPass;

@@ -3,7 +3,7 @@ package dev.embeddedbroker.kit;
 import dev.embeddedbroker.NewRecord;
 import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.IdentityHashMap;

@@ -5,7 +5,7 @@ import dev.embeddedbroker.internal.journal.Entry;
 import dev.embeddedbroker.internal.journal.Journal;
 import dev.embeddedbroker.internal.journal.RequestValue;
 import dev.embeddedbroker.internal.logging.UserLog;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import java.util.ArrayList;
 import java.util.HashMap;

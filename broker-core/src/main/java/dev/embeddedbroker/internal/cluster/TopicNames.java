@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.cluster;
 
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.protocol.Refusal;
+import dev.embeddedbroker.internal.shared.text.TopicText;
 
 /** Kafka's rules for the name of a topic. */
 public final class TopicNames {

@@ -1,6 +1,6 @@
 package dev.embeddedbroker.internal.config;
 
-import dev.embeddedbroker.internal.wait.SimulatedTime;
+import dev.embeddedbroker.internal.shared.time.SimulatedTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.embeddedbroker.internal.config;
 
 import dev.embeddedbroker.internal.logging.Warnings;
 import dev.embeddedbroker.internal.protocol.Refusal;
-import dev.embeddedbroker.internal.text.Names;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Names;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.embeddedbroker.internal.fault;
 
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.api.Outcome;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;

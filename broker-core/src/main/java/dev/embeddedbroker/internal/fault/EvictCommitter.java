@@ -2,7 +2,7 @@ package dev.embeddedbroker.internal.fault;
 
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
-import dev.embeddedbroker.internal.group.MemberValue;
+import dev.embeddedbroker.internal.shared.handle.MemberValue;
 
 /**
  * Evicts a member as its commit arrives, and lets the group refuse that commit. A milder rebalance

@@ -2,7 +2,7 @@ package dev.embeddedbroker.internal.fault;
 
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Subject;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

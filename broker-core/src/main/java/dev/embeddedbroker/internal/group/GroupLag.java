@@ -3,7 +3,7 @@ package dev.embeddedbroker.internal.group;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
-import dev.embeddedbroker.internal.wait.CaughtUp;
+import dev.embeddedbroker.internal.shared.wait.CaughtUp;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

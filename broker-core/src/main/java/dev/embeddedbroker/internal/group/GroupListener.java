@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.group;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.RebalanceCause;
+import dev.embeddedbroker.internal.shared.handle.MemberValue;
 import org.jspecify.annotations.Nullable;
 
 /** News of groups, in the same terms for every protocol. */

@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.group;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.RebalanceCause;
+import dev.embeddedbroker.internal.shared.handle.MemberValue;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.group;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
+import dev.embeddedbroker.internal.shared.handle.MemberValue;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.embeddedbroker.internal.history;
 import dev.embeddedbroker.internal.cluster.ClusterListener;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.log.Batch;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.internal.time.BrokerTime;
 import java.util.ArrayDeque;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.group.GroupLag;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
-import dev.embeddedbroker.internal.group.MemberValue;
+import dev.embeddedbroker.internal.shared.handle.MemberValue;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Comparator;

@@ -3,9 +3,9 @@ package dev.embeddedbroker.internal.history;
 import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.group.GroupListener;
 import dev.embeddedbroker.internal.group.GroupState;
-import dev.embeddedbroker.internal.group.MemberValue;
 import dev.embeddedbroker.internal.logging.UserLog;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.handle.MemberValue;
+import dev.embeddedbroker.internal.shared.text.Words;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the user's log how groups change. */

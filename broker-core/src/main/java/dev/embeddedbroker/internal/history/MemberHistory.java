@@ -2,7 +2,7 @@ package dev.embeddedbroker.internal.history;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.RebalanceCause;
-import dev.embeddedbroker.internal.group.MemberValue;
+import dev.embeddedbroker.internal.shared.handle.MemberValue;
 import java.util.HashSet;
 import java.util.Set;
 

@@ -2,7 +2,7 @@ package dev.embeddedbroker.internal.history;
 
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.Rebalance;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

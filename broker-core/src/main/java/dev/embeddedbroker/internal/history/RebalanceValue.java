@@ -4,7 +4,7 @@ import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.RebalanceCause;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

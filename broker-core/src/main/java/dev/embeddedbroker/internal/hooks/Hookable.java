@@ -1,12 +1,20 @@
 package dev.embeddedbroker.internal.hooks;
 
 import dev.embeddedbroker.Application;
+import dev.embeddedbroker.Broker;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** A broker on which a fault search can run a test. Only the embedded one is. */
+/** What only the embedded broker can give: above all, a fault search. */
 public interface Hookable {
+  static Hookable of(Broker broker) {
+    return (Hookable) broker;
+  }
+
+  /** Where the first node listens, which may not be where it tells clients to go. */
+  String boundAddress();
+
   /** Nothing is observed until {@link Hooks#attach}. */
   Hooks hooks();
 

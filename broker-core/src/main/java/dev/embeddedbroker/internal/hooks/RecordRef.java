@@ -1,6 +1,6 @@
 package dev.embeddedbroker.internal.hooks;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 

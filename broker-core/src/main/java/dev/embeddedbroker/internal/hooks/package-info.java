@@ -1,4 +1,4 @@
-/** All that the fault search sees of a broker, and all that it can do to one. */
+/** All that other modules see of a broker, and all that they can do to one, beyond its public API. */
 @NullMarked
 package dev.embeddedbroker.internal.hooks;
 

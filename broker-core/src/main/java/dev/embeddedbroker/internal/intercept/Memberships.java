@@ -3,7 +3,7 @@ package dev.embeddedbroker.internal.intercept;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
-import dev.embeddedbroker.internal.group.MemberValue;
+import dev.embeddedbroker.internal.shared.handle.MemberValue;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,7 +4,9 @@ import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.fault.FaultBoard;
 import dev.embeddedbroker.internal.report.Facts;
 import dev.embeddedbroker.internal.report.LastRecords;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Markup;
+import dev.embeddedbroker.internal.shared.text.Page;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.util.List;
 
 /** The report as a page. The live page knows its parts by their {@code data-key}. */

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.page;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Markup;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

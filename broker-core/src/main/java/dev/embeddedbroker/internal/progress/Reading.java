@@ -9,7 +9,7 @@ import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.fetch.Fetches;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Peer;
-import dev.embeddedbroker.internal.wait.Backlog;
+import dev.embeddedbroker.internal.shared.wait.Backlog;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

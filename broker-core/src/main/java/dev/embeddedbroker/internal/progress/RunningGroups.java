@@ -6,7 +6,7 @@ import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Peer;
-import dev.embeddedbroker.internal.wait.Backlog;
+import dev.embeddedbroker.internal.shared.wait.Backlog;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

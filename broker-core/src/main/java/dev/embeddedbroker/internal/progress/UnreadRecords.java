@@ -3,7 +3,7 @@ package dev.embeddedbroker.internal.progress;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.Partition;
-import dev.embeddedbroker.internal.wait.Backlog;
+import dev.embeddedbroker.internal.shared.wait.Backlog;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

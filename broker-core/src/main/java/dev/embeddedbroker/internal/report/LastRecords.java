@@ -2,10 +2,10 @@ package dev.embeddedbroker.internal.report;
 
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
+import dev.embeddedbroker.internal.hooks.RegistryHost;
 import dev.embeddedbroker.internal.log.Batch;
 import dev.embeddedbroker.internal.log.PartitionLog;
-import dev.embeddedbroker.internal.payload.RegistryHost;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;

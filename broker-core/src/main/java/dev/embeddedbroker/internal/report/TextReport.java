@@ -1,6 +1,6 @@
 package dev.embeddedbroker.internal.report;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 

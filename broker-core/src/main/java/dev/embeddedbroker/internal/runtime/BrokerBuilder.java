@@ -3,20 +3,24 @@ package dev.embeddedbroker.internal.runtime;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.SaslMechanism;
 import dev.embeddedbroker.internal.cluster.TopicNames;
-import dev.embeddedbroker.internal.cluster.TopicText;
-import dev.embeddedbroker.internal.config.ConfigText;
 import dev.embeddedbroker.internal.config.DeclaredConfigs;
 import dev.embeddedbroker.internal.config.ListenerPlan;
 import dev.embeddedbroker.internal.config.ListenerSpec;
 import dev.embeddedbroker.internal.config.Policies;
+import dev.embeddedbroker.internal.config.Presets;
 import dev.embeddedbroker.internal.config.Release;
-import dev.embeddedbroker.internal.payload.Additions;
-import dev.embeddedbroker.internal.payload.Fixture;
+import dev.embeddedbroker.internal.hooks.Additions;
+import dev.embeddedbroker.internal.hooks.BuilderHooks;
+import dev.embeddedbroker.internal.hooks.DeclaredTopic;
+import dev.embeddedbroker.internal.loop.BrokerSpec;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import dev.embeddedbroker.internal.security.SecurityOptions;
 import dev.embeddedbroker.internal.security.SecuritySpec;
-import dev.embeddedbroker.internal.text.Words;
-import dev.embeddedbroker.internal.wait.DefaultTimeout;
+import dev.embeddedbroker.internal.shared.fixture.Fixture;
+import dev.embeddedbroker.internal.shared.text.ConfigText;
+import dev.embeddedbroker.internal.shared.text.TopicText;
+import dev.embeddedbroker.internal.shared.text.Words;
+import dev.embeddedbroker.internal.shared.time.DefaultTimeout;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -32,11 +36,11 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Collects and checks a broker's description, on the caller's thread. */
-public final class BrokerBuilder implements Broker.Builder {
+public final class BrokerBuilder implements BuilderHooks {
   private static final int HIGHEST_PORT = 65_535;
   private static final int MOST_NODES = 1000;
 
-  private final Map<String, BrokerSpec.DeclaredTopic> topics = new LinkedHashMap<>();
+  private final Map<String, DeclaredTopic> topics = new LinkedHashMap<>();
   private final Map<String, String> config = new LinkedHashMap<>();
   private int nodes = 1;
   private final Map<String, String> fileConfig = new LinkedHashMap<>();
@@ -70,7 +74,7 @@ public final class BrokerBuilder implements Broker.Builder {
     }
     Map<String, String> values = new LinkedHashMap<>();
     topicConfig.forEach((key, value) -> values.put(key, ConfigText.of(key, value)));
-    if (topics.putIfAbsent(name, new BrokerSpec.DeclaredTopic(name, partitions, values)) != null) {
+    if (topics.putIfAbsent(name, new DeclaredTopic(name, partitions, values)) != null) {
       throw new IllegalArgumentException("Topic \"" + name + "\" is declared twice");
     }
     return this;
@@ -82,32 +86,23 @@ public final class BrokerBuilder implements Broker.Builder {
     return this;
   }
 
-  /** Splits {@code topic=file}, as annotations and flags give it. */
-  public static Map.Entry<String, String> fixtureEntry(String text) {
-    String[] parts = text.strip().split("\\s*=\\s*", 2);
-    if (parts.length < 2 || parts[1].isEmpty()) {
-      throw new IllegalArgumentException(
-          "A fixture must be of the form topic=file, as in orders=orders.jsonl, not "
-              + Words.quoted(text));
-    }
-    return Map.entry(parts[0], parts[1]);
-  }
-
   @Override
   public BrokerBuilder schemaRegistry() {
     return schemaRegistry(new InetSocketAddress("127.0.0.1", 0));
   }
 
+  @Override
   public BrokerBuilder schemaRegistry(InetSocketAddress address) {
     registry = address;
     return this;
   }
 
+  @Override
   public Additions additions() {
     return new Additions(List.copyOf(fixtures), registry, kafkaDefaults);
   }
 
-  /** For an owner that loads them itself. */
+  @Override
   public List<Map.Entry<String, Fixture>> takeFixtures() {
     List<Map.Entry<String, Fixture>> taken = List.copyOf(fixtures);
     fixtures.clear();
@@ -138,7 +133,7 @@ public final class BrokerBuilder implements Broker.Builder {
     return this;
   }
 
-  /** Takes entries of the form {@code node:name=value}, as annotations and flags give them. */
+  @Override
   public BrokerBuilder nodeConfig(String... entries) {
     for (String entry : entries) {
       String[] parts = entry.strip().split("\\s*:\\s*", 2);
@@ -175,25 +170,29 @@ public final class BrokerBuilder implements Broker.Builder {
     return this;
   }
 
-  public List<BrokerSpec.DeclaredTopic> topics() {
+  @Override
+  public List<DeclaredTopic> topics() {
     return List.copyOf(topics.values());
   }
 
+  @Override
   public Map<String, String> config() {
     Map<String, String> all = new HashMap<>(fileConfig);
     all.putAll(config);
     return all;
   }
 
+  @Override
   public int nodes() {
     return nodes;
   }
 
-  public boolean hasKafkaDefaults() {
-    return kafkaDefaults;
+  @Override
+  public Map<String, String> withPresets(Map<String, String> declared) {
+    return Presets.applyTo(declared, 1, kafkaDefaults);
   }
 
-  /** Names what only the embedded broker can give, if any of that is declared. */
+  @Override
   public Optional<String> embeddedOnly() {
     if (security != null) {
       return Optional.of("Declared security");
@@ -207,16 +206,13 @@ public final class BrokerBuilder implements Broker.Builder {
     return port <= 0 ? Optional.empty() : Optional.of("A fixed port");
   }
 
-  /** For the test kit, whose frameworks have settings of their own. */
+  @Override
   public BrokerBuilder timeout(Duration ofWaits) {
     timeout = ofWaits;
     return this;
   }
 
-  /**
-   * For the stand-alone broker, which may serve other machines. An empty host leaves it to the
-   * configs.
-   */
+  @Override
   public BrokerBuilder host(String bound, String advertised) {
     host = bound;
     advertisedHost = advertised;
@@ -285,7 +281,11 @@ public final class BrokerBuilder implements Broker.Builder {
         : RunningBroker.with(spec, additions());
   }
 
-  /** Throws what {@link #start()} would for a mistake, and binds no port. */
+  @Override
+  public void check() {
+    checked();
+  }
+
   public BrokerSpec checked() {
     Map<String, String> inForce = config();
     // No table of configs is read unless some config is declared, since that would slow the start.

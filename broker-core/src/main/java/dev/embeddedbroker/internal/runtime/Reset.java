@@ -1,10 +1,14 @@
 package dev.embeddedbroker.internal.runtime;
 
+import dev.embeddedbroker.internal.application.Applications;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.fault.RivalMember;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.OwnOffsets;
+import dev.embeddedbroker.internal.handle.Verification;
+import dev.embeddedbroker.internal.loop.Assembly;
+import dev.embeddedbroker.internal.loop.Loop;
 import org.jspecify.annotations.Nullable;
 
 /** Hides a shared broker's past and keeps its identities, so that running clients carry on. */

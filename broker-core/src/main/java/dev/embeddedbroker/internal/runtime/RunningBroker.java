@@ -13,24 +13,38 @@ import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Report;
 import dev.embeddedbroker.SchemaRegistry;
 import dev.embeddedbroker.Topic;
-import dev.embeddedbroker.internal.cluster.TopicText;
-import dev.embeddedbroker.internal.config.StreamsConfigs;
+import dev.embeddedbroker.internal.application.Applications;
+import dev.embeddedbroker.internal.application.HooksHandle;
+import dev.embeddedbroker.internal.handle.ClockHandle;
+import dev.embeddedbroker.internal.handle.FaultsHandle;
+import dev.embeddedbroker.internal.handle.GroupHandle;
+import dev.embeddedbroker.internal.handle.ListenerHandle;
+import dev.embeddedbroker.internal.handle.NodeHandle;
+import dev.embeddedbroker.internal.handle.TopicHandle;
+import dev.embeddedbroker.internal.handle.Verification;
+import dev.embeddedbroker.internal.hooks.Additions;
 import dev.embeddedbroker.internal.hooks.Hookable;
 import dev.embeddedbroker.internal.hooks.Hooks;
+import dev.embeddedbroker.internal.hooks.RegistryHost;
+import dev.embeddedbroker.internal.hooks.TestHooks;
+import dev.embeddedbroker.internal.loop.BrokerSpec;
+import dev.embeddedbroker.internal.loop.Loop;
+import dev.embeddedbroker.internal.loop.Port;
 import dev.embeddedbroker.internal.page.ReportValue;
-import dev.embeddedbroker.internal.payload.Additions;
-import dev.embeddedbroker.internal.payload.Fixture;
-import dev.embeddedbroker.internal.payload.RegistryHost;
-import dev.embeddedbroker.internal.text.Words;
-import dev.embeddedbroker.internal.wait.AbstractTopic;
-import dev.embeddedbroker.internal.wait.FlowChecks;
-import dev.embeddedbroker.internal.wait.Idle;
-import dev.embeddedbroker.internal.wait.Uninterrupted;
+import dev.embeddedbroker.internal.shared.fixture.Fixture;
+import dev.embeddedbroker.internal.shared.handle.StreamsConfigs;
+import dev.embeddedbroker.internal.shared.text.TopicText;
+import dev.embeddedbroker.internal.shared.text.Words;
+import dev.embeddedbroker.internal.shared.time.Uninterrupted;
+import dev.embeddedbroker.internal.shared.wait.AbstractTopic;
+import dev.embeddedbroker.internal.shared.wait.FlowChecks;
+import dev.embeddedbroker.internal.shared.wait.Idle;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -39,7 +53,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The embedded {@link Broker}. */
-final class RunningBroker implements Broker, Idle.Owner, Hookable {
+final class RunningBroker implements Broker, TestHooks, Hookable {
   final Loop loop;
   final Verification verification;
   private final StreamsConfigs streams = new StreamsConfigs();
@@ -149,13 +163,23 @@ final class RunningBroker implements Broker, Idle.Owner, Hookable {
   }
 
   @Override
+  public Optional<RegistryHost> registry() {
+    return Optional.ofNullable(registry);
+  }
+
+  @Override
+  public void load(List<Map.Entry<String, Fixture>> records) {
+    AbstractTopic.loadAll(this, records);
+  }
+
+  @Override
   public Idle idle() {
     return verification.idle;
   }
 
   @Override
   public Topic topic(String name) {
-    return new TopicHandle(this, TopicText.checkedName(name));
+    return new TopicHandle(this, loop, verification, TopicText.checkedName(name));
   }
 
   @Override
@@ -165,12 +189,12 @@ final class RunningBroker implements Broker, Idle.Owner, Hookable {
 
   @Override
   public Application application(Function<Map<String, Object>, ? extends AutoCloseable> start) {
-    return applications().start(start, () -> new SandboxHost(applications()));
+    return applications().startInThisJvm(start);
   }
 
   @Override
   public Application processes(Function<Map<String, Object>, ? extends AutoCloseable> start) {
-    return applications().start(start, ProcessHost::new);
+    return applications().startAsProcesses(start);
   }
 
   @Override
@@ -182,6 +206,11 @@ final class RunningBroker implements Broker, Idle.Owner, Hookable {
     if (started != null && started.failsOutside("step", name, false)) {
       throw new IllegalStateException("The fault search has failed the step " + Words.quoted(name));
     }
+  }
+
+  @Override
+  public String boundAddress() {
+    return listeners.get(0).ports().get(0).bound.address();
   }
 
   @Override
@@ -201,7 +230,7 @@ final class RunningBroker implements Broker, Idle.Owner, Hookable {
 
   @Override
   public Group group(String id) {
-    return new GroupHandle(this, Objects.requireNonNull(id, "The id of a group"));
+    return new GroupHandle(this, loop, verification, Objects.requireNonNull(id, "The id of a group"));
   }
 
   @Override

@@ -6,6 +6,8 @@ import dev.embeddedbroker.internal.config.Configs;
 import dev.embeddedbroker.internal.config.DeclaredConfigs;
 import dev.embeddedbroker.internal.config.Limit;
 import dev.embeddedbroker.internal.config.Settings;
+import dev.embeddedbroker.internal.hooks.DeclaredTopic;
+import dev.embeddedbroker.internal.loop.BrokerSpec;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -18,7 +20,7 @@ final class SpecChecks {
   static void check(BrokerSpec spec) {
     checkPartitions(spec);
     Map<String, String> byMetricName = new HashMap<>();
-    for (BrokerSpec.DeclaredTopic topic : spec.topics()) {
+    for (DeclaredTopic topic : spec.topics()) {
       String name = topic.name();
       if (name.equals(TopicNames.METADATA_LOG)) {
         throw new IllegalArgumentException("Kafka reserves the name \"" + name + "\"");
@@ -41,7 +43,7 @@ final class SpecChecks {
 
   private static void checkPartitions(BrokerSpec spec) {
     long declared = 0;
-    for (BrokerSpec.DeclaredTopic topic : spec.topics()) {
+    for (DeclaredTopic topic : spec.topics()) {
       declared += topic.partitions();
     }
     if (spec.config().isEmpty() && declared < FAR_BELOW_DEFAULT_PARTITIONS) {

@@ -1,4 +1,4 @@
-/** Builds the parts, and implements the public API by posting to the broker's thread. */
+/** The life of a broker: its declaration, its start, its resets and its close. */
 @NullMarked
 package dev.embeddedbroker.internal.runtime;
 

@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.embeddedbroker.internal.shared.text.ConfigText;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package dev.embeddedbroker.internal.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.embeddedbroker.Member;
-import dev.embeddedbroker.internal.group.MemberValue;
 import dev.embeddedbroker.internal.history.SentRanges.Range;
+import dev.embeddedbroker.internal.shared.handle.MemberValue;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

@@ -2,7 +2,7 @@ package dev.embeddedbroker.internal.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.time.Duration;
 import java.util.List;
 import java.util.TreeSet;

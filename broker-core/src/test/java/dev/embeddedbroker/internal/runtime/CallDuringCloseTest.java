@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.loop.Loop;
 import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.SingleThreadEventExecutor;
 import io.netty.util.internal.ThreadExecutorMap;

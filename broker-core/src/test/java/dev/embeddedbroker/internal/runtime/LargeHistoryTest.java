@@ -7,6 +7,7 @@ import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.Report;
 import dev.embeddedbroker.internal.cluster.ClusterNode;
 import dev.embeddedbroker.internal.group.classic.ClassicGroup;
+import dev.embeddedbroker.internal.loop.Assembly;
 import dev.embeddedbroker.internal.page.ReportValue;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Peer;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RawClient;
+import dev.embeddedbroker.internal.handle.NodeHandle;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.BindException;

@@ -3,6 +3,10 @@ package dev.embeddedbroker.internal.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.embeddedbroker.internal.hooks.DeclaredTopic;
+import dev.embeddedbroker.internal.loop.BrokerSpec;
+import dev.embeddedbroker.internal.loop.Loop;
+import dev.embeddedbroker.internal.loop.Port;
 import java.time.Duration;
 import java.util.AbstractList;
 import java.util.List;
@@ -52,7 +56,7 @@ class SlowStartTest {
   }
 
   /** No topics, but the broker's thread learns so only when it is let go. */
-  private static List<BrokerSpec.DeclaredTopic> heldUntil(CompletableFuture<Void> release) {
+  private static List<DeclaredTopic> heldUntil(CompletableFuture<Void> release) {
     return new AbstractList<>() {
       @Override
       public int size() {
@@ -61,7 +65,7 @@ class SlowStartTest {
       }
 
       @Override
-      public BrokerSpec.DeclaredTopic get(int index) {
+      public DeclaredTopic get(int index) {
         throw new IndexOutOfBoundsException(index);
       }
     };

@@ -1,8 +1,8 @@
 package dev.embeddedbroker.registry.internal;
 
 import dev.embeddedbroker.Fault;
-import dev.embeddedbroker.internal.text.Words;
-import dev.embeddedbroker.internal.wait.Deadline;
+import dev.embeddedbroker.internal.shared.text.Words;
+import dev.embeddedbroker.internal.shared.time.Deadline;
 import java.time.Duration;
 
 /** A fault of the registry, which refuses requests or holds them. */

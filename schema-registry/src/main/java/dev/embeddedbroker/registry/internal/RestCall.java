@@ -2,7 +2,7 @@ package dev.embeddedbroker.registry.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
-import dev.embeddedbroker.internal.text.Urls;
+import dev.embeddedbroker.internal.shared.text.Urls;
 import dev.embeddedbroker.registry.internal.format.Trees;
 import java.io.IOException;
 import java.net.URI;

@@ -2,7 +2,7 @@ package dev.embeddedbroker.registry.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.embeddedbroker.internal.text.TextFiles;
+import dev.embeddedbroker.internal.shared.text.TextFiles;
 import dev.embeddedbroker.registry.internal.format.Format;
 import dev.embeddedbroker.registry.internal.format.Trees;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.embeddedbroker.registry.internal;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.registry.internal.format.Format;
 import dev.embeddedbroker.registry.internal.format.Format.Purpose;
 import dev.embeddedbroker.registry.internal.format.ParsedSchema;

@@ -1,8 +1,9 @@
 package dev.embeddedbroker.standalone.internal;
 
-import dev.embeddedbroker.internal.cluster.TopicText;
-import dev.embeddedbroker.internal.config.ConfigText;
-import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.internal.hooks.BuilderHooks;
+import dev.embeddedbroker.internal.shared.fixture.Fixture;
+import dev.embeddedbroker.internal.shared.text.ConfigText;
+import dev.embeddedbroker.internal.shared.text.TopicText;
 import dev.embeddedbroker.standalone.internal.control.Brokers;
 import dev.embeddedbroker.standalone.internal.control.ControlServer;
 import java.net.InetAddress;
@@ -119,7 +120,7 @@ final class BrokerFlags {
         address(controlHost, controlPort == null ? 0 : controlPort),
         controlToken,
         Objects.toString(advertisedHost, ""),
-        new Brokers(() -> located(new BrokerBuilder()), address(host, 0)));
+        new Brokers(() -> located(BuilderHooks.create()), address(host, 0)));
   }
 
   private static InetSocketAddress address(String name, int number) {
@@ -133,7 +134,7 @@ final class BrokerFlags {
     return address;
   }
 
-  private BrokerBuilder located(BrokerBuilder builder) {
+  private BuilderHooks located(BuilderHooks builder) {
     boolean advertisesItself =
         host.isEmpty() || builder.config().containsKey("advertised.listeners");
     return builder.host(
@@ -141,13 +142,14 @@ final class BrokerFlags {
         advertisedHost != null ? checked(advertisedHost) : advertisesItself ? "" : reachable(host));
   }
 
-  BrokerBuilder builder(int usualPort) {
+  BuilderHooks builder(int usualPort) {
     if (verbose.length > 0) {
       System.setProperty(
           "org.slf4j.simpleLogger.log.dev.embeddedbroker", verbose.length > 1 ? "trace" : "debug");
     }
-    BrokerBuilder builder =
-        new BrokerBuilder().nodes(nodes).nodeConfig(nodeConfig.toArray(String[]::new));
+    BuilderHooks builder = BuilderHooks.create();
+    builder.nodes(nodes);
+    builder.nodeConfig(nodeConfig.toArray(String[]::new));
     if (configFile != null) {
       builder.configFile(configFile);
     }
@@ -157,7 +159,7 @@ final class BrokerFlags {
     }
     located(builder);
     for (String text : fixtures) {
-      Map.Entry<String, String> fixture = BrokerBuilder.fixtureEntry(text);
+      Map.Entry<String, String> fixture = Fixture.entry(text);
       builder.fixture(fixture.getKey(), Path.of(fixture.getValue()));
     }
     if (registryPort != null) {
@@ -170,7 +172,10 @@ final class BrokerFlags {
     if (kafkaVersion != null) {
       builder.kafkaVersion(kafkaVersion);
     }
-    return kafkaDefaults ? builder.kafkaDefaults() : builder;
+    if (kafkaDefaults) {
+      builder.kafkaDefaults();
+    }
+    return builder;
   }
 
   // It is not resolved: the name may be known only where the clients are.

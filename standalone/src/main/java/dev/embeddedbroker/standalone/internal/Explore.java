@@ -2,8 +2,8 @@ package dev.embeddedbroker.standalone.internal;
 
 import dev.embeddedbroker.Application;
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.hooks.BuilderHooks;
 import dev.embeddedbroker.internal.hooks.Hookable;
-import dev.embeddedbroker.internal.runtime.BrokerBuilder;
 import dev.embeddedbroker.kit.internal.report.TestName;
 import dev.embeddedbroker.kit.internal.search.SearchedTest;
 import dev.embeddedbroker.kit.internal.targets.TargetSettings;
@@ -120,7 +120,7 @@ final class Explore extends Subcommand {
             junitXml.toAbsolutePath().resolveSibling("search"),
             (schedule, count) -> ReplayCommand.of(arguments, schedule.toString(), count));
     Search search = searched.search();
-    BrokerBuilder builder = flags.builder(0);
+    BuilderHooks builder = flags.builder(0);
     JunitXml results = new JunitXml();
     try (ControlServer control = flags.startControl()) {
       for (Optional<RunRequest> run = search.next(); run.isPresent(); run = search.next()) {
@@ -156,7 +156,7 @@ final class Explore extends Subcommand {
     return result.allStruck() ? Optional.empty() : Optional.of("The fault did not strike");
   }
 
-  private RunResult runOnce(RunRequest request, BrokerBuilder builder, ControlServer control)
+  private RunResult runOnce(RunRequest request, BuilderHooks builder, ControlServer control)
       throws InterruptedException {
     try (ApplicationLog ofApp = new ApplicationLog();
         Output ofTest = new Output();
@@ -165,7 +165,7 @@ final class Explore extends Subcommand {
       Run run = SearchedTest.begin(request, broker);
       Optional<String> failure;
       try (Application running =
-          ((Hookable) broker)
+          Hookable.of(broker)
               .processes(
                   config ->
                       new Supervisor(app, environment(config, control), ofApp, broker.clock()))) {

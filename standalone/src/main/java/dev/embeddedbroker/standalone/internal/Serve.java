@@ -1,8 +1,7 @@
 package dev.embeddedbroker.standalone.internal;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.config.ListenerSpec;
-import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.internal.hooks.Hookable;
 import dev.embeddedbroker.standalone.internal.control.ControlServer;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,9 +24,7 @@ final class Serve implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    BrokerBuilder builder = flags.builder(9092);
-    ListenerSpec first = builder.checked().listeners().get(0);
-    Broker broker = builder.start();
+    Broker broker = flags.builder(9092).start();
     // Closing is what reports a bug that the broker met.
     Runtime.getRuntime().addShutdownHook(new Thread(broker::close));
     // start() returns with the port bound; this returns when requests are served.
@@ -35,7 +32,7 @@ final class Serve implements Callable<Integer> {
     List<String> lines = new ArrayList<>();
     lines.add(
         "Listening on "
-            + first.bound().get(0).withPort(broker.listener(first.name()).boundPort(0)).address());
+            + Hookable.of(broker).boundAddress());
     if (flags.registryPort != null) {
       lines.add("Schema registry at " + broker.schemaRegistry().url());
     }

@@ -1,6 +1,6 @@
 package dev.embeddedbroker.standalone.internal;
 
-import dev.embeddedbroker.internal.payload.RegistryHost;
+import dev.embeddedbroker.internal.hooks.RegistryHost;
 import dev.embeddedbroker.kit.internal.report.FailureReports;
 import dev.embeddedbroker.kit.internal.report.TestName;
 import dev.embeddedbroker.standalone.internal.control.ControlServer;

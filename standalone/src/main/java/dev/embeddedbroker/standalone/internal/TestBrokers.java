@@ -1,7 +1,7 @@
 package dev.embeddedbroker.standalone.internal;
 
 import dev.embeddedbroker.Report;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.standalone.internal.control.Brokers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

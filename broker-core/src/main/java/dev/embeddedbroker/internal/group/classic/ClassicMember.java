@@ -2,8 +2,8 @@ package dev.embeddedbroker.internal.group.classic;
 
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.PartitionId;
-import dev.embeddedbroker.internal.group.MemberValue;
 import dev.embeddedbroker.internal.protocol.Peer;
+import dev.embeddedbroker.internal.shared.handle.MemberValue;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;

@@ -3,7 +3,7 @@ package dev.embeddedbroker.internal.group.epoch;
 import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
-import dev.embeddedbroker.internal.group.MemberValue;
+import dev.embeddedbroker.internal.shared.handle.MemberValue;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;

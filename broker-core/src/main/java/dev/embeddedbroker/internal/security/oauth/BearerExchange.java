@@ -2,7 +2,7 @@ package dev.embeddedbroker.internal.security.oauth;
 
 import dev.embeddedbroker.internal.config.Settings;
 import dev.embeddedbroker.internal.security.sasl.Exchange;
-import dev.embeddedbroker.internal.text.Json;
+import dev.embeddedbroker.internal.shared.text.Json;
 import dev.embeddedbroker.internal.time.RealTime;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

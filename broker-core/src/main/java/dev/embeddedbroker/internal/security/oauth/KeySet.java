@@ -1,7 +1,7 @@
 package dev.embeddedbroker.internal.security.oauth;
 
 import dev.embeddedbroker.internal.config.Settings;
-import dev.embeddedbroker.internal.text.Json;
+import dev.embeddedbroker.internal.shared.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigInteger;

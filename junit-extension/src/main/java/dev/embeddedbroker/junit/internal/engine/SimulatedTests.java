@@ -1,6 +1,6 @@
 package dev.embeddedbroker.junit.internal.engine;
 
-import dev.embeddedbroker.internal.wait.SimulatedTime;
+import dev.embeddedbroker.internal.shared.time.SimulatedTime;
 import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.junit.FaultTest;
 import dev.embeddedbroker.junit.internal.worker.WorkerCommand;

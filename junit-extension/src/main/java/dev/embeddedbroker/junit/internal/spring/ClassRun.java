@@ -1,8 +1,8 @@
 package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.payload.Fixture;
-import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.internal.hooks.BuilderHooks;
+import dev.embeddedbroker.internal.shared.fixture.Fixture;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import dev.embeddedbroker.kit.internal.targets.ClusterTarget;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
@@ -65,7 +65,7 @@ public final class ClassRun implements AutoCloseable {
    */
   public void requireSupport(Declaration declaration) {
     if (real) {
-      BrokerBuilder needs = builderOf(declaration.needs());
+      BuilderHooks needs = builderOf(declaration.needs());
       if (needs.nodes() > 1 || !needs.config().isEmpty() || needs.embeddedOnly().isPresent()) {
         target.open(needs, tenant).close();
       }
@@ -90,7 +90,7 @@ public final class ClassRun implements AutoCloseable {
   }
 
   private SharedBroker open(Declaration declaration) {
-    BrokerBuilder builder = builderOf(declaration);
+    BuilderHooks builder = builderOf(declaration);
     List<Map.Entry<String, Fixture>> fixtures = builder.takeFixtures();
     Broker broker = target.open(builder, tenant);
     if (real) {
@@ -102,8 +102,8 @@ public final class ClassRun implements AutoCloseable {
   /**
    * As under {@code @EmbeddedKafka}, a topic that a listener creates gets {@code partitions} too.
    */
-  private BrokerBuilder builderOf(Declaration declaration) {
-    BrokerBuilder builder = declaration.toBuilder();
+  private BuilderHooks builderOf(Declaration declaration) {
+    BuilderHooks builder = declaration.toBuilder();
     int partitions = declaration.partitions().orElse(1);
     return partitions == 1
             || target instanceof ClusterTarget

@@ -1,8 +1,8 @@
 package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.wait.Idle;
-import dev.embeddedbroker.internal.wait.OutsideWork;
+import dev.embeddedbroker.internal.hooks.OutsideWork;
+import dev.embeddedbroker.internal.hooks.TestHooks;
 import dev.embeddedbroker.junit.internal.spring.work.ContextWork;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ public final class ContextParts implements SharedBroker.Steps {
       Broker broker) {
     this.configuration = configuration;
     ConfigurableListableBeanFactory beans = context.getBeanFactory();
-    work = new ContextWork(beans, ((Idle.Owner) broker).idle(), configuration.getTestClass());
+    work = new ContextWork(beans, TestHooks.of(broker).idle(), configuration.getTestClass());
     if (BrokerCustomizer.hasSpringKafka()) {
       ListenerContainers listeners = new ListenerContainers(beans, broker, work);
       beans.registerSingleton(ListenerContainers.class.getName(), listeners);
@@ -95,6 +95,6 @@ public final class ContextParts implements SharedBroker.Steps {
 
   void joinTheTestsOf(SharedBroker owner) {
     owner.add(this);
-    leave = ((Idle.Owner) owner.broker()).idle().alsoAwait(work);
+    leave = TestHooks.of(owner.broker()).idle().alsoAwait(work);
   }
 }

@@ -1,7 +1,7 @@
 package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.kit.internal.remote.Polling;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.kit.internal.remote.WatchedAdmin;

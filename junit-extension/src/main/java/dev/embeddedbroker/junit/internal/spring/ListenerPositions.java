@@ -4,9 +4,9 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.Topic;
-import dev.embeddedbroker.internal.logging.Warnings;
-import dev.embeddedbroker.internal.text.Words;
-import dev.embeddedbroker.internal.wait.Idle;
+import dev.embeddedbroker.internal.hooks.IdleHooks;
+import dev.embeddedbroker.internal.hooks.TestHooks;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -14,23 +14,25 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
+import org.slf4j.LoggerFactory;
 import org.springframework.kafka.listener.MessageListenerContainer;
 
 /** Waits until listeners know where they start, since by default they skip what came before. */
 final class ListenerPositions {
   private final Broker broker;
-  private final Idle idle;
-  private final Warnings warnings = new Warnings();
+  private final IdleHooks idle;
+  private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
   private final Map<MessageListenerContainer, Set<TopicPartition>> placed =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   ListenerPositions(Broker broker) {
     this.broker = broker;
-    this.idle = ((Idle.Owner) broker).idle();
+    this.idle = TestHooks.of(broker).idle();
   }
 
   void forget() {
@@ -60,12 +62,14 @@ final class ListenerPositions {
 
   // A test may be about a listener that cannot join, so this is no failure.
   private void warn(String who) {
-    warnings.once(
-        who,
-        who
-            + " did not find out where to start within "
-            + Words.duration(idle.timeout())
-            + ". The test begins all the same, and its first records may be skipped.");
+    if (warnedOf.add(who)) {
+      LoggerFactory.getLogger("dev.embeddedbroker")
+          .warn(
+              "{} did not find out where to start within {}. The test begins all the same, and its"
+                  + " first records may be skipped.",
+              who,
+              Words.duration(idle.timeout()));
+    }
   }
 
   private boolean isPlaced(MessageListenerContainer consumer) {

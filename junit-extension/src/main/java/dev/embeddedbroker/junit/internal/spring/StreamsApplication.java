@@ -4,7 +4,7 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.Group;
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.Topic;
-import dev.embeddedbroker.internal.wait.Idle;
+import dev.embeddedbroker.internal.hooks.TestHooks;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.kit.internal.remote.RemoteRecords;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ final class StreamsApplication implements StreamsBuilderFactoryBean.Listener {
     KafkaStreams streams = latest;
     if (streams != null && awaitsStart) {
       awaitsStart = false;
-      ((Idle.Owner) broker)
+      TestHooks.of(broker)
           .idle()
           .until(
               () ->

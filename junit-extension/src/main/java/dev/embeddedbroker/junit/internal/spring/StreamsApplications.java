@@ -1,12 +1,12 @@
 package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.config.StreamsConfigs;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.kafka.streams.StreamsConfig;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.kafka.config.StreamsBuilderFactoryBean;
@@ -34,9 +34,9 @@ final class StreamsApplications implements BeanPostProcessor, SharedBroker.Steps
       if (!new TestProperties(context.getEnvironment()).setsAnyEndingIn("streams", "state.dir")) {
         config.put("state.dir", ours.get("state.dir"));
       }
-      if (ours.containsKey(StreamsConfigs.COMMIT_INTERVAL)) {
+      if (ours.containsKey(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG)) {
         config.putIfAbsent(
-            StreamsConfigs.COMMIT_INTERVAL, ours.get(StreamsConfigs.COMMIT_INTERVAL));
+            StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, ours.get(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG));
       }
       factory.setStreamsConfiguration(config);
       StreamsApplication application = new StreamsApplication(broker, factory);

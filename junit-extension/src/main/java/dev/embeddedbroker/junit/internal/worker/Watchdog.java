@@ -1,6 +1,6 @@
 package dev.embeddedbroker.junit.internal.worker;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.simulator.internal.Simulator;
 import java.util.ArrayList;
 import java.util.List;

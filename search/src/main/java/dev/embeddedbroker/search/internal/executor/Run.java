@@ -39,7 +39,7 @@ public final class Run {
 
   /** Call it on the test's thread, before the test. The broker must be the embedded one. */
   public Run(RunRequest request, Broker broker) {
-    Hookable hookable = (Hookable) broker;
+    Hookable hookable = Hookable.of(broker);
     run = new RunState(request, broker, hookable.hooks());
     begunAt = run.hooks.realNanos();
     if (request.keepsRealTime()) {

@@ -2,7 +2,7 @@ package dev.embeddedbroker.search.internal.executor;
 
 import dev.embeddedbroker.BrokerClosedException;
 import dev.embeddedbroker.internal.hooks.Instance;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.search.internal.trace.Failure;
 import dev.embeddedbroker.search.internal.trace.InstanceEvent;
 import java.time.Duration;

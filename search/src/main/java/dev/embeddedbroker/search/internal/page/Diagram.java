@@ -1,7 +1,7 @@
 package dev.embeddedbroker.search.internal.page;
 
-import dev.embeddedbroker.internal.page.Markup;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Markup;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.search.internal.story.Event;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.embeddedbroker.search.internal.page;
 
-import dev.embeddedbroker.internal.page.Markup;
-import dev.embeddedbroker.internal.page.Page;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Markup;
+import dev.embeddedbroker.internal.shared.text.Page;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.search.internal.schedule.FaultType;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.schedule.StepKind;

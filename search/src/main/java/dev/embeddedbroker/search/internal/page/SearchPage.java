@@ -1,6 +1,6 @@
 package dev.embeddedbroker.search.internal.page;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.search.internal.verdict.Finding;
 import dev.embeddedbroker.search.internal.verdict.Verdict;
 import java.util.Optional;

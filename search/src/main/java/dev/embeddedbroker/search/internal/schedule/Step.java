@@ -1,7 +1,7 @@
 package dev.embeddedbroker.search.internal.schedule;
 
 import dev.embeddedbroker.Api;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.io.Serializable;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

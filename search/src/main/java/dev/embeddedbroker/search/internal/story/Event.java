@@ -1,6 +1,6 @@
 package dev.embeddedbroker.search.internal.story;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 
 /**
  * One line in the story of a record.

@@ -1,7 +1,7 @@
 package dev.embeddedbroker.search.internal.story;
 
 import dev.embeddedbroker.internal.hooks.RecordRef;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import dev.embeddedbroker.search.internal.trace.TracedFault;

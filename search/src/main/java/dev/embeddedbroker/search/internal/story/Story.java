@@ -2,7 +2,7 @@ package dev.embeddedbroker.search.internal.story;
 
 import dev.embeddedbroker.internal.hooks.RecordRef;
 import dev.embeddedbroker.internal.hooks.Trait;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.search.internal.schedule.FaultType;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;

@@ -1,7 +1,7 @@
 package dev.embeddedbroker.search.internal.story;
 
 import dev.embeddedbroker.internal.hooks.RecordRef;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
 package dev.embeddedbroker.search.internal.trace;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.util.regex.Pattern;
 
 /** Tells the user's own code from that of libraries. */

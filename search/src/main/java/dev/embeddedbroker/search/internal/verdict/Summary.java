@@ -1,7 +1,7 @@
 package dev.embeddedbroker.search.internal.verdict;
 
 import dev.embeddedbroker.internal.hooks.Trait;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Trace;

@@ -8,7 +8,7 @@ import static dev.embeddedbroker.standalone.internal.control.Operation.of;
 import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Report;
-import dev.embeddedbroker.internal.payload.RegistryHost;
+import dev.embeddedbroker.internal.hooks.RegistryHost;
 import dev.embeddedbroker.standalone.internal.control.Answers.BrokerInfo;
 import dev.embeddedbroker.standalone.internal.control.Answers.ClockInfo;
 import dev.embeddedbroker.standalone.internal.control.Answers.NodeInfo;

@@ -2,9 +2,9 @@ package dev.embeddedbroker.standalone.internal.control;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.Report;
-import dev.embeddedbroker.internal.cluster.TopicText;
-import dev.embeddedbroker.internal.runtime.BrokerBuilder;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.hooks.BuilderHooks;
+import dev.embeddedbroker.internal.shared.text.TopicText;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +26,7 @@ public final class Brokers {
 
   private final Map<String, Hosted> byId = new ConcurrentHashMap<>();
   private final AtomicInteger started = new AtomicInteger();
-  private final Supplier<BrokerBuilder> builders;
+  private final Supplier<BuilderHooks> builders;
   private final InetSocketAddress registryAddress;
 
   private volatile Listener listener = (label, verdict, report) -> {};
@@ -78,7 +78,7 @@ public final class Brokers {
     }
   }
 
-  public Brokers(Supplier<BrokerBuilder> builders, InetSocketAddress registryAddress) {
+  public Brokers(Supplier<BuilderHooks> builders, InetSocketAddress registryAddress) {
     this.builders = builders;
     this.registryAddress = registryAddress;
   }
@@ -118,7 +118,8 @@ public final class Brokers {
       throw new IllegalStateException(
           MOST + " brokers are running. Close those that tests are done with");
     }
-    BrokerBuilder builder = builders.get().port(0);
+    BuilderHooks builder = builders.get();
+    builder.port(0);
     request
         .fields()
         .path("config")

@@ -2,8 +2,8 @@ package dev.embeddedbroker.standalone.internal.control;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.text.Urls;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Urls;
+import dev.embeddedbroker.internal.shared.text.Words;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpRequest;
 import java.io.IOException;

@@ -10,7 +10,7 @@ import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.Rebalance;
 import dev.embeddedbroker.Rival;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.standalone.internal.control.Answers.Created;
 import dev.embeddedbroker.standalone.internal.control.Answers.GroupInfo;
 import dev.embeddedbroker.standalone.internal.control.Answers.MemberInfo;

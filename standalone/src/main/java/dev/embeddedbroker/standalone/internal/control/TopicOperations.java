@@ -8,10 +8,11 @@ import static dev.embeddedbroker.standalone.internal.control.Operation.of;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.embeddedbroker.Flow;
 import dev.embeddedbroker.StoredRecord;
-import dev.embeddedbroker.internal.payload.Fixture;
-import dev.embeddedbroker.internal.payload.FixtureWriter;
-import dev.embeddedbroker.internal.wait.AbstractTopic;
+import dev.embeddedbroker.internal.hooks.TestHooks;
+import dev.embeddedbroker.internal.shared.fixture.Fixture;
+import dev.embeddedbroker.internal.shared.fixture.FixtureWriter;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 
@@ -112,7 +113,7 @@ final class TopicOperations {
     if (fixture.records().isEmpty()) {
       throw new IllegalArgumentException("The body holds no record");
     }
-    ((AbstractTopic) request.topic()).load(fixture);
+    TestHooks.of(request.broker()).load(List.of(Map.entry(request.topic().name(), fixture)));
     return new Answers.StoredCount(fixture.records().size());
   }
 

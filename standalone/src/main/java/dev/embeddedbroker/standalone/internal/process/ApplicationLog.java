@@ -1,6 +1,6 @@
 package dev.embeddedbroker.standalone.internal.process;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.util.concurrent.TimeUnit;
 
 /**

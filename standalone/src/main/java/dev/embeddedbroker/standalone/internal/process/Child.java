@@ -1,6 +1,6 @@
 package dev.embeddedbroker.standalone.internal.process;
 
-import dev.embeddedbroker.internal.wait.Deadline;
+import dev.embeddedbroker.internal.shared.time.Deadline;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

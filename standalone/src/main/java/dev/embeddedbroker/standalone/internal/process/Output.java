@@ -1,6 +1,6 @@
 package dev.embeddedbroker.standalone.internal.process;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -2,12 +2,11 @@ package dev.embeddedbroker.kit.internal.clients;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.config.ClientTimers;
-import dev.embeddedbroker.internal.config.ConfigText;
 import dev.embeddedbroker.internal.hooks.Hookable;
-import dev.embeddedbroker.internal.text.Names;
-import dev.embeddedbroker.internal.wait.Backlog;
-import dev.embeddedbroker.internal.wait.Idle;
-import dev.embeddedbroker.internal.wait.Uninterrupted;
+import dev.embeddedbroker.internal.hooks.TestHooks;
+import dev.embeddedbroker.internal.shared.text.ConfigText;
+import dev.embeddedbroker.internal.shared.text.Names;
+import dev.embeddedbroker.internal.shared.time.Uninterrupted;
 import dev.embeddedbroker.kit.SetupException;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.kit.internal.remote.WatchedAdmin;
@@ -126,7 +125,7 @@ public final class ClientFactory {
             serdes.serializer(SerdeChoice.Part.VALUE, config));
     spareFromSearch(producer.metrics().keySet());
     clientId(producer.metrics().keySet())
-        .ifPresent(((Idle.Owner) broker).idle().inputs()::addTestProducer);
+        .ifPresent(TestHooks.of(broker).idle()::addTestProducer);
     endings.accept(() -> producer.close(CLOSING));
     return producer;
   }
@@ -134,7 +133,7 @@ public final class ClientFactory {
   @SuppressWarnings("deprecation") // The successor of close(Duration) came with kafka-clients 4.1.
   private Consumer<?, ?> consumer(Map<String, Object> config, SerdeChoice serdes) {
     if (!config.containsKey("group.id")) {
-      String group = Backlog.newTestGroup();
+      String group = TestHooks.of(broker).idle().newTestGroup();
       config.put("group.id", group);
       if (broker instanceof RemoteBroker remote) {
         remote.creations().addGroup(group);

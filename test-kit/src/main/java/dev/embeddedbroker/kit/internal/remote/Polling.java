@@ -1,7 +1,7 @@
 package dev.embeddedbroker.kit.internal.remote;
 
-import dev.embeddedbroker.internal.text.Words;
-import dev.embeddedbroker.internal.wait.Deadline;
+import dev.embeddedbroker.internal.shared.text.Words;
+import dev.embeddedbroker.internal.shared.time.Deadline;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;

@@ -2,10 +2,10 @@ package dev.embeddedbroker.kit.internal.remote;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.StoredRecord;
-import dev.embeddedbroker.internal.log.HeaderValue;
-import dev.embeddedbroker.internal.log.RecordValue;
-import dev.embeddedbroker.internal.text.Words;
-import dev.embeddedbroker.internal.wait.Deadline;
+import dev.embeddedbroker.internal.shared.handle.HeaderValue;
+import dev.embeddedbroker.internal.shared.handle.RecordValue;
+import dev.embeddedbroker.internal.shared.text.Words;
+import dev.embeddedbroker.internal.shared.time.Deadline;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;

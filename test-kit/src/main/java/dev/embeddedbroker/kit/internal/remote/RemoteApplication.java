@@ -1,7 +1,7 @@
 package dev.embeddedbroker.kit.internal.remote;
 
 import dev.embeddedbroker.Application;
-import dev.embeddedbroker.internal.wait.Closeables;
+import dev.embeddedbroker.internal.shared.handle.Closeables;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,7 +1,7 @@
 package dev.embeddedbroker.kit.internal.remote;
 
 import dev.embeddedbroker.StoredRecord;
-import dev.embeddedbroker.internal.wait.EndChecks;
+import dev.embeddedbroker.internal.shared.wait.EndChecks;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

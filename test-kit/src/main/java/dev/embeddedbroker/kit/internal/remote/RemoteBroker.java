@@ -12,23 +12,25 @@ import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Report;
 import dev.embeddedbroker.SchemaRegistry;
 import dev.embeddedbroker.Topic;
-import dev.embeddedbroker.internal.cluster.TopicText;
-import dev.embeddedbroker.internal.config.StreamsConfigs;
-import dev.embeddedbroker.internal.payload.Additions;
-import dev.embeddedbroker.internal.payload.Fixture;
-import dev.embeddedbroker.internal.payload.RegistryHost;
-import dev.embeddedbroker.internal.text.Words;
-import dev.embeddedbroker.internal.wait.AbstractTopic;
-import dev.embeddedbroker.internal.wait.EndChecks;
-import dev.embeddedbroker.internal.wait.FlowChecks;
-import dev.embeddedbroker.internal.wait.Idle;
-import dev.embeddedbroker.internal.wait.Uninterrupted;
+import dev.embeddedbroker.internal.hooks.Additions;
+import dev.embeddedbroker.internal.hooks.RegistryHost;
+import dev.embeddedbroker.internal.hooks.TestHooks;
+import dev.embeddedbroker.internal.shared.fixture.Fixture;
+import dev.embeddedbroker.internal.shared.handle.StreamsConfigs;
+import dev.embeddedbroker.internal.shared.text.TopicText;
+import dev.embeddedbroker.internal.shared.text.Words;
+import dev.embeddedbroker.internal.shared.time.Uninterrupted;
+import dev.embeddedbroker.internal.shared.wait.AbstractTopic;
+import dev.embeddedbroker.internal.shared.wait.EndChecks;
+import dev.embeddedbroker.internal.shared.wait.FlowChecks;
+import dev.embeddedbroker.internal.shared.wait.Idle;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -43,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  * A test's view of real Kafka. A control that only the embedded broker has is one line, here and in
  * the handles: {@code throw embeddedOnly("Broker.faults()");}
  */
-public final class RemoteBroker implements Broker, Idle.Owner {
+public final class RemoteBroker implements Broker, TestHooks {
   private final RemoteCluster cluster;
   private final Creations creations;
   private final Runnable cleanUp;
@@ -155,6 +157,16 @@ public final class RemoteBroker implements Broker, Idle.Owner {
   @Override
   public void idleWhen(BooleanSupplier condition) {
     idle.when(condition);
+  }
+
+  @Override
+  public Optional<RegistryHost> registry() {
+    return Optional.ofNullable(registry);
+  }
+
+  @Override
+  public void load(List<Map.Entry<String, Fixture>> records) {
+    AbstractTopic.loadAll(this, records);
   }
 
   @Override

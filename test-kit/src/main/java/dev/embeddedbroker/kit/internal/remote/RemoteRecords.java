@@ -1,6 +1,6 @@
 package dev.embeddedbroker.kit.internal.remote;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

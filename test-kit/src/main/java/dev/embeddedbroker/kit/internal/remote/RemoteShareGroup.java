@@ -2,7 +2,7 @@ package dev.embeddedbroker.kit.internal.remote;
 
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
-import dev.embeddedbroker.internal.group.MemberValue;
+import dev.embeddedbroker.internal.shared.handle.MemberValue;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

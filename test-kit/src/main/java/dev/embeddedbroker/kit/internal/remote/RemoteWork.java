@@ -1,9 +1,9 @@
 package dev.embeddedbroker.kit.internal.remote;
 
 import dev.embeddedbroker.Member;
-import dev.embeddedbroker.internal.wait.Backlog;
-import dev.embeddedbroker.internal.wait.Idle;
-import dev.embeddedbroker.internal.wait.PollingThreads;
+import dev.embeddedbroker.internal.shared.wait.Backlog;
+import dev.embeddedbroker.internal.shared.wait.Idle;
+import dev.embeddedbroker.internal.shared.wait.PollingThreads;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

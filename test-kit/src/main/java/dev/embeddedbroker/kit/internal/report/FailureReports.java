@@ -3,7 +3,7 @@ package dev.embeddedbroker.kit.internal.report;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.BrokerClosedException;
 import dev.embeddedbroker.Report;
-import dev.embeddedbroker.internal.wait.Uninterrupted;
+import dev.embeddedbroker.internal.shared.time.Uninterrupted;
 import dev.embeddedbroker.kit.SetupException;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.kit.internal.remote.Skips;

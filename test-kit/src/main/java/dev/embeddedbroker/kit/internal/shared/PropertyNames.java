@@ -1,7 +1,7 @@
 package dev.embeddedbroker.kit.internal.shared;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.payload.RegistryHost;
+import dev.embeddedbroker.internal.hooks.RegistryHost;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -4,10 +4,10 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.StoredRecord.Header;
 import dev.embeddedbroker.Topic;
-import dev.embeddedbroker.internal.payload.RegistryHost;
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.hooks.RegistryHost;
+import dev.embeddedbroker.internal.hooks.TestHooks;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.nio.ByteBuffer;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,7 +21,7 @@ public final class SchemaScopes {
 
   /** Returns what puts the subjects back as they are now. */
   public static Runnable begin(Broker broker) {
-    return registryOf(broker).map(RegistryHost::checkpoint).orElse(() -> {});
+    return TestHooks.of(broker).registry().map(RegistryHost::checkpoint).orElse(() -> {});
   }
 
   /**
@@ -29,7 +29,7 @@ public final class SchemaScopes {
    * the check that it would meet if this test ran alone. This makes that check for it.
    */
   public static void checkCachedSchemas(Broker broker) {
-    registryOf(broker)
+    TestHooks.of(broker).registry()
         .ifPresent(
             registry -> registry.formerSubjects().forEach(each -> check(broker, registry, each)));
   }
@@ -67,11 +67,5 @@ public final class SchemaScopes {
         Stream.ofNullable(
             record.header(RegistryHost.VALUE_ID_HEADER).map(Header::value).orElse(record.value()));
     return part.equals("key") ? key : part.equals("value") ? value : Stream.concat(key, value);
-  }
-
-  private static Optional<RegistryHost> registryOf(Broker broker) {
-    return broker.clientConfig().containsKey(RegistryHost.URL_CONFIG)
-        ? Optional.of((RegistryHost) broker.schemaRegistry())
-        : Optional.empty();
   }
 }

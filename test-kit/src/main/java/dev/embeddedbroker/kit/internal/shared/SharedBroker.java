@@ -1,10 +1,9 @@
 package dev.embeddedbroker.kit.internal.shared;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.payload.Fixture;
-import dev.embeddedbroker.internal.wait.AbstractTopic;
-import dev.embeddedbroker.internal.wait.Idle;
-import dev.embeddedbroker.internal.wait.Uninterrupted;
+import dev.embeddedbroker.internal.hooks.TestHooks;
+import dev.embeddedbroker.internal.shared.fixture.Fixture;
+import dev.embeddedbroker.internal.shared.time.Uninterrupted;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.kit.internal.remote.RemoteRecords;
 import dev.embeddedbroker.kit.internal.report.FailureReports;
@@ -55,7 +54,7 @@ public final class SharedBroker {
     this.fixtures = fixtures;
     this.broker = broker;
     this.target = target;
-    ((Idle.Owner) broker).idle().flushWith(producers::startFlush);
+    TestHooks.of(broker).idle().flushWith(producers::startFlush);
   }
 
   public Broker broker() {
@@ -150,7 +149,7 @@ public final class SharedBroker {
 
   private void loadFixtures() {
     if (!fixturesLoaded && !fixtures.isEmpty()) {
-      AbstractTopic.loadAll(broker, fixtures);
+      TestHooks.of(broker).load(fixtures);
       fixturesLoaded = true;
     }
   }
@@ -192,7 +191,7 @@ public final class SharedBroker {
     private final Runnable release;
     private final FailureReports reports;
     private final Runnable restoreSchemas = SchemaScopes.begin(broker);
-    private final Runnable endConditions = ((Idle.Owner) broker).idle().beginTest();
+    private final Runnable endConditions = TestHooks.of(broker).idle().beginTest();
 
     private Turn(Runnable release, FailureReports reports) {
       this.release = release;

@@ -1,8 +1,8 @@
 package dev.embeddedbroker.kit.internal.targets;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.runtime.BrokerBuilder;
-import dev.embeddedbroker.internal.runtime.BrokerSpec;
+import dev.embeddedbroker.internal.hooks.BuilderHooks;
+import dev.embeddedbroker.internal.hooks.DeclaredTopic;
 import dev.embeddedbroker.kit.internal.remote.Creations;
 import dev.embeddedbroker.kit.internal.remote.Polling;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
@@ -30,7 +30,7 @@ public final class ClusterTarget implements Target {
   }
 
   @Override
-  public Broker open(BrokerBuilder declaration, Tenant tenant) {
+  public Broker open(BuilderHooks declaration, Tenant tenant) {
     RealClusters.check(declaration, cluster.skips());
     cluster.requireReachable();
     RealClusters.require(cluster, declaration);
@@ -58,10 +58,10 @@ public final class ClusterTarget implements Target {
   }
 
   /** Parallel tests that declare the same topic take turns. */
-  private synchronized Claim claim(BrokerBuilder declaration, Tenant tenant) {
+  private synchronized Claim claim(BuilderHooks declaration, Tenant tenant) {
     Claim claim =
         new Claim(
-            tenant, declaration.topics().stream().map(BrokerSpec.DeclaredTopic::name).toList());
+            tenant, declaration.topics().stream().map(DeclaredTopic::name).toList());
     while (claims.stream().anyMatch(claim::overlaps)
         && claims.stream()
             .noneMatch(held -> !held.topics().isEmpty() && held.tenant().outlasts(tenant))) {

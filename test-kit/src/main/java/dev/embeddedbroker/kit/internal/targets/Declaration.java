@@ -1,9 +1,10 @@
 package dev.embeddedbroker.kit.internal.targets;
 
 import dev.embeddedbroker.SaslMechanism;
-import dev.embeddedbroker.internal.cluster.TopicText;
-import dev.embeddedbroker.internal.config.ConfigText;
-import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.internal.hooks.BuilderHooks;
+import dev.embeddedbroker.internal.shared.fixture.Fixture;
+import dev.embeddedbroker.internal.shared.text.ConfigText;
+import dev.embeddedbroker.internal.shared.text.TopicText;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -105,9 +106,10 @@ public record Declaration(Map<String, Object> attributes) {
     return partitions().orElseGet(() -> TopicText.defaultPartitions(configured().config()));
   }
 
-  public BrokerBuilder toBuilder() {
-    BrokerBuilder builder =
-        configured().nodes((int) value("nodes")).nodeConfig(texts("nodeConfig"));
+  public BuilderHooks toBuilder() {
+    BuilderHooks builder = configured();
+    builder.nodes((int) value("nodes"));
+    builder.nodeConfig(texts("nodeConfig"));
     int port = (int) value("port");
     if (port != 0) {
       builder.port(port);
@@ -126,7 +128,7 @@ public record Declaration(Map<String, Object> attributes) {
     }
     ifSet("kafkaDefaults", builder::kafkaDefaults);
     for (String text : texts("fixtures")) {
-      Map.Entry<String, String> fixture = BrokerBuilder.fixtureEntry(text);
+      Map.Entry<String, String> fixture = Fixture.entry(text);
       TestFiles.read(fixture.getValue(), file -> builder.fixture(fixture.getKey(), file));
     }
     ifSet("schemaRegistry", builder::schemaRegistry);
@@ -151,8 +153,8 @@ public record Declaration(Map<String, Object> attributes) {
     return "@EmbeddedBroker with the topics " + List.of(texts("topics"));
   }
 
-  private BrokerBuilder configured() {
-    BrokerBuilder builder = new BrokerBuilder();
+  private BuilderHooks configured() {
+    BuilderHooks builder = BuilderHooks.create();
     String file = String.valueOf(value("configFile"));
     if (!file.isEmpty()) {
       TestFiles.read(file, builder::configFile);

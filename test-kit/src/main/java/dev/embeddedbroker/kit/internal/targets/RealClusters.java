@@ -1,6 +1,6 @@
 package dev.embeddedbroker.kit.internal.targets;
 
-import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.internal.hooks.BuilderHooks;
 import dev.embeddedbroker.kit.internal.remote.RemoteCluster;
 import dev.embeddedbroker.kit.internal.remote.Skips;
 import java.util.Collection;
@@ -18,8 +18,8 @@ public final class RealClusters {
   private RealClusters() {}
 
   /** Fails a mistaken declaration as the embedded target would, so it is not taken for a skip. */
-  public static void check(BrokerBuilder declaration, Skips skips) {
-    declaration.checked();
+  public static void check(BuilderHooks declaration, Skips skips) {
+    declaration.check();
     Optional<String> need = declaration.embeddedOnly();
     if (need.isPresent()) {
       throw skips.embeddedOnly(need.get());
@@ -27,7 +27,7 @@ public final class RealClusters {
   }
 
   /** Skips the test unless the cluster has enough nodes, and each of them the declared configs. */
-  public static void require(RemoteCluster cluster, BrokerBuilder declaration) {
+  public static void require(RemoteCluster cluster, BuilderHooks declaration) {
     if (declaration.nodes() == 1 && declaration.config().isEmpty()) {
       return;
     }
@@ -68,7 +68,7 @@ public final class RealClusters {
     }
   }
 
-  public static List<NewTopic> newTopics(BrokerBuilder declaration) {
+  public static List<NewTopic> newTopics(BuilderHooks declaration) {
     return declaration.topics().stream()
         .map(
             topic ->

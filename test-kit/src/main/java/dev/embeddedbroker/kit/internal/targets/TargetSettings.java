@@ -1,7 +1,7 @@
 package dev.embeddedbroker.kit.internal.targets;
 
-import dev.embeddedbroker.internal.config.ConfigText;
-import dev.embeddedbroker.internal.wait.DefaultTimeout;
+import dev.embeddedbroker.internal.shared.text.ConfigText;
+import dev.embeddedbroker.internal.shared.time.DefaultTimeout;
 import dev.embeddedbroker.kit.SetupException;
 import java.io.File;
 import java.io.IOException;

@@ -1,8 +1,7 @@
 package dev.embeddedbroker.kit.internal.testcontainers;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.config.Presets;
-import dev.embeddedbroker.internal.runtime.BrokerBuilder;
+import dev.embeddedbroker.internal.hooks.BuilderHooks;
 import dev.embeddedbroker.kit.SetupException;
 import dev.embeddedbroker.kit.internal.remote.Creations;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
@@ -64,7 +63,7 @@ public final class ContainerTarget implements Target {
   }
 
   @Override
-  public Broker open(BrokerBuilder declaration, Tenant tenant) {
+  public Broker open(BuilderHooks declaration, Tenant tenant) {
     RealClusters.check(declaration, skips);
     if (declaration.nodes() > 1) {
       throw skips.cannotGive(declaration.nodes() + " nodes", "a container has one");
@@ -99,7 +98,7 @@ public final class ContainerTarget implements Target {
     pool.close();
   }
 
-  private Map<String, String> configFor(BrokerBuilder declaration) {
+  private Map<String, String> configFor(BuilderHooks declaration) {
     for (String name : new TreeSet<>(declaration.config().keySet())) {
       if (RESERVED.matcher(name).matches()) {
         throw skips.cannotGive(name, "a container's listeners, security and identity are fixed");
@@ -107,7 +106,7 @@ public final class ContainerTarget implements Target {
     }
     Map<String, String> config = new HashMap<>(baseConfig);
     config.putAll(declaration.config());
-    return Presets.applyTo(config, 1, declaration.hasKafkaDefaults());
+    return declaration.withPresets(config);
   }
 
   private RunningContainer start(Map<String, String> config) {

@@ -1,7 +1,7 @@
 package dev.embeddedbroker.junit.internal.spring.search;
 
 import dev.embeddedbroker.internal.hooks.CallCutOffException;
-import dev.embeddedbroker.internal.wait.OutsideWork;
+import dev.embeddedbroker.internal.hooks.OutsideWork;
 import dev.embeddedbroker.junit.internal.spring.BrokerCustomizer;
 import dev.embeddedbroker.junit.internal.spring.ContextParts;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;

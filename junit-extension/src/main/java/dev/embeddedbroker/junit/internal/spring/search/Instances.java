@@ -1,7 +1,7 @@
 package dev.embeddedbroker.junit.internal.spring.search;
 
-import dev.embeddedbroker.internal.wait.Deadline;
-import dev.embeddedbroker.internal.wait.OutsideWork;
+import dev.embeddedbroker.internal.hooks.OutsideWork;
+import dev.embeddedbroker.internal.shared.time.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

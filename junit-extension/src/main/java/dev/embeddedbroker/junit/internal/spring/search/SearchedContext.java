@@ -1,7 +1,8 @@
 package dev.embeddedbroker.junit.internal.spring.search;
 
 import dev.embeddedbroker.Application;
-import dev.embeddedbroker.internal.wait.Idle;
+import dev.embeddedbroker.internal.hooks.IdleHooks;
+import dev.embeddedbroker.internal.hooks.TestHooks;
 import dev.embeddedbroker.junit.internal.spring.ContextParts;
 import dev.embeddedbroker.junit.internal.spring.SpringContexts;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
@@ -26,7 +27,7 @@ public final class SearchedContext implements SharedBroker.Steps, AutoCloseable 
   private final Deque<Runnable> endings = new ArrayDeque<>();
   private @Nullable Application application;
 
-  private SearchedContext(ConfigurableApplicationContext context, Class<?> testClass, Idle idle) {
+  private SearchedContext(ConfigurableApplicationContext context, Class<?> testClass, IdleHooks idle) {
     this.context = context;
     this.testClass = testClass;
     this.instances = new Instances(idle.timeout());
@@ -40,7 +41,7 @@ public final class SearchedContext implements SharedBroker.Steps, AutoCloseable 
     }
     ConfigurableApplicationContext context = (ConfigurableApplicationContext) loaded;
     SharedBroker shared = context.getBean(SharedBroker.class);
-    Idle idle = ((Idle.Owner) shared.broker()).idle();
+    IdleHooks idle = TestHooks.of(shared.broker()).idle();
     SearchedContext searched = new SearchedContext(context, testClass, idle);
     try {
       searched.start(shared, idle);
@@ -100,7 +101,7 @@ public final class SearchedContext implements SharedBroker.Steps, AutoCloseable 
     }
   }
 
-  private void start(SharedBroker shared, Idle idle) {
+  private void start(SharedBroker shared, IdleHooks idle) {
     ContextParts parts = ContextParts.of(context);
     BeanRoles roles = new BeanRoles(context.getBeanFactory(), testClass);
     Surroundings surroundings = new Surroundings(context, roles);

@@ -1,8 +1,8 @@
 package dev.embeddedbroker.junit.internal.spring.work;
 
-import dev.embeddedbroker.internal.wait.Deadline;
-import dev.embeddedbroker.internal.wait.Idle;
-import dev.embeddedbroker.internal.wait.OutsideWork;
+import dev.embeddedbroker.internal.hooks.IdleHooks;
+import dev.embeddedbroker.internal.hooks.OutsideWork;
+import dev.embeddedbroker.internal.shared.time.Deadline;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,13 +30,13 @@ public final class ContextWork implements OutsideWork, BeanPostProcessor, Shared
   private static final int ROUNDS_OF_A_HEARTBEAT = 3;
 
   private final ConfigurableListableBeanFactory beans;
-  private final Idle idle;
+  private final IdleHooks idle;
   private final Inventory inventory;
   private @Nullable Instant firstTest;
   private @Nullable Wait wait;
   private boolean neverRests;
 
-  public ContextWork(ConfigurableListableBeanFactory beans, Idle idle, Class<?> testClass) {
+  public ContextWork(ConfigurableListableBeanFactory beans, IdleHooks idle, Class<?> testClass) {
     this.beans = beans;
     this.idle = idle;
     this.inventory = new Inventory(testClass);

@@ -1,6 +1,6 @@
 package dev.embeddedbroker.junit.internal.spring.work;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;

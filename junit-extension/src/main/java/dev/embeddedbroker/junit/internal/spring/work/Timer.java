@@ -2,7 +2,7 @@ package dev.embeddedbroker.junit.internal.spring.work;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.time.Duration;
 import java.util.IdentityHashMap;
 import java.util.Map;

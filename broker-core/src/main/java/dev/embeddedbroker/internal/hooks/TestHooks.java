@@ -1,0 +1,21 @@
+package dev.embeddedbroker.internal.hooks;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.internal.shared.fixture.Fixture;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the code that runs tests needs of a broker. Every target's broker has it. */
+public interface TestHooks {
+  static TestHooks of(Broker broker) {
+    return (TestHooks) broker;
+  }
+
+  IdleHooks idle();
+
+  Optional<RegistryHost> registry();
+
+  /** Stores each fixture in the topic that it is listed under. */
+  void load(List<Map.Entry<String, Fixture>> records);
+}

@@ -1,0 +1,80 @@
+package dev.embeddedbroker.internal.shared.wait;
+
+import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.management.MBeanServerNotification;
+import javax.management.Notification;
+import javax.management.ObjectName;
+
+/**
+ * Which threads poll the Java consumers of this JVM. To a broker, a consumer that is at work on a
+ * record looks the same as one that the test has stopped polling. But a consumer registers metrics
+ * as it connects to a node and as it first returns a partition's records, and JMX tells its
+ * listeners of that on the registering thread.
+ */
+public final class PollingThreads {
+  private static final AtomicBoolean WATCHING = new AtomicBoolean();
+  private static final Map<String, Map<Long, WeakReference<Thread>>> BY_CLIENT_ID =
+      new ConcurrentHashMap<>();
+  private static final Map<String, Long> MAKERS = new ConcurrentHashMap<>();
+
+  private PollingThreads() {}
+
+  /** Begins, if a client in this JVM has begun to use JMX. */
+  public static void watch() {
+    if (!WATCHING.get() && Beans.exist() && WATCHING.compareAndSet(false, true)) {
+      Beans.listen((notification, unused) -> note(notification));
+    }
+  }
+
+  /** None, if the consumer is elsewhere, has no metrics, or has not been seen to be polled. */
+  static List<Thread> of(String clientId) {
+    return BY_CLIENT_ID.getOrDefault(clientId, Map.of()).values().stream()
+        // One that has ended and was collected is as good as any thread that does not run.
+        .map(thread -> Objects.requireNonNullElseGet(thread.get(), () -> new Thread("ended")))
+        .toList();
+  }
+
+  /**
+   * Whether no thread was seen to poll the consumer, as with every share consumer, and no other
+   * thread was seen to make it.
+   */
+  static boolean isKnownOnlyToCaller(String clientId) {
+    long caller = Thread.currentThread().getId();
+    return of(clientId).isEmpty()
+        && MAKERS.getOrDefault(clientId, caller) == caller
+        && publishesMetrics(clientId);
+  }
+
+  static boolean publishesMetrics(String clientId) {
+    return Beans.byClientId("kafka.consumer:type=consumer-metrics").containsKey(clientId);
+  }
+
+  private static void note(Notification notification) {
+    if (!(notification instanceof MBeanServerNotification change)
+        || !change.getMBeanName().getDomain().equals("kafka.consumer")) {
+      return;
+    }
+    ObjectName name = change.getMBeanName();
+    String type = name.getKeyProperty("type");
+    boolean added = change.getType().equals(MBeanServerNotification.REGISTRATION_NOTIFICATION);
+    Thread thread = Thread.currentThread();
+    if (!added && "app-info".equals(type) && name.getKeyProperty("id") != null) {
+      BY_CLIENT_ID.remove(Beans.value(name, "id"));
+      MAKERS.remove(Beans.value(name, "id"));
+    } else if ("app-info".equals(type) && name.getKeyProperty("id") != null) {
+      MAKERS.put(Beans.value(name, "id"), thread.getId());
+    } else if (added
+        && ("consumer-node-metrics".equals(type) || name.getKeyProperty("partition") != null)
+        && name.getKeyProperty("client-id") != null
+        && !ClientThreads.isKafkas(thread)) {
+      BY_CLIENT_ID
+          .computeIfAbsent(Beans.value(name, "client-id"), id -> new ConcurrentHashMap<>())
+          .putIfAbsent(thread.getId(), new WeakReference<>(thread));
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** The rules of waits and assertions, for the embedded broker and real targets alike. */
-@NullMarked
-package dev.embeddedbroker.internal.wait;
-
-import org.jspecify.annotations.NullMarked;
