@@ -1,7 +1,6 @@
 package dev.embeddedbroker.kit;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.config.ClientTimers;
 import dev.embeddedbroker.internal.hooks.BuilderHooks;
 import dev.embeddedbroker.internal.hooks.TestHooks;
 import dev.embeddedbroker.internal.shared.time.Uninterrupted;
@@ -13,7 +12,6 @@ import dev.embeddedbroker.kit.internal.report.FailureReports;
 import dev.embeddedbroker.kit.internal.report.TestName;
 import dev.embeddedbroker.kit.internal.search.SearchedTest;
 import dev.embeddedbroker.kit.internal.shared.BrokerInUse;
-import dev.embeddedbroker.kit.internal.shared.PropertyNames;
 import dev.embeddedbroker.kit.internal.shared.SchemaScopes;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
@@ -31,7 +29,6 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -197,17 +194,7 @@ public final class ManagedBroker implements TestBroker {
    * broker's address for each of the application's own properties that names a Kafka address.
    */
   public Map<String, String> applicationProperties(String prefix, Iterable<String> ownNames) {
-    Map<String, String> properties = new HashMap<>();
-    broker.clientConfig().forEach((name, value) -> properties.put(prefix + name, value.toString()));
-    for (String name : ownNames) {
-      for (String timer : ClientTimers.NAMES) {
-        if (PropertyNames.relaxed(name).endsWith(PropertyNames.relaxed(timer))) {
-          properties.remove(prefix + timer);
-        }
-      }
-      PropertyNames.addressFor(name, broker).ifPresent(address -> properties.put(name, address));
-    }
-    return properties;
+    return ApplicationProperties.of(broker, prefix, ownNames);
   }
 
   /** Begins a test. The clients that are made from now on end with it. */

@@ -1,8 +1,6 @@
 package dev.embeddedbroker.internal.config;
 
 import dev.embeddedbroker.internal.shared.time.SimulatedTime;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -10,36 +8,13 @@ import java.util.Map;
  * any client.
  */
 public final class ClientTimers {
-  public static final String AUTO_COMMIT = "auto.commit.interval.ms";
-  public static final String MILLIS = "100";
-
-  // A consumer's close waits for its last fetch.
-  private static final String FETCH_WAIT = "fetch.max.wait.ms";
-  private static final String FETCH_WAIT_MILLIS = "25";
-
-  public static final List<String> NAMES = List.of(AUTO_COMMIT, FETCH_WAIT);
-
   private ClientTimers() {}
 
-  public static Map<String, Object> addTo(Map<String, Object> clientConfig) {
-    Map<String, Object> config = new HashMap<>(clientConfig);
-    config.put(AUTO_COMMIT, MILLIS);
-    // Where time is skipped, the wait is free and each further fetch is not.
-    if (!SimulatedTime.IS_ON) {
-      config.put(FETCH_WAIT, FETCH_WAIT_MILLIS);
-    }
-    return Map.copyOf(config);
-  }
-
-  /** A copy to add to, for a client whose timers are not ours to give. */
-  public static Map<String, Object> without(Map<String, Object> clientConfig) {
-    Map<String, Object> config = new HashMap<>(clientConfig);
-    config.keySet().removeAll(NAMES);
-    return config;
-  }
-
-  /** Whether the broker that gave this config saves waiting. */
-  public static boolean areIn(Map<String, Object> clientConfig) {
-    return clientConfig.containsKey(AUTO_COMMIT);
+  public static Map<String, Object> shortened() {
+    // A consumer's close waits for its last fetch. Where time is skipped, that wait is free and each
+    // further fetch is not.
+    return SimulatedTime.IS_ON
+        ? Map.of("auto.commit.interval.ms", "100")
+        : Map.of("auto.commit.interval.ms", "100", "fetch.max.wait.ms", "25");
   }
 }

@@ -6,6 +6,7 @@ import dev.embeddedbroker.internal.hooks.RegistryHost;
 import dev.embeddedbroker.internal.loop.Port;
 import dev.embeddedbroker.internal.security.SecuritySpec;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ public record ListenerHandle(
     List<Port> ports,
     @Nullable SecuritySpec security,
     @Nullable RegistryHost registry,
-    boolean shortTimers)
+    boolean savesWaiting)
     implements BrokerListener {
   @Override
   public String bootstrapServers() {
@@ -28,21 +29,33 @@ public record ListenerHandle(
 
   @Override
   public Map<String, Object> clientConfig() {
-    return complete(
-        security == null
-            ? Map.of("bootstrap.servers", bootstrapServers())
-            : security.of(name()).clientConfig(bootstrapServers(), security.ownUser()));
+    return withTimers(connectionConfig());
   }
 
   @Override
   public Map<String, Object> clientConfig(String user) {
+    return withTimers(connectionConfig(user));
+  }
+
+  public Map<String, Object> shortTimers() {
+    return savesWaiting ? ClientTimers.shortened() : Map.of();
+  }
+
+  public Map<String, Object> connectionConfig() {
+    return RegistryHost.addTo(
+        security == null
+            ? Map.of("bootstrap.servers", bootstrapServers())
+            : security.of(name()).clientConfig(bootstrapServers(), security.ownUser()), registry);
+  }
+
+  public Map<String, Object> connectionConfig(String user) {
     if (security == null || !security.of(name()).identifiesClients()) {
       throw new IllegalStateException(
           "This broker has no users on the listener "
               + name()
               + ": it has neither SASL nor mutual TLS");
     }
-    return complete(security.of(name()).clientConfig(bootstrapServers(), user));
+    return RegistryHost.addTo(security.of(name()).clientConfig(bootstrapServers(), user), registry);
   }
 
   @Override
@@ -53,8 +66,13 @@ public record ListenerHandle(
     return ports.get(nodeId).bound.port();
   }
 
-  private Map<String, Object> complete(Map<String, Object> connection) {
-    return RegistryHost.addTo(shortTimers ? ClientTimers.addTo(connection) : connection, registry);
+  private Map<String, Object> withTimers(Map<String, Object> connection) {
+    if (!savesWaiting) {
+      return connection;
+    }
+    Map<String, Object> config = new HashMap<>(connection);
+    config.putAll(shortTimers());
+    return Map.copyOf(config);
   }
 
   public String name() {

@@ -14,6 +14,14 @@ public interface TestHooks {
 
   IdleHooks idle();
 
+  /** As {@link Broker#clientConfig()} without the short timers, for a client that keeps its own. */
+  Map<String, Object> connectionConfig();
+
+  Map<String, Object> connectionConfig(String user);
+
+  /** What {@link Broker#clientConfig()} adds to save waiting. Empty if clients keep their timers. */
+  Map<String, Object> shortTimers();
+
   Optional<RegistryHost> registry();
 
   /** Stores each fixture in the topic that it is listed under. */

@@ -163,6 +163,21 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
   }
 
   @Override
+  public Map<String, Object> connectionConfig() {
+    return usualListener().connectionConfig();
+  }
+
+  @Override
+  public Map<String, Object> connectionConfig(String user) {
+    return usualListener().connectionConfig(user);
+  }
+
+  @Override
+  public Map<String, Object> shortTimers() {
+    return usualListener().shortTimers();
+  }
+
+  @Override
   public Optional<RegistryHost> registry() {
     return Optional.ofNullable(registry);
   }

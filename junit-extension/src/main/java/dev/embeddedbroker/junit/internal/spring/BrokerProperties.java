@@ -1,7 +1,7 @@
 package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.config.ClientTimers;
+import dev.embeddedbroker.internal.hooks.TestHooks;
 import dev.embeddedbroker.kit.internal.shared.PropertyNames;
 import java.util.HashMap;
 import java.util.List;
@@ -84,7 +84,7 @@ public final class BrokerProperties {
 
   // Timers must not outrank the application's own, so ListenerContainers gives them.
   private static Map<String, Object> connection(Broker broker) {
-    return ClientTimers.without(broker.clientConfig());
+    return TestHooks.of(broker).connectionConfig();
   }
 
   private static Map<String, Object> security(Broker broker) {

@@ -1,7 +1,7 @@
 package dev.embeddedbroker.junit.internal.spring;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.config.ClientTimers;
+import dev.embeddedbroker.internal.hooks.TestHooks;
 import dev.embeddedbroker.junit.internal.spring.work.ContextWork;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import java.util.HashMap;
@@ -28,6 +28,8 @@ import org.springframework.test.util.ReflectionTestUtils;
  */
 final class ListenerContainers extends FirstToStart
     implements ApplicationListener<ConsumerStartingEvent>, SharedBroker.Steps {
+  private static final String SHORT_MILLIS = "100";
+
   private final ListableBeanFactory beans;
   private final Broker broker;
   private final String address;
@@ -47,7 +49,7 @@ final class ListenerContainers extends FirstToStart
   @Override
   void beforeOthersStart() {
     positions.forget();
-    if (ClientTimers.areIn(broker.clientConfig())) {
+    if (!TestHooks.of(broker).shortTimers().isEmpty()) {
       all().forEach(this::shortenTimers);
     }
   }
@@ -106,10 +108,10 @@ final class ListenerContainers extends FirstToStart
       return;
     }
     Map<String, String> timers =
-        new HashMap<>(Map.of(ClientTimers.AUTO_COMMIT, ClientTimers.MILLIS));
+        new HashMap<>(Map.of("auto.commit.interval.ms", SHORT_MILLIS));
     // Under the consumer protocol the broker sets the interval, and the client refuses one.
     if (!"consumer".equalsIgnoreCase(String.valueOf(own.get("group.protocol")))) {
-      timers.put("heartbeat.interval.ms", ClientTimers.MILLIS);
+      timers.put("heartbeat.interval.ms", SHORT_MILLIS);
     }
 
     timers.keySet().removeAll(own.keySet());

@@ -1,7 +1,6 @@
 package dev.embeddedbroker.kit.internal.clients;
 
 import dev.embeddedbroker.Broker;
-import dev.embeddedbroker.internal.config.ClientTimers;
 import dev.embeddedbroker.internal.hooks.Hookable;
 import dev.embeddedbroker.internal.hooks.TestHooks;
 import dev.embeddedbroker.internal.shared.text.ConfigText;
@@ -11,6 +10,7 @@ import dev.embeddedbroker.kit.SetupException;
 import dev.embeddedbroker.kit.internal.remote.RemoteBroker;
 import dev.embeddedbroker.kit.internal.remote.WatchedAdmin;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -53,9 +53,10 @@ public final class ClientFactory {
       Map<String, String> own = ConfigText.parse(request.config().toArray(String[]::new));
       own.keySet().forEach(this::refuseIfMisspelt);
       String user = request.user();
+      TestHooks hooks = TestHooks.of(broker);
       // A test decides itself when its own consumer commits.
       Map<String, Object> config =
-          ClientTimers.without(user.isEmpty() ? broker.clientConfig() : broker.clientConfig(user));
+          new HashMap<>(user.isEmpty() ? hooks.connectionConfig() : hooks.connectionConfig(user));
       config.putAll(own);
       if (Admin.class.isAssignableFrom(request.type())) {
         return admin(config);

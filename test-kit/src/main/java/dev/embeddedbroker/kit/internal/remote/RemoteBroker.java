@@ -160,6 +160,21 @@ public final class RemoteBroker implements Broker, TestHooks {
   }
 
   @Override
+  public Map<String, Object> connectionConfig() {
+    return clientConfig();
+  }
+
+  @Override
+  public Map<String, Object> connectionConfig(String user) {
+    return clientConfig(user);
+  }
+
+  @Override
+  public Map<String, Object> shortTimers() {
+    return Map.of();
+  }
+
+  @Override
   public Optional<RegistryHost> registry() {
     return Optional.ofNullable(registry);
   }
