@@ -5,36 +5,19 @@ import dev.embeddedbroker.internal.hooks.BuilderHooks;
 import dev.embeddedbroker.internal.hooks.TestHooks;
 import dev.embeddedbroker.internal.shared.time.Uninterrupted;
 import dev.embeddedbroker.kit.internal.Targets;
-import dev.embeddedbroker.kit.internal.clients.ClientFactory;
-import dev.embeddedbroker.kit.internal.clients.ClientRequest;
 import dev.embeddedbroker.kit.internal.remote.Skips;
 import dev.embeddedbroker.kit.internal.report.FailureReports;
 import dev.embeddedbroker.kit.internal.report.TestName;
-import dev.embeddedbroker.kit.internal.search.SearchedTest;
 import dev.embeddedbroker.kit.internal.shared.BrokerInUse;
 import dev.embeddedbroker.kit.internal.shared.SchemaScopes;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
 import dev.embeddedbroker.kit.internal.targets.Declaration;
 import dev.embeddedbroker.kit.internal.targets.Target;
-import dev.embeddedbroker.kit.internal.targets.TargetSettings;
 import dev.embeddedbroker.kit.internal.targets.Tenant;
-import dev.embeddedbroker.search.internal.Runs;
-import dev.embeddedbroker.search.internal.executor.Run;
-import dev.embeddedbroker.search.internal.trace.Failure;
-import dev.embeddedbroker.search.internal.trace.RunRequest;
-import dev.embeddedbroker.search.internal.trace.RunResult;
-import dev.embeddedbroker.search.internal.verdict.Settings;
 import java.lang.annotation.Annotation;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.lang.reflect.Type;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
@@ -46,9 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ManagedBroker implements TestBroker {
   private final Broker broker;
-  private final Deque<Runnable> classClients = new ConcurrentLinkedDeque<>();
-  private final Deque<Runnable> testClients = new ConcurrentLinkedDeque<>();
-  private final AtomicInteger runningTests = new AtomicInteger();
+  private final OpenClients clients = new OpenClients();
   private final Target target;
 
   private ManagedBroker(Target target, BuilderHooks declaration) {
@@ -71,83 +52,8 @@ public final class ManagedBroker implements TestBroker {
     return open(Declaration.of(declaration).toBuilder(), skip);
   }
 
-  private static ManagedBroker open(Broker.Builder declaration, String skip) {
+  static ManagedBroker open(Broker.Builder declaration, String skip) {
     return new ManagedBroker(Targets.ofThisJvm(skip), BuilderHooks.of(declaration));
-  }
-
-  static <E extends Throwable> void runForCaller(Broker.Builder declaration, Body<E> test)
-      throws E {
-    StackWalker.StackFrame caller = caller();
-    ManagedBroker kafka = openFor(caller, declaration);
-    Test running = kafka.beginTest(caller.getDeclaringClass(), "line" + caller.getLineNumber());
-    try {
-      test.run(kafka);
-    } catch (Throwable failure) {
-      running.failed(failure);
-      throw failure;
-    } finally {
-      running.endAndClose();
-    }
-  }
-
-  @SuppressWarnings("unchecked") // What a search throws is unchecked, or comes from the test.
-  static <E extends Throwable> void searchForCaller(
-      Broker.Builder declaration, String replay, Body<E> test) throws E {
-    StackWalker.StackFrame caller = caller();
-    TestName name = new TestName(caller.getDeclaringClass(), "line" + caller.getLineNumber());
-    SearchedTest searched =
-        new SearchedTest(
-            name,
-            Settings.declared(Settings.NOT_SET, Settings.NOT_SET, List.of(), replay, 1),
-            TargetSettings.ofThisJvm(),
-            (schedule, runs) -> "TestBroker.replay(\"" + schedule + "\", ...)");
-    Runs runs = searched.search();
-    for (Optional<RunRequest> next = runs.next(); next.isPresent(); next = runs.next()) {
-      ManagedBroker kafka = openFor(caller, declaration);
-      try {
-        Run run = SearchedTest.begin(next.get(), kafka.broker);
-        Optional<Throwable> failure = Optional.empty();
-        try {
-          test.run(kafka);
-        } catch (Throwable thrown) {
-          failure = Optional.of(thrown);
-        }
-        RunResult result =
-            SearchedTest.end(run, failure.map(Failure::of), kafka.broker, new FailureReports(name));
-        runs.finished(
-            failure.filter(Skips::isSkip).isPresent()
-                ? RunResult.aborted(next.get(), failure.get())
-                : result);
-      } finally {
-        kafka.close();
-      }
-    }
-    try {
-      searched.conclude();
-    } catch (Throwable verdict) {
-      throw (E) verdict;
-    }
-  }
-
-  private static StackWalker.StackFrame caller() {
-    return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-        .walk(
-            frames ->
-                frames
-                    .dropWhile(
-                        frame ->
-                            frame
-                                .getClassName()
-                                .matches("dev\\.embeddedbroker\\.kit\\.(Managed|Test)Broker"))
-                    .findFirst())
-        .orElseThrow();
-  }
-
-  private static ManagedBroker openFor(StackWalker.StackFrame caller, Broker.Builder declaration) {
-    boolean scalaTest =
-        caller.getDeclaringClass().getResource("/" + Skips.SCALATEST.replace('.', '/') + ".class")
-            != null;
-    return open(declaration, scalaTest ? Skips.SCALATEST : Skips.PLATFORM);
   }
 
   @Override
@@ -157,36 +63,24 @@ public final class ManagedBroker implements TestBroker {
 
   @Override
   public Admin admin(String... config) {
-    return (Admin) client(Admin.class, List.of(), config);
+    return (Admin) clients.create(broker, Admin.class, List.of(), config);
   }
 
   @Override
   @SuppressWarnings("unchecked")
   public <K, V> Producer<K, V> producer(Class<K> keyType, Class<V> valueType, String... config) {
-    return (Producer<K, V>) client(Producer.class, List.of(keyType, valueType), config);
+    return (Producer<K, V>) clients.create(broker, Producer.class, List.of(keyType, valueType), config);
   }
 
   @Override
   @SuppressWarnings("unchecked")
   public <K, V> Consumer<K, V> consumer(Class<K> keyType, Class<V> valueType, String... config) {
-    return (Consumer<K, V>) client(Consumer.class, List.of(keyType, valueType), config);
+    return (Consumer<K, V>) clients.create(broker, Consumer.class, List.of(keyType, valueType), config);
   }
 
   /** Sets the instance fields of type {@link Broker} and {@link TestBroker} that are not final. */
   public void inject(Object test) {
-    for (Class<?> type = test.getClass(); type != null; type = type.getSuperclass()) {
-      for (Field field : type.getDeclaredFields()) {
-        boolean ours = field.getType() == Broker.class || field.getType() == TestBroker.class;
-        if (ours && (field.getModifiers() & (Modifier.FINAL | Modifier.STATIC)) == 0) {
-          try {
-            field.setAccessible(true);
-            field.set(test, field.getType() == Broker.class ? broker : this);
-          } catch (IllegalAccessException e) {
-            throw new SetupException("Field " + field + " cannot be set", e);
-          }
-        }
-      }
-    }
+    BrokerFields.set(test, this);
   }
 
   /**
@@ -199,21 +93,14 @@ public final class ManagedBroker implements TestBroker {
 
   /** Begins a test. The clients that are made from now on end with it. */
   public Test beginTest(Class<?> testClass, String name) {
-    runningTests.incrementAndGet();
+    clients.testBegan();
     return new Test(new FailureReports(new TestName(testClass, name)));
   }
 
   /** Closes the clients that are left, and then verifies and closes the broker. */
   public void close() {
     try (broker) {
-      closeAll(testClients);
-      closeAll(classClients);
-    }
-  }
-
-  private static void closeAll(Deque<Runnable> clients) {
-    for (Runnable closing = clients.poll(); closing != null; closing = clients.poll()) {
-      closing.run();
+      clients.close();
     }
   }
 
@@ -282,9 +169,7 @@ public final class ManagedBroker implements TestBroker {
     private void endAnd(Runnable last) {
       try {
         try {
-          if (runningTests.decrementAndGet() == 0) {
-            closeAll(testClients);
-          }
+          clients.testEnded();
           reports.verify(broker);
         } finally {
           last.run();
@@ -309,20 +194,5 @@ public final class ManagedBroker implements TestBroker {
         endUse.run();
       }
     }
-  }
-
-  private Object client(Class<?> type, List<Type> typeArguments, String[] config) {
-    ClientRequest request =
-        new ClientRequest(
-            "The test's " + type.getSimpleName(),
-            type,
-            typeArguments,
-            List.of(config),
-            "",
-            void.class,
-            void.class);
-    return new ClientFactory(
-            broker, request, (runningTests.get() > 0 ? testClients : classClients)::push)
-        .create();
   }
 }

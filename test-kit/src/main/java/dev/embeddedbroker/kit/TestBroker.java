@@ -20,7 +20,7 @@ public interface TestBroker {
    * It then closes the clients and verifies the broker. A failure carries the broker's report.
    */
   static <E extends Throwable> void run(Broker.Builder declaration, Body<E> test) throws E {
-    ManagedBroker.runForCaller(declaration, test);
+    InlineRuns.run(declaration, test);
   }
 
   /**
@@ -28,13 +28,13 @@ public interface TestBroker {
    * application, each time with a new broker. It prints what it tried.
    */
   static <E extends Throwable> void search(Broker.Builder declaration, Body<E> test) throws E {
-    ManagedBroker.searchForCaller(declaration, "", test);
+    InlineRuns.search(declaration, "", test);
   }
 
   /** Runs a test with the faults of a schedule that a search has printed. */
   static <E extends Throwable> void replay(
       String schedule, Broker.Builder declaration, Body<E> test) throws E {
-    ManagedBroker.searchForCaller(declaration, Schedule.parse(schedule).toString(), test);
+    InlineRuns.search(declaration, Schedule.parse(schedule).toString(), test);
   }
 
   /** Returns the broker. */
