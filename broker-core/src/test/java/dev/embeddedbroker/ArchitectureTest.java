@@ -18,9 +18,9 @@ class ArchitectureTest {
   private static final List<String> ROOMS_FROM_THE_TOP =
       List.of(
           "runtime",
-"application",
-"handle",
-"loop",
+          "application",
+          "handle",
+          "loop",
           "page",
           "report",
           "history",
@@ -39,12 +39,13 @@ class ArchitectureTest {
           "config",
           "protocol",
           "time",
-          "logging","shared.wait",
-"shared.handle",
-"hooks",
-"shared.fixture",
-"shared.time",
-"shared.text");
+          "logging",
+          "shared.wait",
+          "shared.handle",
+          "hooks",
+          "shared.fixture",
+          "shared.time",
+          "shared.text");
 
   private static JavaClasses classes;
 

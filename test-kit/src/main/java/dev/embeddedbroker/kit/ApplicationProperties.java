@@ -15,7 +15,9 @@ final class ApplicationProperties {
     Map<String, Object> timers = new HashMap<>(hooks.shortTimers());
     Map<String, String> properties = new HashMap<>();
     for (String name : ownNames) {
-      timers.keySet().removeIf(timer -> PropertyNames.relaxed(name).endsWith(PropertyNames.relaxed(timer)));
+      timers
+          .keySet()
+          .removeIf(timer -> PropertyNames.relaxed(name).endsWith(PropertyNames.relaxed(timer)));
       PropertyNames.addressFor(name, broker).ifPresent(address -> properties.put(name, address));
     }
     Map<String, Object> config = new HashMap<>(hooks.connectionConfig());

@@ -15,7 +15,9 @@ import dev.embeddedbroker.search.internal.verdict.Settings;
 import java.util.List;
 import java.util.Optional;
 
-/** Runs or searches the body that a test gave to {@link TestBroker}, under the name of its caller. */
+/**
+ * Runs or searches the body that a test gave to {@link TestBroker}, under the name of its caller.
+ */
 final class InlineRuns {
   private InlineRuns() {}
 
@@ -23,7 +25,8 @@ final class InlineRuns {
       throws E {
     StackWalker.StackFrame caller = caller();
     ManagedBroker kafka = openFor(caller, declaration);
-    ManagedBroker.Test running = kafka.beginTest(caller.getDeclaringClass(), "line" + caller.getLineNumber());
+    ManagedBroker.Test running =
+        kafka.beginTest(caller.getDeclaringClass(), "line" + caller.getLineNumber());
     try {
       test.run(kafka);
     } catch (Throwable failure) {
@@ -57,7 +60,8 @@ final class InlineRuns {
           failure = Optional.of(thrown);
         }
         RunResult result =
-            SearchedTest.end(run, failure.map(Failure::of), kafka.broker(), new FailureReports(name));
+            SearchedTest.end(
+                run, failure.map(Failure::of), kafka.broker(), new FailureReports(name));
         runs.finished(
             failure.filter(Skips::isSkip).isPresent()
                 ? RunResult.aborted(next.get(), failure.get())

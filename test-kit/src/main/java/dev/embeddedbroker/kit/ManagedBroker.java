@@ -69,13 +69,15 @@ public final class ManagedBroker implements TestBroker {
   @Override
   @SuppressWarnings("unchecked")
   public <K, V> Producer<K, V> producer(Class<K> keyType, Class<V> valueType, String... config) {
-    return (Producer<K, V>) clients.create(broker, Producer.class, List.of(keyType, valueType), config);
+    return (Producer<K, V>)
+        clients.create(broker, Producer.class, List.of(keyType, valueType), config);
   }
 
   @Override
   @SuppressWarnings("unchecked")
   public <K, V> Consumer<K, V> consumer(Class<K> keyType, Class<V> valueType, String... config) {
-    return (Consumer<K, V>) clients.create(broker, Consumer.class, List.of(keyType, valueType), config);
+    return (Consumer<K, V>)
+        clients.create(broker, Consumer.class, List.of(keyType, valueType), config);
   }
 
   /** Sets the instance fields of type {@link Broker} and {@link TestBroker} that are not final. */

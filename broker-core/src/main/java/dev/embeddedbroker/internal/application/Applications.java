@@ -41,11 +41,13 @@ public final class Applications {
     this.nodes = nodes;
   }
 
-  public Application startInThisJvm(Function<Map<String, Object>, ? extends AutoCloseable> starter) {
+  public Application startInThisJvm(
+      Function<Map<String, Object>, ? extends AutoCloseable> starter) {
     return start(starter, () -> new SandboxHost(this));
   }
 
-  public Application startAsProcesses(Function<Map<String, Object>, ? extends AutoCloseable> starter) {
+  public Application startAsProcesses(
+      Function<Map<String, Object>, ? extends AutoCloseable> starter) {
     return start(starter, ProcessHost::new);
   }
 

@@ -160,9 +160,7 @@ public final class InstanceHandle implements Instance {
     return started.isDone()
         && Stream.of(stack)
             // A thread that waits in a call to the broker needs nothing from the instance.
-            .takeWhile(
-                frame ->
-                    !frame.getClassName().startsWith("dev.embeddedbroker.internal."))
+            .takeWhile(frame -> !frame.getClassName().startsWith("dev.embeddedbroker.internal."))
             .anyMatch(frame -> frame.getClassName().equals(started.join().getClass().getName()));
   }
 

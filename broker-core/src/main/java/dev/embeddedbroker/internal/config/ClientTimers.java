@@ -11,7 +11,8 @@ public final class ClientTimers {
   private ClientTimers() {}
 
   public static Map<String, Object> shortened() {
-    // A consumer's close waits for its last fetch. Where time is skipped, that wait is free and each
+    // A consumer's close waits for its last fetch. Where time is skipped, that wait is free and
+    // each
     // further fetch is not.
     return SimulatedTime.IS_ON
         ? Map.of("auto.commit.interval.ms", "100")

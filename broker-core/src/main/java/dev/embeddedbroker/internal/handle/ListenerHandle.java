@@ -45,7 +45,8 @@ public record ListenerHandle(
     return RegistryHost.addTo(
         security == null
             ? Map.of("bootstrap.servers", bootstrapServers())
-            : security.of(name()).clientConfig(bootstrapServers(), security.ownUser()), registry);
+            : security.of(name()).clientConfig(bootstrapServers(), security.ownUser()),
+        registry);
   }
 
   public Map<String, Object> connectionConfig(String user) {

@@ -40,7 +40,8 @@ public final class TopicHandle extends AbstractTopic {
     this(broker, loop, verification, name, true);
   }
 
-  private TopicHandle(Broker broker, Loop loop, Verification verification, String name, boolean committedOnly) {
+  private TopicHandle(
+      Broker broker, Loop loop, Verification verification, String name, boolean committedOnly) {
     super(loop.defaultTimeout());
     this.broker = broker;
     this.loop = loop;

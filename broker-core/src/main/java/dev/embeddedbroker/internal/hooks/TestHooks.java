@@ -19,7 +19,9 @@ public interface TestHooks {
 
   Map<String, Object> connectionConfig(String user);
 
-  /** What {@link Broker#clientConfig()} adds to save waiting. Empty if clients keep their timers. */
+  /**
+   * What {@link Broker#clientConfig()} adds to save waiting. Empty if clients keep their timers.
+   */
   Map<String, Object> shortTimers();
 
   Optional<RegistryHost> registry();

@@ -1,4 +1,6 @@
-/** All that other modules see of a broker, and all that they can do to one, beyond its public API. */
+/**
+ * All that other modules see of a broker, and all that they can do to one, beyond its public API.
+ */
 @NullMarked
 package dev.embeddedbroker.internal.hooks;
 

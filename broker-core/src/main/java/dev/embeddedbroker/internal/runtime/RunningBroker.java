@@ -245,7 +245,8 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
 
   @Override
   public Group group(String id) {
-    return new GroupHandle(this, loop, verification, Objects.requireNonNull(id, "The id of a group"));
+    return new GroupHandle(
+        this, loop, verification, Objects.requireNonNull(id, "The id of a group"));
   }
 
   @Override

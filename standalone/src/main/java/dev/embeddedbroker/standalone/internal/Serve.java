@@ -30,9 +30,7 @@ final class Serve implements Callable<Integer> {
     // start() returns with the port bound; this returns when requests are served.
     broker.group("").exists();
     List<String> lines = new ArrayList<>();
-    lines.add(
-        "Listening on "
-            + Hookable.of(broker).boundAddress());
+    lines.add("Listening on " + Hookable.of(broker).boundAddress());
     if (flags.registryPort != null) {
       lines.add("Schema registry at " + broker.schemaRegistry().url());
     }

@@ -107,8 +107,7 @@ final class ListenerContainers extends FirstToStart
     if (!uses(address, own)) {
       return;
     }
-    Map<String, String> timers =
-        new HashMap<>(Map.of("auto.commit.interval.ms", SHORT_MILLIS));
+    Map<String, String> timers = new HashMap<>(Map.of("auto.commit.interval.ms", SHORT_MILLIS));
     // Under the consumer protocol the broker sets the interval, and the client refuses one.
     if (!"consumer".equalsIgnoreCase(String.valueOf(own.get("group.protocol")))) {
       timers.put("heartbeat.interval.ms", SHORT_MILLIS);

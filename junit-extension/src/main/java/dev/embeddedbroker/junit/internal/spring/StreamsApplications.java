@@ -36,7 +36,8 @@ final class StreamsApplications implements BeanPostProcessor, SharedBroker.Steps
       }
       if (ours.containsKey(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG)) {
         config.putIfAbsent(
-            StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, ours.get(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG));
+            StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
+            ours.get(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG));
       }
       factory.setStreamsConfiguration(config);
       StreamsApplication application = new StreamsApplication(broker, factory);

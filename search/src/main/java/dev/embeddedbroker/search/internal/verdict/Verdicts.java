@@ -1,6 +1,6 @@
 package dev.embeddedbroker.search.internal.verdict;
 
-import dev.embeddedbroker.internal.text.Words;
+import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.story.Comparison;
 import dev.embeddedbroker.search.internal.story.KnownBugs;

@@ -125,8 +125,7 @@ public final class ClientFactory {
             serdes.serializer(SerdeChoice.Part.KEY, config),
             serdes.serializer(SerdeChoice.Part.VALUE, config));
     spareFromSearch(producer.metrics().keySet());
-    clientId(producer.metrics().keySet())
-        .ifPresent(TestHooks.of(broker).idle()::addTestProducer);
+    clientId(producer.metrics().keySet()).ifPresent(TestHooks.of(broker).idle()::addTestProducer);
     endings.accept(() -> producer.close(CLOSING));
     return producer;
   }

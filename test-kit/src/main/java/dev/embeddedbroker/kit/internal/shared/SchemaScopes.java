@@ -29,7 +29,8 @@ public final class SchemaScopes {
    * the check that it would meet if this test ran alone. This makes that check for it.
    */
   public static void checkCachedSchemas(Broker broker) {
-    TestHooks.of(broker).registry()
+    TestHooks.of(broker)
+        .registry()
         .ifPresent(
             registry -> registry.formerSubjects().forEach(each -> check(broker, registry, each)));
   }

@@ -60,8 +60,7 @@ public final class ClusterTarget implements Target {
   /** Parallel tests that declare the same topic take turns. */
   private synchronized Claim claim(BuilderHooks declaration, Tenant tenant) {
     Claim claim =
-        new Claim(
-            tenant, declaration.topics().stream().map(DeclaredTopic::name).toList());
+        new Claim(tenant, declaration.topics().stream().map(DeclaredTopic::name).toList());
     while (claims.stream().anyMatch(claim::overlaps)
         && claims.stream()
             .noneMatch(held -> !held.topics().isEmpty() && held.tenant().outlasts(tenant))) {

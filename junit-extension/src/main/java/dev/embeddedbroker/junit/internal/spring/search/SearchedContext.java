@@ -27,7 +27,8 @@ public final class SearchedContext implements SharedBroker.Steps, AutoCloseable 
   private final Deque<Runnable> endings = new ArrayDeque<>();
   private @Nullable Application application;
 
-  private SearchedContext(ConfigurableApplicationContext context, Class<?> testClass, IdleHooks idle) {
+  private SearchedContext(
+      ConfigurableApplicationContext context, Class<?> testClass, IdleHooks idle) {
     this.context = context;
     this.testClass = testClass;
     this.instances = new Instances(idle.timeout());
