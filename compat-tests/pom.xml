@@ -116,7 +116,6 @@
           </includes>
           <systemPropertyVariables>
             <embeddedbroker.target>embedded</embeddedbroker.target>
-            <standalone.jar>${standalone.jar}</standalone.jar>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -98,12 +98,6 @@ final class Program implements AutoCloseable {
     return process.exitValue();
   }
 
-  /** Sends SIGTERM, and tells whether the process has ended. */
-  boolean endsWhenAsked() {
-    process.destroy();
-    return !process.isAlive();
-  }
-
   /** Asks the process to end, as a service manager would, and returns its error output. */
   List<String> stop() throws Exception {
     process.destroy();

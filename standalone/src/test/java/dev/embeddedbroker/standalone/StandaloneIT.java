@@ -1,4 +1,4 @@
-package dev.embeddedbroker.compat.clients;
+package dev.embeddedbroker.standalone;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class StandaloneTest {
+class StandaloneIT {
   @Test
   void servesWhatItsFlagsAndAWindowsSavedFileDescribe(@TempDir Path folder) throws Exception {
     Path file =

@@ -1,4 +1,4 @@
-package dev.embeddedbroker.compat.clients;
+package dev.embeddedbroker.standalone;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the command {@code explore} of the built jar says when it cannot search. */
 @EnabledOnOs(OS.LINUX)
-class ExploreErrorsTest {
+class ExploreErrorsIT {
   @TempDir Path folder;
 
   @ParameterizedTest

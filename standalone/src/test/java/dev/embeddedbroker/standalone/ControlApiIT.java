@@ -1,4 +1,4 @@
-package dev.embeddedbroker.compat.clients;
+package dev.embeddedbroker.standalone;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -31,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The control API of the built jar. Bodies are written with single quotes. */
-class ControlApiTest {
+class ControlApiIT {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private static Program jar;

@@ -1,4 +1,4 @@
-package dev.embeddedbroker.compat.clients;
+package dev.embeddedbroker.standalone;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The command {@code run} of the built jar, and its logging. */
 @EnabledOnOs(OS.LINUX)
-class RunTest {
+class RunIT {
   @TempDir Path folder;
 
   @Test
