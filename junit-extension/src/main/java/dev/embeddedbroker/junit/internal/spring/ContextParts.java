@@ -5,6 +5,7 @@ import dev.embeddedbroker.internal.hooks.OutsideWork;
 import dev.embeddedbroker.internal.hooks.TestHooks;
 import dev.embeddedbroker.junit.internal.spring.work.ContextWork;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
+import dev.embeddedbroker.simulator.internal.Simulator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -95,6 +96,9 @@ public final class ContextParts implements SharedBroker.Steps {
 
   void joinTheTestsOf(SharedBroker owner) {
     owner.add(this);
-    leave = TestHooks.of(owner.broker()).idle().alsoAwait(work);
+    // A simulated JVM sees every executor and timer by itself.
+    if (!Boolean.getBoolean(Simulator.SKIPS_TIME)) {
+      leave = TestHooks.of(owner.broker()).idle().alsoAwait(work);
+    }
   }
 }
