@@ -50,12 +50,18 @@ class ShadedJarIT {
               .matcher(code)
               .results()
               .map(MatchResult::group)
-              .filter(name -> jar.getEntry(name + ".class") == null)
+              .filter(name -> jar.getEntry(name + ".class") == null && !isInTheSimulator(name))
               .forEach(name -> missing.add(entry.getName() + " needs " + name));
         }
       }
     }
     assertThat(missing).isEmpty();
+  }
+
+  // The simulator is a dependency, with a jar of its own.
+  private static boolean isInTheSimulator(String name) {
+    return name.startsWith("dev/embeddedbroker/simulator/")
+        && ShadedJarIT.class.getResource("/" + name + ".class") != null;
   }
 
   @Test
