@@ -49,6 +49,12 @@ class RestartTest {
     placesAnOrder(broker);
   }
 
+  /** A service with no outbox gave this line. It still strikes, though the commit has grown. */
+  @FaultTest(replay = "crash after sql:orders#1", runs = 1)
+  void afterACrashThatOnceLostTheEvent(Broker broker) throws Exception {
+    placesAnOrder(broker);
+  }
+
   @FaultTest(replay = "restart after write:orders#1", runs = 1)
   void afterADeployment(Broker broker) throws Exception {
     placesAnOrder(broker);

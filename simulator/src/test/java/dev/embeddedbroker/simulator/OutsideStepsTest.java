@@ -88,7 +88,7 @@ class OutsideStepsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"none, 3", "before sql:orders, 1", "after sql:orders, 3"})
+  @CsvSource({"none, 3", "before sql:orders.audit, 1", "after sql:orders.audit, 3"})
   void onlyWhatCommitsAWriteIsAStep(String fault, int rows) throws Exception {
     try (HikariDataSource pool = pool();
         Connection own = pool.getConnection()) {
@@ -116,7 +116,7 @@ class OutsideStepsTest {
       assertThat(work.handle((done, thrown) -> thrown instanceof SQLException).get())
           .isEqualTo(!fault.equals("none"));
       assertThat(steps)
-          .startsWith("before sql:audit", "after sql:audit", "before sql:orders")
+          .startsWith("before sql:audit", "after sql:audit", "before sql:orders.audit")
           .hasSize(fault.startsWith("before") ? 3 : 4);
       assertThat(count(own, "select (select count(*) from orders) + (select count(*) from audit)"))
           .isEqualTo(rows);

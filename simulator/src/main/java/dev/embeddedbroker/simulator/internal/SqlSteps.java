@@ -7,6 +7,8 @@ import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SqlSteps {
   private static final String CONNECTION_FAILURE = "08006";
+  // The first table alone does not tell one kind of transaction from another.
+  private static final int TABLES_IN_A_NAME = 3;
   private static final String NAME = "[\\w\"`\\[\\].]+";
   // "for update" and "on duplicate key update" name no table.
   private static final Pattern WRITE =
@@ -31,7 +35,7 @@ final class SqlSteps {
           Pattern.CASE_INSENSITIVE);
 
   private static final WeakTable<String> TABLE_OF_STATEMENT = new WeakTable<>();
-  private static final WeakTable<String> FIRST_TABLE_OF_TRANSACTION = new WeakTable<>();
+  private static final WeakTable<List<String>> TABLES_OF_TRANSACTION = new WeakTable<>();
 
   private SqlSteps() {}
 
@@ -91,10 +95,10 @@ final class SqlSteps {
             || (method.equals("setAutoCommit") && Boolean.TRUE.equals(argument));
     if ((commits || (method.equals("rollback") && argument == null)) && !connection.isClosed()) {
       Object session = sessionOf(connection);
-      String written = FIRST_TABLE_OF_TRANSACTION.get(session);
-      FIRST_TABLE_OF_TRANSACTION.remove(session);
+      List<String> written = TABLES_OF_TRANSACTION.get(session);
+      TABLES_OF_TRANSACTION.remove(session);
       if (commits && written != null) {
-        return step(connection, written, result -> true);
+        return step(connection, String.join(".", written), result -> true);
       }
     }
     return OutsideCalls.Ending.NOTHING;
@@ -107,8 +111,14 @@ final class SqlSteps {
     }
     Object session = sessionOf(connection);
     return result -> {
-      if (FIRST_TABLE_OF_TRANSACTION.get(session) == null && changedRows(statement, result)) {
-        FIRST_TABLE_OF_TRANSACTION.put(session, table);
+      List<String> tables =
+          new ArrayList<>(
+              Objects.requireNonNullElse(TABLES_OF_TRANSACTION.get(session), List.of()));
+      if (tables.size() < TABLES_IN_A_NAME
+          && !tables.contains(table)
+          && changedRows(statement, result)) {
+        tables.add(table);
+        TABLES_OF_TRANSACTION.put(session, tables);
       }
       return result;
     };

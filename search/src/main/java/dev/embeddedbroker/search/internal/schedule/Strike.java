@@ -24,7 +24,14 @@ public record Strike(FaultType type, String detail, boolean after, Step step)
 
   /** The fault and the sort of step that it strikes, such as {@code crash after write}. */
   public String kind() {
-    return (isLong() ? "long " : "") + type.word() + when() + step.kind().word();
+    // Each sort of transaction is code of its own. These two find it just done, and half done.
+    boolean byName =
+        step.kind() == StepKind.SQL && type == (after ? FaultType.CRASH : FaultType.ZOMBIE);
+    return (isLong() ? "long " : "")
+        + type.word()
+        + when()
+        + step.kind().word()
+        + (byName ? ":" + step.name() : "");
   }
 
   /** Whether it may outlast a time-out that a client has by default. */

@@ -1,8 +1,13 @@
 package dev.embeddedbroker.search.internal.verdict;
 
 import dev.embeddedbroker.internal.shared.text.Words;
+import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.schedule.Step;
+import dev.embeddedbroker.search.internal.schedule.StepKind;
+import dev.embeddedbroker.search.internal.schedule.Strike;
 import dev.embeddedbroker.search.internal.trace.RunResult;
+import dev.embeddedbroker.search.internal.trace.TracedStep;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -14,6 +19,7 @@ final class Replay {
 
   private final Settings settings;
   private final List<Step> order;
+  private Schedule schedule;
   private int made;
   private int judged;
   private String diverged = "";
@@ -21,6 +27,7 @@ final class Replay {
 
   Replay(Settings settings, Memory memory) {
     this.settings = settings;
+    this.schedule = settings.replay();
     this.order = memory.failing().equals(settings.replay()) ? memory.order() : List.of();
   }
 
@@ -33,11 +40,13 @@ final class Replay {
     boolean hopeless = made >= LEAST_RUNS && judged == 0;
     return timeIsUp || hopeless || made >= settings.runs().orElse(Rates.USUAL_REPLAYS)
         ? Optional.empty()
-        : Optional.of(
-            new Task("replay", settings.replay(), true, made % 2 == 0 ? order : List.of()));
+        : Optional.of(new Task("replay", schedule, true, made % 2 == 0 ? order : List.of()));
   }
 
   void observe(RunResult result) {
+    if (result.ending() == RunResult.Ending.PASSED && !result.allStruck() && follow(result)) {
+      return;
+    }
     made++;
     last = result;
     if (result.ending() == RunResult.Ending.PASSED) {
@@ -52,7 +61,7 @@ final class Replay {
 
   /** Once no run has failed. */
   Verdict verdict() {
-    String quoted = "\"" + settings.replay() + "\"";
+    String quoted = "\"" + schedule + "\"";
     if (judged == 0) {
       return new Verdict(
           Verdict.Kind.COULD_NOT_SEARCH,
@@ -73,6 +82,36 @@ final class Replay {
         null,
         null,
         Coverage.NONE);
+  }
+
+  /**
+   * A fix may add a table to a transaction, such as an outbox, and so change its name. Returns
+   * whether the fault that did not strike now aims at the commit that begins with the same table.
+   */
+  private boolean follow(RunResult missed) {
+    int index = missed.struck().size();
+    Strike strike = schedule.strikes().get(index);
+    Step step = strike.step();
+    List<String> names =
+        missed.trace().sinceLastFault().stream()
+            .filter(each -> each.kind() == StepKind.SQL)
+            .map(TracedStep::name)
+            .filter(name -> firstTable(name).equals(firstTable(step.name())))
+            .toList();
+    if (step.kind() != StepKind.SQL
+        || !strike.equals(settings.replay().strikes().get(index))
+        || names.isEmpty()
+        || names.contains(step.name())) {
+      return false;
+    }
+    List<Strike> strikes = new ArrayList<>(schedule.strikes());
+    strikes.set(index, strike.at(new Step(StepKind.SQL, names.get(0), step.ordinal())));
+    schedule = new Schedule(strikes);
+    return true;
+  }
+
+  private static String firstTable(String name) {
+    return name.replaceFirst("\\..*", "");
   }
 
   private static String whyNothing(RunResult run) {

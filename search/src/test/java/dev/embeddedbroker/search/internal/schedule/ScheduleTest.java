@@ -39,6 +39,16 @@ class ScheduleTest {
   }
 
   @Test
+  void eachSortOfTransactionGetsItsOwnCrashAndZombie() {
+    assertThat(
+            Schedule.parse(
+                    "crash after sql:a.b#1, then zombie before sql:c#2, then evict before sql:c#1")
+                .strikes())
+        .map(Strike::kind)
+        .containsExactly("crash after sql:a.b", "zombie before sql:c", "evict before sql");
+  }
+
+  @Test
   void readsEachPart() {
     assertThat(Schedule.parse("outage:2s after commit:my+group%231#7").strikes())
         .containsExactly(
