@@ -84,7 +84,7 @@ public final class BrokerProperties {
 
   // Timers must not outrank the application's own, so ListenerContainers gives them.
   private static Map<String, Object> connection(Broker broker) {
-    return TestHooks.of(broker).connectionConfig();
+    return new HashMap<>(TestHooks.of(broker).connectionConfig());
   }
 
   private static Map<String, Object> security(Broker broker) {
