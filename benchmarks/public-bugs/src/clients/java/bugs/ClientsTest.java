@@ -53,7 +53,7 @@ class ClientsTest {
                                 Shop.consumerConfig(address, "enable.auto.commit", automatic))) {
                       join.accept(consumer);
                       while (running.get()) {
-                        consumer.poll(Duration.ofMillis(100)).forEach(shop::bill);
+                        consumer.poll(Duration.ofSeconds(1)).forEach(shop::bill);
                         if (!automatic) {
                           consumer.commitAsync();
                         }

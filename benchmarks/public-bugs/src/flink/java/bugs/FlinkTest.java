@@ -14,8 +14,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 @EmbeddedBroker(topics = {"orders", "invoices"})
 class FlinkTest {
-  // Flink recovers by itself, and takes seconds to start.
-  @FaultTest(without = {"crash", "stall-and-crash", "zombie"})
+  @FaultTest
   void copiesAtLeastOnce(Broker broker) {
     for (int number = 0; number < 4; number++) {
       broker.topic("orders").send(null, "order-" + number);
@@ -28,7 +27,7 @@ class FlinkTest {
 
   private static AutoCloseable start(String address) {
     StreamExecutionEnvironment flink = StreamExecutionEnvironment.createLocalEnvironment(1);
-    flink.enableCheckpointing(60_000);
+    flink.enableCheckpointing(10_000);
     flink
         .fromSource(
             KafkaSource.<String>builder()
@@ -43,8 +42,6 @@ class FlinkTest {
             KafkaSink.<String>builder()
                 .setBootstrapServers(address)
                 .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
-                .setProperty("request.timeout.ms", "500")
-                .setProperty("delivery.timeout.ms", "1000")
                 .setRecordSerializer(
                     KafkaRecordSerializationSchema.builder()
                         .setTopic("invoices")

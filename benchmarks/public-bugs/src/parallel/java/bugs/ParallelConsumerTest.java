@@ -5,7 +5,6 @@ import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.junit.FaultTest;
 import io.confluent.parallelconsumer.ParallelConsumerOptions;
 import io.confluent.parallelconsumer.ParallelStreamProcessor;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -67,8 +66,7 @@ class ParallelConsumerTest {
       Map<String, Object> address) {
     return ParallelConsumerOptions.<String, String>builder()
         .consumer(new KafkaConsumer<>(Shop.consumerConfig(address, "enable.auto.commit", false)))
-        .maxConcurrency(2)
-        .commitInterval(Duration.ofMillis(100));
+        .maxConcurrency(2);
   }
 
   private static ParallelStreamProcessor<String, String> start(

@@ -3,9 +3,9 @@ package bugs;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.junit.FaultTest;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -26,12 +26,46 @@ class ReactorTest {
     }
   }
 
+  @FaultTest
+  void rebalancesCooperatively(Broker broker) {
+    Shop.order(broker, 0, 12);
+    Restarts restarts = new Restarts();
+    try (var app = broker.application(address -> startInOrder(address, restarts))) {
+      broker.flow("orders", "invoices").assertAtLeastOnce();
+      broker.group(Shop.GROUP).awaitCaughtUp();
+    }
+    restarts.assertNoneFor(RebalanceInProgressException.class);
+  }
+
+  private static AutoCloseable startInOrder(Map<String, Object> address, Restarts restarts) {
+    Shop shop = new Shop(address);
+    ReceiverOptions<String, String> options =
+        ReceiverOptions.<String, String>create(Shop.consumerConfig(address, Shop.COOPERATIVE))
+            .subscription(List.of("orders"));
+    Disposable running =
+        Flux.defer(() -> KafkaReceiver.create(options).receive())
+            .concatMap(
+                order ->
+                    Mono.fromRunnable(
+                            () -> {
+                              shop.bill(order);
+                              order.receiverOffset().acknowledge();
+                            })
+                        .subscribeOn(Schedulers.boundedElastic()))
+            .doOnError(restarts::add)
+            .retry()
+            .subscribe();
+    return () -> {
+      running.dispose();
+      shop.close();
+    };
+  }
+
   private static AutoCloseable start(Map<String, Object> address) {
     Shop shop = new Shop(address);
     ReceiverOptions<String, String> options =
         ReceiverOptions.<String, String>create(Shop.consumerConfig(address))
             .subscription(List.of("orders"))
-            .commitInterval(Duration.ofMillis(100))
             .maxDeferredCommits(8);
     Disposable running =
         Flux.defer(() -> KafkaReceiver.create(options).receive())

@@ -17,6 +17,10 @@ import org.apache.kafka.common.serialization.StringSerializer;
 public final class Shop implements AutoCloseable {
   public static final String GROUP = "billing";
 
+  public static final Object[] COOPERATIVE = {
+    "partition.assignment.strategy", "org.apache.kafka.clients.consumer.CooperativeStickyAssignor"
+  };
+
   private final KafkaProducer<String, String> producer;
 
   public Shop(Map<String, Object> address) {
@@ -30,13 +34,11 @@ public final class Shop implements AutoCloseable {
     return config;
   }
 
-  /** Takes further names and values in turn. Small polls stand in for a large backlog. */
+  /** Takes further names and values in turn. */
   public static Map<String, Object> consumerConfig(Map<String, Object> address, Object... more) {
     Map<String, Object> config = new HashMap<>(address);
     config.put("group.id", GROUP);
     config.put("auto.offset.reset", "earliest");
-    config.put("heartbeat.interval.ms", 100);
-    config.put("max.poll.records", 4);
     config.put("key.deserializer", StringDeserializer.class);
     config.put("value.deserializer", StringDeserializer.class);
     for (int i = 0; i < more.length; i += 2) {
@@ -57,9 +59,13 @@ public final class Shop implements AutoCloseable {
   }
 
   public void bill(ConsumerRecord<String, String> order) {
+    bill(order.key());
+  }
+
+  public void bill(String order) {
     work(10);
     try {
-      producer.send(new ProducerRecord<>("invoices", order.key(), "bill")).get();
+      producer.send(new ProducerRecord<>("invoices", order, "bill")).get();
     } catch (InterruptedException | ExecutionException e) {
       throw new IllegalStateException(e);
     }

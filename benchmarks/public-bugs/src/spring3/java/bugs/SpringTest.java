@@ -10,9 +10,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
-import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.common.TopicPartition;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
+import org.springframework.kafka.listener.AcknowledgingMessageListener;
 import org.springframework.kafka.listener.BatchListenerFailedException;
 import org.springframework.kafka.listener.BatchMessageListener;
 import org.springframework.kafka.listener.ContainerProperties;
@@ -23,17 +23,13 @@ import org.springframework.util.backoff.FixedBackOff;
 
 @EmbeddedBroker(topics = {"orders:2", "invoices"})
 class SpringTest {
-  private static final Object[] COOPERATIVE = {
-    "partition.assignment.strategy", CooperativeStickyAssignor.class.getName()
-  };
-
   @RebalanceTest
   void commitsEachBatch(Broker broker) {
     Shop.order(broker, 0, 24);
     try (var app =
         start(
             broker,
-            COOPERATIVE,
+            Shop.COOPERATIVE,
             (container, shop) ->
                 container.setupMessageListener((MessageListener<String, String>) shop::bill))) {
       broker.flow("orders", "invoices").assertExactlyOnce();
@@ -46,7 +42,7 @@ class SpringTest {
     try (var app =
         start(
             broker,
-            new Object[] {COOPERATIVE[0], COOPERATIVE[1], "max.poll.records", 10},
+            Shop.COOPERATIVE,
             (container, shop) -> {
               container.getContainerProperties().setAckMode(ContainerProperties.AckMode.RECORD);
               container.setupMessageListener((MessageListener<String, String>) shop::bill);
@@ -65,7 +61,6 @@ class SpringTest {
             new Object[0],
             (container, shop) -> {
               Set<Integer> paused = new HashSet<>();
-              container.getContainerProperties().setPollTimeout(100);
               container.setupMessageListener(
                   (MessageListener<String, String>)
                       order -> {
@@ -74,7 +69,7 @@ class SpringTest {
                           TopicPartition partition =
                               new TopicPartition(order.topic(), order.partition());
                           container.pausePartition(partition);
-                          CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
+                          CompletableFuture.delayedExecutor(10, TimeUnit.SECONDS)
                               .execute(() -> container.resumePartition(partition));
                         }
                       });
@@ -91,12 +86,11 @@ class SpringTest {
     try (var app =
         start(
             broker,
-            COOPERATIVE,
+            Shop.COOPERATIVE,
             (container, shop) -> {
               Set<String> failed = new HashSet<>();
               container.setCommonErrorHandler(
                   new DefaultErrorHandler(new FixedBackOff(0, FixedBackOff.UNLIMITED_ATTEMPTS)));
-              container.getContainerProperties().setPollTimeout(100);
               container.setupMessageListener(
                   (BatchMessageListener<String, String>)
                       orders -> {
@@ -122,9 +116,8 @@ class SpringTest {
             (container, shop) -> {
               AtomicInteger attempts = new AtomicInteger();
               DefaultErrorHandler handler =
-                  new DefaultErrorHandler(new FixedBackOff(50, FixedBackOff.UNLIMITED_ATTEMPTS));
+                  new DefaultErrorHandler(new FixedBackOff(1000, FixedBackOff.UNLIMITED_ATTEMPTS));
               handler.setSeekAfterError(false);
-              container.getContainerProperties().setPollTimeout(50);
               container.setCommonErrorHandler(handler);
               container.setupMessageListener(
                   (MessageListener<String, String>)
@@ -135,6 +128,36 @@ class SpringTest {
                         shop.bill(order);
                       });
             })) {
+      broker.flow("orders", "invoices").assertAtLeastOnce();
+    }
+  }
+
+  /** An order that cannot be priced is billed at the list price. */
+  @FaultTest
+  void acknowledgesOutOfOrder(Broker broker) {
+    Shop.order(broker, 0, 6);
+    try (var app =
+        start(
+            broker,
+            new Object[0],
+            (container, shop) -> {
+              DefaultErrorHandler handler =
+                  new DefaultErrorHandler(
+                      (order, failure) -> shop.bill((String) order.key()), new FixedBackOff(0, 0));
+              handler.setSeekAfterError(false);
+              container.setCommonErrorHandler(handler);
+              container.getContainerProperties().setAckMode(ContainerProperties.AckMode.MANUAL);
+              container.getContainerProperties().setAsyncAcks(true);
+              container.setupMessageListener(
+                  (AcknowledgingMessageListener<String, String>)
+                      (order, acknowledgment) -> {
+                        broker.step("price");
+                        shop.bill(order);
+                        acknowledgment.acknowledge();
+                      });
+            })) {
+      broker.flow("orders", "invoices").assertAtLeastOnce();
+      Shop.order(broker, 6, 12);
       broker.flow("orders", "invoices").assertAtLeastOnce();
     }
   }
