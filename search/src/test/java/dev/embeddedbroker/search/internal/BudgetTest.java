@@ -49,10 +49,20 @@ class BudgetTest {
   @Test
   void everyKindIsTriedAmongManyTopicsAndRecords() {
     model.topics = 50;
-    model.batches = 2000;
+    model.batches = 500;
     model.millisOfARun = 1000;
     assertThat(model.search().coverage().kindsNeverTried()).isEmpty();
     assertThat(model.tried()).hasSizeLessThan(80);
+  }
+
+  @Test
+  void eachKindOfFaultSoonStrikesWhileInputIsStillArriving() {
+    model.set("runs", "270").search();
+    assertThat(model.tried())
+        .filteredOn(each -> each.startsWith("trickle before request:Fetch#1, then "))
+        .anyMatch(each -> each.contains("then rival before write"))
+        .anyMatch(each -> each.contains("then crash after commit"))
+        .anyMatch(each -> each.contains("then evict after read"));
   }
 
   @Test

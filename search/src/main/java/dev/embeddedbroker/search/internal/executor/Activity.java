@@ -3,12 +3,15 @@ package dev.embeddedbroker.search.internal.executor;
 import dev.embeddedbroker.Api;
 import dev.embeddedbroker.internal.hooks.Action;
 import dev.embeddedbroker.internal.hooks.Exchange;
+import java.util.HashSet;
+import java.util.Set;
 
 /** What one instance has done in a run, or the clients that belong to none. */
 final class Activity {
   /** From 1, in the order in which they started; 0 for the clients of no instance. */
   final int number;
 
+  final Set<String> groupIds = new HashSet<>();
   int requests;
   int fetches;
   int joins;
@@ -35,6 +38,9 @@ final class Activity {
       newsOfRebalances++;
     }
     for (Action action : exchange.actions()) {
+      if (action.kind() == Action.Kind.JOIN) {
+        groupIds.add(action.name());
+      }
       commits += action.kind() == Action.Kind.COMMIT ? 1 : 0;
       writes += action.kind() == Action.Kind.WRITE ? 1 : 0;
     }

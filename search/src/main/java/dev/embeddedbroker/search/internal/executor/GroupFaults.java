@@ -78,6 +78,8 @@ final class GroupFaults {
               activity.newsOfRebalances > news
                   || target.groups(run.controls()).stream().anyMatch(Controls.GroupView::isStable),
           HEARTBEAT_MILLIS);
+      // The broker has answered, and the client has yet to read that.
+      scripts.pause(HEAD_START_MILLIS);
     }
     scripts.run(target.goOn());
   }

@@ -16,8 +16,9 @@ final class RequestFaults {
   private static final long SLOW_ERROR_MILLIS = 30;
   // A client backs off for up to a second before it connects again, and again before it asks.
   private static final long BACK_OFF_MILLIS = 2500;
-  // An application that keeps trying a write must not keep the fault from healing.
-  private static final int MOST_REFUSALS = 50;
+  private static final int QUICK_REFUSALS = 20;
+  private static final long SLOW_REFUSAL_MILLIS = 1000;
+  private static final long PAST_A_STREAMS_COMMIT_MILLIS = 35_000;
   private static final long GIVES_UP_MILLIS = 10_000;
   private static final int TRICKLED_READS = 20;
   private static final long TRICKLE_MILLIS = 200;
@@ -102,15 +103,18 @@ final class RequestFaults {
               exchange.actions().stream()
                   .anyMatch(each -> each.kind() == Action.Kind.WRITE && each.name().equals(topic));
           if (refused) {
-            refusals.incrementAndGet();
-            exchange.refuse(ErrorCode.MESSAGE_TOO_LARGE);
+            // A slow answer lets time pass for an application that tries again at once.
+            long delay = refusals.incrementAndGet() > QUICK_REFUSALS ? SLOW_REFUSAL_MILLIS : 0;
+            run.controls()
+                .schedule(exchange, delay, () -> exchange.refuse(ErrorCode.MESSAGE_TOO_LARGE));
           }
           return refused;
         };
     run.filters.add(filter);
     scripts.run(target.goOn());
+    long endsAt = scripts.call(run.recorder::now) + PAST_A_STREAMS_COMMIT_MILLIS;
     boolean keepsTrying = true;
-    while (keepsTrying && refusals.get() < MOST_REFUSALS) {
+    while (keepsTrying && scripts.call(run.recorder::now) < endsAt) {
       int before = refusals.get();
       keepsTrying = scripts.until(() -> refusals.get() > before, GIVES_UP_MILLIS);
     }

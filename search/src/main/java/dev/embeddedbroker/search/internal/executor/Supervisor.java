@@ -3,6 +3,7 @@ package dev.embeddedbroker.search.internal.executor;
 import dev.embeddedbroker.BrokerClosedException;
 import dev.embeddedbroker.internal.hooks.Instance;
 import dev.embeddedbroker.search.internal.trace.InstanceEvent;
+import java.util.Collection;
 import java.util.List;
 
 /**
@@ -73,20 +74,33 @@ final class Supervisor {
 
   /**
    * A process exits with an error if it shuts down on an exception. After an error that Kafka's
-   * clients call fatal, it is enough that it has closed its consumers. One that hangs is left so.
+   * clients call fatal, it is enough that it has closed the consumers of a group. One that hangs is
+   * left so.
    */
   private boolean hasExited(Instance instance) {
     if (instance.hasFailed()) {
       return run.mayBeFatal || !run.scripts.call(() -> run.controls().isConnected(instance));
     }
-    return run.mayBeFatal
-        && instance.canFreeze()
-        && run.scripts.call(() -> hasStoppedReading(instance))
-        && instance.stacks().values().stream().noneMatch(stack -> has(CONSUMER, stack));
+    if (!run.mayBeFatal || !instance.canFreeze()) {
+      return false;
+    }
+    Activity activity = run.scripts.call(() -> run.recorder.of(instance));
+    int groups = run.scripts.call(activity.groupIds::size);
+    boolean leftAGroup = run.scripts.call(() -> run.groupIdsOf(instance).size() < groups);
+    if (!leftAGroup && !run.scripts.call(() -> hasStoppedReading(activity))) {
+      return false;
+    }
+    Collection<List<StackTraceElement>> stacks = instance.stacks().values();
+    return stacks.stream().noneMatch(stack -> has(CONSUMER, stack))
+        || (leftAGroup && stacks.stream().filter(Supervisor::isAConsumersOwn).count() < groups);
   }
 
-  private boolean hasStoppedReading(Instance instance) {
-    Activity activity = run.recorder.of(instance);
+  /** A consumer in a group has a thread of its own until it is closed. */
+  private static boolean isAConsumersOwn(List<StackTraceElement> stack) {
+    return !stack.isEmpty() && has(CONSUMER, stack.subList(stack.size() - 1, stack.size()));
+  }
+
+  private boolean hasStoppedReading(Activity activity) {
     return activity.fetches + activity.joins > 0
         && run.recorder.now() - activity.fetchedAt > LOOK_MILLIS;
   }

@@ -41,17 +41,15 @@ final class Breadth {
     return ordered;
   }
 
-  /** Kinds take turns, and each detail at each name comes once early on. */
+  /** Kinds take turns, and within a kind each detail at each name comes before a second of any. */
   static List<Strike> all(List<Strike> strikes, Random random) {
     List<Strike> mixed = new ArrayList<>(strikes);
     Collections.shuffle(mixed, random);
-    // A kind with many errors or APIs then gets as many more runs as it has more to show.
-    List<Strike> bySort = inTurns(mixed, strike -> strike.at(strike.step().at(0)));
-    int sorts = grouped(mixed, strike -> strike.at(strike.step().at(0))).size();
-    List<Strike> ordered = new ArrayList<>(inTurns(bySort.subList(0, sorts), Strike::kind));
-    List<Strike> repeats = inTurns(bySort.subList(sorts, bySort.size()), Strike::kind);
-    // Otherwise the third record would never be struck where there are 50 topics.
-    return inTurns(List.of(ordered, repeats));
+    List<List<Strike>> kinds =
+        new ArrayList<>(
+            grouped(inTurns(mixed, strike -> strike.at(strike.step().at(0))), Strike::kind));
+    Collections.shuffle(kinds, random);
+    return inTurns(kinds);
   }
 
   /** The first of each group, then the second of each, and so on. */

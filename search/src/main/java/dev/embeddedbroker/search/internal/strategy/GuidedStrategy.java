@@ -2,6 +2,7 @@ package dev.embeddedbroker.search.internal.strategy;
 
 import dev.embeddedbroker.search.internal.schedule.FaultType;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Trace;
@@ -21,10 +22,12 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
- * Goes broad first, with one fault of each kind. It then takes turns between the other single
- * faults, a further fault in a run that showed something new, and random mixes of a few faults.
+ * Goes broad first, with one fault of each kind. It then takes turns between faults while input
+ * trickles in, the other single faults, a further fault in a run that showed something new, and
+ * random mixes of a few faults.
  */
 public final class GuidedStrategy implements Strategy {
   private static final int TRIES_OF_A_KIND = 3;
@@ -50,7 +53,15 @@ public final class GuidedStrategy implements Strategy {
   private final Novelty novelty = new Novelty();
   private final List<Lead> leads = new ArrayList<>();
   private final List<Supplier<Optional<Schedule>>> turns =
-      List.of(this::single, this::extension, this::single, this::extension, this::mix);
+      List.of(
+          this::whileInputArrives,
+          this::single,
+          this::extension,
+          this::whileInputArrives,
+          this::single,
+          this::extension,
+          this::mix);
+  private Lead trickled = new Lead(Schedule.NO_FAULT, List.of(), 0);
   private int turn;
 
   /** A run that showed something new, and the faults that could follow its last. */
@@ -124,8 +135,17 @@ public final class GuidedStrategy implements Strategy {
     }
     if (result.ending() == RunResult.Ending.PASSED && result.allStruck()) {
       int news = novelty.of(result.trace());
-      if (news > 0 && schedule.size() < LONGEST) {
-        leads.add(new Lead(schedule, followUps(result.trace()), news));
+      if (schedule.size() == 1 && first.type() == FaultType.TRICKLE) {
+        List<Strike> atWork =
+            catalog.strikesAfter(result.trace()).stream()
+                .filter(
+                    strike ->
+                        strike.step().kind() != StepKind.REQUEST
+                            && strike.step().kind() != StepKind.JOIN)
+                .toList();
+        trickled = new Lead(schedule, Breadth.all(atWork, random), news);
+      } else if (news > 0 && schedule.size() < LONGEST) {
+        leads.add(new Lead(schedule, followUps(schedule, result.trace()), news));
         if (leads.size() > MOST_KEPT_RUNS) {
           leads.remove(Collections.min(leads, Comparator.comparingDouble(Lead::promise)));
         }
@@ -133,8 +153,19 @@ public final class GuidedStrategy implements Strategy {
     }
   }
 
-  private List<Strike> followUps(Trace trace) {
-    return Breadth.all(catalog.strikesAfter(trace), random).stream().limit(DRAWS).toList();
+  /** What made a step fail is seldom over by its first retry, so the same failure comes first. */
+  private List<Strike> followUps(Schedule schedule, Trace trace) {
+    Strike last = schedule.strikes().get(schedule.size() - 1);
+    List<Strike> strikes = catalog.strikesAfter(trace);
+    Stream<Strike> again =
+        Stream.of(last.at(last.step().at(1)))
+            .filter(strike -> strike.type() == FaultType.FAIL && strikes.contains(strike));
+    return Stream.concat(again, Breadth.all(strikes, random).stream()).limit(DRAWS).toList();
+  }
+
+  /** A test sends all of its input first, which no application meets in production. */
+  private Optional<Schedule> whileInputArrives() {
+    return take(trickled.next, trickled.schedule, this::isNew);
   }
 
   private Optional<Schedule> ofAnOwedKind() {
