@@ -36,7 +36,10 @@ final class ProducerInsides {
         return false;
       }
     }
-    return broker.clusterId().equals(call(call(cluster, "clusterResource"), "clusterId"));
+    // A producer that has lost every node starts anew from its bootstrap address, and forgets whose
+    // it was.
+    Object clusterId = call(call(cluster, "clusterResource"), "clusterId");
+    return clusterId == null || broker.clusterId().equals(clusterId);
   }
 
   /** Nothing once the thread has ended. */
