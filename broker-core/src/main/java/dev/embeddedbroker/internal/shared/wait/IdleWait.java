@@ -26,6 +26,7 @@ final class IdleWait {
   private final Set<String> awaitedReaders = new HashSet<>();
   private final long beganAt = System.nanoTime();
   private long busyAt = beganAt;
+  private boolean wasConsuming;
   private Deadline traffic;
 
   /**
@@ -110,12 +111,14 @@ final class IdleWait {
     Backlog before = source.look();
     boolean consuming = !unfinished(before).isEmpty();
     long now = System.nanoTime();
-    busyAt = consuming ? now : busyAt;
+    // A consumer that was at work at the last look may have passed work on until just now.
+    busyAt = consuming || wasConsuming ? now : busyAt;
     long wroteAt = now - TimeUnit.MILLISECONDS.toNanos(before.quietMillis());
     List<String> outside = new ArrayList<>(observer.workPassedOn(before));
     outside.addAll(idle.outside.unfinished(beganAt, busyAt, wroteAt, goal.betweenTests));
     List<String> producers = idle.producers(before);
     Backlog after = consuming ? before : source.look();
+    wasConsuming = !unfinished(after).isEmpty();
     return new Look(
         after,
         unfinished(after),
