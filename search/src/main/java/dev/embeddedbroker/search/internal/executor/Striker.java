@@ -169,11 +169,7 @@ final class Striker {
   private Map<String, List<StackTraceElement>> stacksOf(@Nullable Instance instance) {
     Map<String, List<StackTraceElement>> own = new TreeMap<>();
     if (instance != null && run.request.detailed()) {
-      instance
-          .stacks()
-          .forEach(
-              (thread, frames) ->
-                  own.put(thread, frames.stream().filter(Frames::isUsers).toList()));
+      instance.stacks().forEach((thread, frames) -> own.put(thread, Frames.usersOf(frames)));
       own.values().removeIf(List::isEmpty);
     }
     return own;
