@@ -24,9 +24,12 @@ public record Strike(FaultType type, String detail, boolean after, Step step)
 
   /** The fault and the sort of step that it strikes, such as {@code crash after write}. */
   public String kind() {
-    // Each sort of transaction is code of its own. These two find it just done, and half done.
+    // Each sort of transaction is code of its own. It is found just done, half done and undone.
     boolean byName =
-        step.kind() == StepKind.SQL && type == (after ? FaultType.CRASH : FaultType.ZOMBIE);
+        step.kind() == StepKind.SQL
+            && (after
+                ? type == FaultType.CRASH
+                : type == FaultType.ZOMBIE || type == FaultType.FAIL);
     return (isLong() ? "long " : "")
         + type.word()
         + when()
