@@ -24,6 +24,7 @@ final class Parent {
   private final BlockingQueue<Message> received = new LinkedBlockingQueue<>();
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private boolean printedIsError;
+  private volatile boolean ending;
 
   /** Takes a socket from before the simulator, which therefore does not watch it. */
   Parent(Socket socket) throws IOException {
@@ -43,13 +44,14 @@ final class Parent {
               }
             })
         .start();
-    // An application's hook may wait for a broker that has gone.
+    // It runs from the start, so that the end needs nothing of a JVM that may be stuck.
+    Simulator.realTimeThread("end", this::haltIfTheEndHangs).start();
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(
                 () -> {
                   flush();
-                  Simulator.realTimeThread("end", Parent::haltSoon).start();
+                  ending = true;
                 }));
   }
 
@@ -70,9 +72,8 @@ final class Parent {
 
   /** Says its last word, and ends this JVM. */
   void leave(Message last) {
-    synchronized (this) {
-      send(last);
-    }
+    ending = true;
+    send(last);
     System.exit(0);
   }
 
@@ -112,12 +113,17 @@ final class Parent {
         received.add(channel.receive());
       }
     } catch (IOException | ClassNotFoundException parentHasGone) {
+      ending = true;
       Simulator.setSkipping(false);
       System.exit(0);
     }
   }
 
-  private static void haltSoon() {
+  // An application's shutdown hook may wait for a broker that has gone.
+  private void haltIfTheEndHangs() {
+    while (!ending) {
+      LockSupport.parkNanos(FLUSH_NANOS);
+    }
     long end = Simulator.realNanos() + TimeUnit.SECONDS.toNanos(SECONDS_FOR_HOOKS);
     while (Simulator.realNanos() < end) {
       LockSupport.parkNanos(end - Simulator.realNanos());

@@ -168,7 +168,7 @@ public final class Blocking {
 
   public static void notify(Object monitor) {
     Member first = null;
-    if (Thread.holdsLock(monitor)) {
+    if (Thread.holdsLock(monitor) && Members.anyWaitsOn(monitor)) {
       synchronized (Members.LOCK) {
         for (Member member : Members.ALL) {
           if (waitsOn(member, monitor)
@@ -190,8 +190,10 @@ public final class Blocking {
 
   public static void notifyAll(Object monitor) {
     monitor.notifyAll();
-    synchronized (Members.LOCK) {
-      markNotified(monitor);
+    if (Members.anyWaitsOn(monitor)) {
+      synchronized (Members.LOCK) {
+        markNotified(monitor);
+      }
     }
   }
 
@@ -204,7 +206,7 @@ public final class Blocking {
     }
   }
 
-  private static boolean waitsOn(Member member, Object monitor) {
+  static boolean waitsOn(Member member, Object monitor) {
     return member.state == Member.State.WAITING && member.blocker == monitor;
   }
 

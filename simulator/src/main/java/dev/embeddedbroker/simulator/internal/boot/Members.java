@@ -44,6 +44,7 @@ public final class Members {
 
   /** From now on the calling thread is watched, and each thread that starts. */
   public static void watchEveryThread() {
+    Selecting.warmUp();
     everyThread = true;
     join(Thread.currentThread(), null);
   }
@@ -63,6 +64,19 @@ public final class Members {
 
   static @Nullable Member of(Object thread) {
     return BY_THREAD.get(thread);
+  }
+
+  /**
+   * Needs only the monitor, which a waiter holds until it counts as one. So the JDK's own threads
+   * do not take our lock inside theirs.
+   */
+  static boolean anyWaitsOn(Object monitor) {
+    for (Member member : BY_THREAD.values()) {
+      if (Blocking.waitsOn(member, monitor)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public static void starting(Thread thread) {

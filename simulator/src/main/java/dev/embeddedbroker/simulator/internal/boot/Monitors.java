@@ -11,8 +11,26 @@ final class Monitors {
   private static final int LONGEST_CHAIN = 8;
 
   static {
-    // Loads what a look needs, which must not happen under our lock.
-    blockedInfo(Thread.currentThread().getId());
+    // The first look at a blocked thread links code, which takes locks of the JDK. Their holders
+    // may be waiting for our lock, so that must not happen under it.
+    Visitor visitor = new Visitor();
+    synchronized (visitor.door) {
+      visitor.start();
+      while (blockedInfo(visitor.getId()) == null) {
+        Thread.yield();
+      }
+    }
+  }
+
+  private static final class Visitor extends Thread {
+    final Object door = new Object();
+
+    @Override
+    public void run() {
+      synchronized (door) {
+        door.notifyAll();
+      }
+    }
   }
 
   private Monitors() {}

@@ -2,8 +2,10 @@ package dev.embeddedbroker.simulator.internal.boot;
 
 import java.io.FileDescriptor;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -116,6 +118,18 @@ public final class Selecting {
       return true;
     } catch (IOException | IllegalStateException closedMeanwhile) {
       return false;
+    }
+  }
+
+  /** Loads what a look at a selector needs, which must not happen under our lock. */
+  static void warmUp() {
+    try (Selector selector = Selector.open();
+        ServerSocketChannel channel = ServerSocketChannel.open()) {
+      channel.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
+      isQuiet(selector);
+      selector.wakeup();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
