@@ -17,7 +17,8 @@ public interface Application extends AutoCloseable {
    * Starts a new instance, after it has closed the running one. After a crash, the sessions of the
    * dead instance end first, as if their time had passed. Its open transactions are kept for the
    * new instance to commit or fence, and are aborted once that has started and left them alone for
-   * 3 seconds.
+   * 3 seconds. Those count from its last request that is not a fetch, a commit, a heartbeat or a
+   * look-up of offsets or metadata.
    *
    * @throws IllegalStateException if the application has been closed
    */
