@@ -4,9 +4,13 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.embeddedbroker.internal.shared.text.Words;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 
@@ -18,6 +22,7 @@ record Timer(String name, ScheduledThreadPoolExecutor executor, Pool running) {
     private final long began = System.nanoTime();
     private final long completed = executor.getCompletedTaskCount();
     private final Map<ScheduledFuture<?>, Long> dueBy = new IdentityHashMap<>();
+    private final Set<Future<?>> runOnce = new HashSet<>();
     private boolean sawEveryTask;
 
     Watch(Duration horizon) {
@@ -26,14 +31,10 @@ record Timer(String name, ScheduledThreadPoolExecutor executor, Pool running) {
 
     Optional<String> unfinished() {
       if (!sawEveryTask) {
-        // A periodic task is out of the queue while it runs.
+        // A task moves from the queue to a thread, and a periodic one back again.
+        noteQueued();
         sawEveryTask = hasEndedItsTurns();
-        for (Runnable queued : executor.getQueue()) {
-          if (queued instanceof ScheduledFuture<?> task
-              && task.getDelay(NANOSECONDS) <= horizon.toNanos()) {
-            dueBy.putIfAbsent(task, task.getDelay(NANOSECONDS) + System.nanoTime());
-          }
-        }
+        noteQueued();
       }
       // It gets its next time once its turn has ended.
       dueBy
@@ -43,17 +44,31 @@ record Timer(String name, ScheduledThreadPoolExecutor executor, Pool running) {
                   due.getKey().isDone()
                       || System.nanoTime() + due.getKey().getDelay(NANOSECONDS) - due.getValue()
                           > 0);
-      if (executor.isShutdown() || (sawEveryTask && dueBy.isEmpty())) {
+      runOnce.removeIf(Future::isDone);
+      if (executor.isShutdown() || (sawEveryTask && dueBy.isEmpty() && runOnce.isEmpty())) {
         return Optional.empty();
       }
       return Optional.of(
           "The scheduler "
               + name
               + " has "
-              + Words.count(Math.max(1, dueBy.size()), "task")
+              + Words.count(Math.max(1, dueBy.size() + runOnce.size()), "task")
               + " running or due within "
               + Words.duration(horizon)
               + ".");
+    }
+
+    private void noteQueued() {
+      for (Runnable queued : executor.getQueue()) {
+        if (queued instanceof RunnableScheduledFuture<?> task
+            && task.getDelay(NANOSECONDS) <= horizon.toNanos()) {
+          if (task.isPeriodic()) {
+            dueBy.putIfAbsent(task, task.getDelay(NANOSECONDS) + System.nanoTime());
+          } else {
+            runOnce.add(task);
+          }
+        }
+      }
     }
 
     // A poller may leave no gap between its turns.
