@@ -19,7 +19,7 @@ final class Replay {
 
   private final Settings settings;
   private final List<Step> order;
-  private Schedule schedule;
+  private List<Schedule> schedules;
   private int made;
   private int judged;
   private String diverged = "";
@@ -27,7 +27,7 @@ final class Replay {
 
   Replay(Settings settings, Memory memory) {
     this.settings = settings;
-    this.schedule = settings.replay();
+    this.schedules = List.of(settings.replay());
     this.order = memory.failing().equals(settings.replay()) ? memory.order() : List.of();
   }
 
@@ -38,7 +38,9 @@ final class Replay {
                 ? made > 0
                 : settings.runs().isEmpty() && made >= LEAST_RUNS);
     boolean hopeless = made >= LEAST_RUNS && judged == 0;
-    return timeIsUp || hopeless || made >= settings.runs().orElse(Rates.USUAL_REPLAYS)
+    boolean enough = timeIsUp || hopeless || made >= settings.runs().orElse(Rates.USUAL_REPLAYS);
+    Schedule schedule = schedules.get(made % schedules.size());
+    return enough && (schedules.size() == 1 || made >= schedules.size())
         ? Optional.empty()
         : Optional.of(new Task("replay", schedule, true, made % 2 == 0 ? order : List.of()));
   }
@@ -61,7 +63,8 @@ final class Replay {
 
   /** Once no run has failed. */
   Verdict verdict() {
-    String quoted = "\"" + schedule + "\"";
+    String quoted =
+        String.join(" and ", schedules.stream().map(each -> "\"" + each + "\"").toList());
     if (judged == 0) {
       return new Verdict(
           Verdict.Kind.COULD_NOT_SEARCH,
@@ -86,10 +89,11 @@ final class Replay {
 
   /**
    * A fix may add a table to a transaction, such as an outbox, and so change its name. Returns
-   * whether the fault that did not strike now aims at the commit that begins with the same table.
+   * whether the fault that did not strike now aims at each commit that begins with the same table.
    */
   private boolean follow(RunResult missed) {
     int index = missed.struck().size();
+    Schedule schedule = missed.request().schedule();
     Strike strike = schedule.strikes().get(index);
     Step step = strike.step();
     List<String> names =
@@ -97,16 +101,20 @@ final class Replay {
             .filter(each -> each.kind() == StepKind.SQL)
             .map(TracedStep::name)
             .filter(name -> firstTable(name).equals(firstTable(step.name())))
+            .distinct()
             .toList();
     if (step.kind() != StepKind.SQL
-        || !strike.equals(settings.replay().strikes().get(index))
+        || !schedules.equals(List.of(settings.replay()))
         || names.isEmpty()
         || names.contains(step.name())) {
       return false;
     }
-    List<Strike> strikes = new ArrayList<>(schedule.strikes());
-    strikes.set(index, strike.at(new Step(StepKind.SQL, names.get(0), step.ordinal())));
-    schedule = new Schedule(strikes);
+    schedules = new ArrayList<>();
+    for (String name : names) {
+      List<Strike> strikes = new ArrayList<>(schedule.strikes());
+      strikes.set(index, strike.at(new Step(StepKind.SQL, name, step.ordinal())));
+      schedules.add(new Schedule(strikes));
+    }
     return true;
   }
 
