@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.platform.engine.TestExecutionResult;
@@ -41,6 +42,9 @@ record Run(EngineExecutionResults results, List<Broker> brokers) {
         EngineTestKit.engine("junit-jupiter")
             .configurationParameter("embeddedbroker.target", "embedded")
             .configurationParameter("embeddedbroker.strict", "false")
+            // A search would first try what the last build found.
+            .configurationParameter(
+                "embeddedbroker.search.store", "target/search-stores/" + UUID.randomUUID())
             .configurationParameters(settings);
     Stream.of(classes).map(DiscoverySelectors::selectClass).forEach(engine::selectors);
     return new Run(engine.execute(), List.copyOf(NOTED));
