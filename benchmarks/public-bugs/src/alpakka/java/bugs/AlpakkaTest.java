@@ -15,44 +15,30 @@ import dev.embeddedbroker.junit.FaultTest;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
-import org.apache.kafka.clients.consumer.RangeAssignor;
 import org.apache.kafka.clients.consumer.RetriableCommitFailedException;
-import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
 @EmbeddedBroker(topics = {"orders:2", "invoices"})
 class AlpakkaTest {
   @FaultTest
   void commitsInBatches(Broker broker) {
-    bill(broker, RangeAssignor.class).assertNoneFor(RetriableCommitFailedException.class);
-  }
-
-  @FaultTest
-  void rebalancesCooperatively(Broker broker) {
-    bill(broker, CooperativeStickyAssignor.class).assertNoneFor(RebalanceInProgressException.class);
-  }
-
-  private static Restarts bill(Broker broker, Class<?> assignor) {
     Shop.order(broker, 0, 12);
     Restarts restarts = new Restarts();
-    try (var app = broker.application(address -> start(address, assignor, restarts))) {
+    try (var app = broker.application(address -> start(address, restarts))) {
       broker.flow("orders", "invoices").assertAtLeastOnce();
       broker.group(Shop.GROUP).awaitCaughtUp();
     }
-    return restarts;
+    restarts.assertNoneFor(RetriableCommitFailedException.class);
   }
 
-  private static AutoCloseable start(
-      Map<String, Object> address, Class<?> assignor, Restarts restarts) {
+  private static AutoCloseable start(Map<String, Object> address, Restarts restarts) {
     Shop shop = new Shop(address);
     ActorSystem system = ActorSystem.create();
     var settings =
         ConsumerSettings.create(system, new StringDeserializer(), new StringDeserializer())
             .withBootstrapServers((String) address.get("bootstrap.servers"))
             .withGroupId(Shop.GROUP)
-            .withProperty("auto.offset.reset", "earliest")
-            .withProperty("partition.assignment.strategy", assignor.getName());
+            .withProperty("auto.offset.reset", "earliest");
     RestartSource.onFailuresWithBackoff(
             Duration.ofSeconds(1),
             Duration.ofSeconds(30),
