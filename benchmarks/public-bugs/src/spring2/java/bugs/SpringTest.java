@@ -78,6 +78,9 @@ class SpringTest {
               new KafkaMessageListenerContainer<String, String>(
                   new DefaultKafkaConsumerFactory<>(Shop.consumerConfig(address)),
                   new ContainerProperties("orders"));
+          // The default handler would skip an order after ten attempts.
+          container.setCommonErrorHandler(
+              new DefaultErrorHandler(new FixedBackOff(1000, FixedBackOff.UNLIMITED_ATTEMPTS)));
           setUp.accept(container, shop);
           container.start();
           return () -> {
