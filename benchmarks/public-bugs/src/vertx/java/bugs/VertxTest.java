@@ -28,7 +28,10 @@ class VertxTest {
     Vertx vertx = Vertx.vertx();
     KafkaProducer<String, String> producer =
         KafkaProducer.create(
-            vertx, new KafkaClientOptions().setConfig(Shop.producerConfig(address)));
+            vertx,
+            Map.of("bootstrap.servers", (String) address.get("bootstrap.servers")),
+            String.class,
+            String.class);
     KafkaConsumer<String, String> consumer =
         KafkaConsumer.create(
             vertx,
