@@ -16,7 +16,7 @@ class PlantedBugsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "commits-first, was lost|were lost",
+    "commits-first, was lost|were lost|is missing from",
     "commits-outside-the-transaction, repeated",
     "trusts-the-leader-alone, could not find"
   })

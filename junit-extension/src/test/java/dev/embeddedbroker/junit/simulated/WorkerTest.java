@@ -30,6 +30,7 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.EngineFilter;
@@ -90,10 +91,11 @@ class WorkerTest {
   }
 
   @Test
-  void aSearchIsOneTestWhoseFindingCanBeReplayed() {
+  void aSearchIsOneTestWhoseFindingCanBeReplayed(@TempDir Path store) {
     Outcome outcome =
         Outcome.of(
             request(Searches.class)
+                .configurationParameter("embeddedbroker.search.store", store.toString())
                 .configurationParameter("embeddedbroker.search.runs", "40")
                 .configurationParameter("embeddedbroker.search.workers", "2"));
 
