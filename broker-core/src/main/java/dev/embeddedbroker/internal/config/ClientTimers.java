@@ -16,6 +16,6 @@ public final class ClientTimers {
     // further fetch is not.
     return SimulatedTime.IS_ON
         ? Map.of("auto.commit.interval.ms", "100")
-        : Map.of("auto.commit.interval.ms", "100", "fetch.max.wait.ms", "25");
+        : Map.of("auto.commit.interval.ms", "100", "fetch.max.wait.ms", "10");
   }
 }
