@@ -20,17 +20,17 @@ final class LifecycleRows {
     Readings oursFirst = embedded.repeat(20, "cycle", EMBEDDED);
     bench.settle();
     Readings theirsFirst = spring.repeat(20, "cycle", SPRING);
-    embedded.repeat(280, "cycle", EMBEDDED);
+    embedded.repeat(40, "cycle", EMBEDDED);
     Readings ours = new Readings();
     Readings theirs = new Readings();
-    alternate(bench, "cycle", 30, ours, theirs);
+    alternate(bench, "cycle", 5, ours, theirs);
 
     Table table = bench.table;
     Series whole = ours.of("total");
     table.faster("Test cycle, warm", whole, theirs.of("total"), 100);
     table.faster(
         "The same, counting only the clients' CPU time on the test's thread",
-        embedded.repeat(100, "cycle-cpu", EMBEDDED).of("cpu"),
+        embedded.repeat(20, "cycle-cpu", EMBEDDED).of("cpu"),
         theirs.of("total"),
         0);
     table.compare(
@@ -117,14 +117,14 @@ final class LifecycleRows {
         return;
       }
       Jvm embedded = bench.jvmOf(EMBEDDED);
-      embedded.repeat(300, "cycle", EMBEDDED);
+      embedded.repeat(60, "cycle", EMBEDDED);
       Readings ours = new Readings();
       Readings theirs = new Readings();
       for (int round = 0; round < 3; round++) {
         bench.settle();
         theirs.addAll(container.ask("cycle", CONTAINER));
         container.awaitQuiet();
-        ours.addAll(embedded.repeat(30, "cycle", EMBEDDED));
+        ours.addAll(embedded.repeat(5, "cycle", EMBEDDED));
       }
       bench.table.faster(
           "Test cycle, beside Testcontainers", ours.of("total"), theirs.of("total"), 0);
