@@ -33,7 +33,6 @@ public final class Sandbox {
   private final Instance instance = new Instance(this);
   private final Resources resources = new Resources(instance);
   private final Set<CompletableFuture<?>> calls = ConcurrentHashMap.newKeySet();
-  private final CompletableFuture<Boolean> crashed = new CompletableFuture<>();
   private final ReentrantLock changing = new ReentrantLock();
   private volatile OutsideStep.Listener listener = (step, after) -> false;
 
@@ -68,17 +67,8 @@ public final class Sandbox {
     return result;
   }
 
-  public boolean isFrozen() {
-    return instance.phase() == Instance.Phase.STOPPING || instance.phase() == Instance.Phase.FROZEN;
-  }
-
   public boolean isCrashed() {
     return instance.phase() == Instance.Phase.CRASHED;
-  }
-
-  /** Completes when a crash is over, on the thread that caused it. */
-  public CompletableFuture<Boolean> crashed() {
-    return crashed.copy();
   }
 
   public void onStep(OutsideStep.Listener chosen) {
@@ -105,7 +95,6 @@ public final class Sandbox {
           resources.free(held);
           Stops.recount();
           calls.forEach(call -> call.cancel(false));
-          crashed.complete(true);
         });
   }
 
