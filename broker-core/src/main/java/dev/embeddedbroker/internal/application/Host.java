@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.application;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -13,6 +14,10 @@ interface Host {
   default void freeze() {}
 
   default void thaw() {}
+
+  default void delayPoll(Duration length) {}
+
+  default void delayThread(int hook, Duration length) {}
 
   /** Takes what the instance's start has returned, or will. */
   void crash(CompletableFuture<? extends AutoCloseable> started);

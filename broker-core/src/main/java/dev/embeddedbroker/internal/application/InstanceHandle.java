@@ -92,6 +92,16 @@ public final class InstanceHandle implements Instance {
   }
 
   @Override
+  public void delayPoll(Duration length) {
+    host.delayPoll(length);
+  }
+
+  @Override
+  public void delayThread(int hook, Duration length) {
+    host.delayThread(hook, length);
+  }
+
+  @Override
   public synchronized void crash() {
     if (!hasEnded()) {
       crashed = true;
@@ -143,6 +153,11 @@ public final class InstanceHandle implements Instance {
   @Override
   public boolean isRunning() {
     return gate.isOpen() && !hasEnded();
+  }
+
+  @Override
+  public boolean isClosing() {
+    return closing.get();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.application;
 
 import dev.embeddedbroker.simulator.internal.Sandbox;
 import dev.embeddedbroker.simulator.internal.Simulator;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -28,6 +29,16 @@ final class SandboxHost implements Host {
   @Override
   public void thaw() {
     sandbox.thaw();
+  }
+
+  @Override
+  public void delayPoll(Duration length) {
+    sandbox.delayPoll(length);
+  }
+
+  @Override
+  public void delayThread(int hook, Duration length) {
+    sandbox.delayThread(hook, length);
   }
 
   @Override

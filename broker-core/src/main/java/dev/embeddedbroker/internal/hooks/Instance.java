@@ -14,6 +14,12 @@ public interface Instance {
 
   void wake();
 
+  /** Its next poll that has records returns late. Only a simulated instance can be delayed. */
+  void delayPoll(Duration length);
+
+  /** Counts the hooks that its threads pass, and the thread that passes that one stands still. */
+  void delayThread(int hook, Duration length);
+
   /** It is final. Its groups keep it and its transactions stay open. */
   void crash();
 
@@ -35,6 +41,9 @@ public interface Instance {
 
   /** Whether it is neither held nor gone. Any thread may ask. */
   boolean isRunning();
+
+  /** Whether it has been told to close. Any thread may ask. */
+  boolean isClosing();
 
   /** Whether it has crashed or been closed. Any thread may ask. */
   boolean hasEnded();

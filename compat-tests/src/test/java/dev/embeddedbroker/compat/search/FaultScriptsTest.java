@@ -105,6 +105,34 @@ class FaultScriptsTest {
             }));
   }
 
+  @ParameterizedTest
+  @CsvSource({"299, 1", "301, 2"})
+  void latePollCostsThePartitionsOnlyPastThePollInterval(int seconds, int reads) {
+    RunResult result =
+        DirectRuns.passes(
+            DirectRuns.with(
+                "late-poll:" + seconds + "s after read:orders#1", FaultScriptsTest::bill));
+    assertThat(steps(result, StepKind.WRITE).get(0).atMillis()).isGreaterThan(seconds * 1000L);
+    assertThat(steps(result, StepKind.WRITE).stream().mapToInt(TracedStep::count).sum())
+        .isEqualTo(4 * reads);
+  }
+
+  @Test
+  void slowThreadStandsStillWhileTheOthersGoOn() {
+    RunResult result =
+        DirectRuns.passes(
+            DirectRuns.with("slow-thread:1 after read:orders#1", FaultScriptsTest::bill));
+    long struckAt = result.trace().faults().get(0).atMillis();
+    assertThat(steps(result, StepKind.WRITE).get(0).atMillis())
+        .isGreaterThanOrEqualTo(struckAt + 6000);
+    assertThat(steps(result, StepKind.REQUEST))
+        .anyMatch(
+            step ->
+                step.name().equals("Heartbeat")
+                    && step.atMillis() > struckAt
+                    && step.atMillis() < struckAt + 6000);
+  }
+
   @Test
   void slowRebalanceKeepsTheMemberWaiting() {
     RunResult result =

@@ -57,7 +57,10 @@ class BudgetTest {
 
   @Test
   void eachKindOfFaultSoonStrikesWhileInputIsStillArriving() {
-    model.set("runs", "270").search();
+    long kinds =
+        new Model().search().coverage().possible().stream().map(Strike::kind).distinct().count();
+    // Each kind has one run by itself, and then trickling input gets two runs in seven.
+    model.set("runs", Long.toString(kinds + kinds * 7 / 2)).search();
     assertThat(model.tried())
         .filteredOn(each -> each.startsWith("trickle before request:Fetch#1, then "))
         .anyMatch(each -> each.contains("then rival before write"))

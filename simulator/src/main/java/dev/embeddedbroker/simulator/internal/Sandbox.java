@@ -2,9 +2,11 @@ package dev.embeddedbroker.simulator.internal;
 
 import dev.embeddedbroker.simulator.internal.boot.Blocking;
 import dev.embeddedbroker.simulator.internal.boot.Clock;
+import dev.embeddedbroker.simulator.internal.boot.Delay;
 import dev.embeddedbroker.simulator.internal.boot.Instance;
 import dev.embeddedbroker.simulator.internal.boot.Stops;
 import dev.embeddedbroker.simulator.internal.boot.Tasks;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,6 +84,16 @@ public final class Sandbox {
 
   public void thaw() {
     change(() -> Stops.enter(instance, Instance.Phase.ALIVE));
+  }
+
+  /** Its next poll that has records returns once that time has passed. Time must be simulated. */
+  public void delayPoll(Duration length) {
+    Delay.ofAPoll(instance, length.toNanos());
+  }
+
+  /** The thread that passes that stop point from now on stands still until that time has passed. */
+  public void delayThread(int hook, Duration length) {
+    Delay.atHook(instance, hook, length.toNanos());
   }
 
   /** Returns once none of its code can run again, and all that a process would lose is freed. */

@@ -16,6 +16,8 @@ final class InstanceFaults {
   // Time for a zombie to finish what it had in hand.
   private static final long ZOMBIE_LIVES_MILLIS = 500;
   private static final long TOLD_TO_STOP_MILLIS = 50;
+  // Time for an automatic commit, or for a heartbeat and the rebalance that it tells of.
+  private static final Duration SLOW_THREAD = Duration.ofSeconds(6);
   private static final Duration LONGEST_REST = Duration.ofSeconds(5);
 
   private final RunState run;
@@ -85,6 +87,19 @@ final class InstanceFaults {
     freeze();
     scripts.pause(target.strike().seconds() * 1000L);
     wake();
+  }
+
+  void latePoll() {
+    Duration length = Duration.ofSeconds(target.strike().seconds());
+    old.delayPoll(length);
+    scripts.run(target.goOn());
+    scripts.pause(length.toMillis());
+  }
+
+  void slowThread() {
+    old.delayThread(Integer.parseInt(target.strike().detail()), SLOW_THREAD);
+    scripts.run(target.goOn());
+    scripts.pause(SLOW_THREAD.toMillis());
   }
 
   void restart() {

@@ -108,6 +108,8 @@ final class Striker {
     List<Controls.GroupView> groups = target.groups(run.controls());
     return switch (type) {
       case CRASH, STALL_AND_CRASH, ZOMBIE, PAUSE, RESTART, SECOND_INSTANCE -> instance != null;
+      case LATE_POLL, SLOW_THREAD ->
+          instance != null && instance.canFreeze() && run.hooks.skipsTime();
       case EVICT, SLOW_REBALANCE -> !groups.isEmpty();
       case RIVAL -> groups.stream().anyMatch(Controls.GroupView::isOpenToRivals);
       case MOVE_LEADER, MOVE_COORDINATOR, CRASH_LEADER ->
@@ -140,6 +142,8 @@ final class Striker {
       case STALL_AND_CRASH -> new InstanceFaults(run, target)::stallAndCrash;
       case ZOMBIE -> new InstanceFaults(run, target)::zombie;
       case PAUSE -> new InstanceFaults(run, target)::pause;
+      case LATE_POLL -> new InstanceFaults(run, target)::latePoll;
+      case SLOW_THREAD -> new InstanceFaults(run, target)::slowThread;
       case RESTART -> new InstanceFaults(run, target)::restart;
       case SECOND_INSTANCE -> new InstanceFaults(run, target)::secondInstance;
     };
@@ -148,7 +152,8 @@ final class Striker {
   // A second instance fences the first if they share a transactional id, and so does a zombie.
   private static boolean mayBeFatal(Strike strike) {
     return switch (strike.type()) {
-      case TOO_LARGE, FAIL, REGISTRY_OUTAGE, SECOND_INSTANCE, ZOMBIE, ADD_PARTITION -> true;
+      case TOO_LARGE, FAIL, REGISTRY_OUTAGE, SECOND_INSTANCE, ZOMBIE, ADD_PARTITION, SLOW_THREAD ->
+          true;
       default -> strike.seconds() > LONGEST_HARMLESS_SECONDS;
     };
   }

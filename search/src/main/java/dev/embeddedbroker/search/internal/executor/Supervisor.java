@@ -60,7 +60,11 @@ final class Supervisor {
       return;
     }
     for (Instance instance : run.hooks.instances()) {
-      if (restarts < MOST_RESTARTS && instance.isRunning() && hasExited(instance)) {
+      // One that the test is closing looks the same, and the close may begin during the look.
+      if (restarts < MOST_RESTARTS
+          && instance.isRunning()
+          && hasExited(instance)
+          && !instance.isClosing()) {
         restarts++;
         Takeover takeover = run.scripts.call(() -> new Takeover(run, instance));
         run.scripts.start(

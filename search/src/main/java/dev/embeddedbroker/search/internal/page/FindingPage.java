@@ -245,7 +245,7 @@ final class FindingPage {
       case TOO_LARGE -> "a refused write";
       case RESTART -> "a restart";
       case SECOND_INSTANCE -> "the start of another instance";
-      case STALL, LATE -> "a delay";
+      case STALL, LATE, LATE_POLL, SLOW_THREAD -> "a delay";
       default -> "the fault " + Words.quoted(strike.fault());
     };
   }

@@ -24,6 +24,11 @@ public enum FaultType {
       "second-instance", "another instance started, as in a deployment, and later stopped again."),
   STALL("stall", "it got stuck for %s s."),
   PAUSE("pause", "the whole application stood still for %s s, as in a long garbage collection."),
+  LATE_POLL(
+      "late-poll", "the consumer's thread took %s s over the records before it polled again."),
+  SLOW_THREAD(
+      "slow-thread",
+      "one thread stood still for 6 s while the others went on. It was the one to pass the simulator's hook number %s."),
   LATE("late", "the connection dropped. The request still arrived, after the client had moved on."),
   SLOW_REBALANCE("slow-rebalance", "a rebalance began that lasted %s s."),
   TOO_LARGE(
@@ -64,6 +69,7 @@ public enum FaultType {
   boolean canStrike(StepKind kind) {
     return switch (this) {
       case FAIL -> kind.isOutsideKafka();
+      case LATE_POLL -> kind == StepKind.READ;
       case TOO_LARGE, LATE_LEADER -> kind == StepKind.WRITE;
       case ADD_PARTITION -> kind == StepKind.WRITE || kind == StepKind.READ;
       case DISCONNECT, ERROR, LATE, MOVE_LEADER, MOVE_COORDINATOR, CRASH_LEADER ->

@@ -130,6 +130,12 @@ public record Schedule(List<Strike> strikes) implements Serializable {
       }
       return seconds;
     }
+    if (type == FaultType.SLOW_THREAD) {
+      if (!given.matches("[1-9]\\d{0,3}")) {
+        throw mistake(text, "it needs the number of a hook from 1 to 9999, as in slow-thread:3");
+      }
+      return given;
+    }
     if (!given.isEmpty()) {
       throw mistake(text, type.word() + " takes nothing after a colon");
     }

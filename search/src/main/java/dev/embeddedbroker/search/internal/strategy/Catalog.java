@@ -36,6 +36,10 @@ public final class Catalog {
   // A client that gives up this soon has been tuned, and it costs little to outlast it.
   private static final int TUNED_TIMEOUT_MILLIS = 5000;
 
+  // The first hooks after a step are in the code that handles it, and later ones in what that sets
+  // off.
+  private static final List<String> SLOW_HOOKS = List.of("1", "2", "4", "8", "16", "32", "64");
+
   private final Set<FaultType> excluded;
   private final Names names;
   private final Surroundings surroundings;
@@ -150,6 +154,12 @@ public final class Catalog {
       case OUTAGE -> !outside && (beforeWrite || beforeCommit || (simulated && read));
       case STALL -> simulated && !request && kind != StepKind.JOIN;
       case PAUSE -> simulated && surroundings.canFreeze() && hasInstances && inHand;
+      case LATE_POLL -> simulated && surroundings.canFreeze() && hasInstances && read;
+      case SLOW_THREAD ->
+          simulated
+              && surroundings.canFreeze()
+              && hasInstances
+              && (read || beforeCommit || (after && kind == StepKind.WRITE));
       case LATE ->
           simulated
               && (beforeWrite || (!after && kind == StepKind.END_TRANSACTION))
@@ -169,6 +179,9 @@ public final class Catalog {
   private List<String> details(FaultType type, TracedStep seen, boolean after) {
     if (type == FaultType.ERROR) {
       return RetriableErrors.at(seen, after).stream().map(ErrorCode::name).toList();
+    }
+    if (type == FaultType.SLOW_THREAD) {
+      return SLOW_HOOKS;
     }
     return type.hasLength() ? lengths(type).stream().map(String::valueOf).toList() : List.of("");
   }

@@ -36,6 +36,7 @@ final class BootClasses {
           "Clients",
           "Clock",
           "Crashed",
+          "Delay",
           "Frames",
           "Instance",
           "Laps",

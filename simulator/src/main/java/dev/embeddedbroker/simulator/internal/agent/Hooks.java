@@ -176,6 +176,7 @@ final class Hooks {
         "org/apache/kafka/clients/consumer/KafkaShareConsumer");
     exit("<init>", "Clients.consumerUsed(" + OBJECT + ")V", 0);
     entry("poll", "Clients.consumerUsed(" + OBJECT + ")V", 0);
+    exit("poll(Ljava/time/Duration;)", "Delay.polled(" + OBJECT + ")V", TOP);
     in("org/apache/kafka/clients/NetworkClient");
     entry("poll", "Laps.lap()V");
     in(

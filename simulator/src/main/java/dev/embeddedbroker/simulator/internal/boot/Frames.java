@@ -65,6 +65,10 @@ public final class Frames {
     "org.springframework.scheduling.concurrent.", "org.apache.tomcat.util.threads."
   };
 
+  private static final String[] KAFKAS_CLIENTS = {
+    "org.apache.kafka.clients.", "org.apache.kafka.common."
+  };
+
   private static final StackWalker WALKER = StackWalker.getInstance();
 
   private enum Question {
@@ -153,6 +157,12 @@ public final class Frames {
       return null;
     }
     return caller.getClassName().concat(".").concat(caller.getMethodName());
+  }
+
+  /** Whether the caller is the application or a library, and neither a Kafka client nor the JDK. */
+  static boolean isOutsideKafkasClients() {
+    StackWalker.StackFrame caller = WALKER.walk(new Walk(Question.OWNS_TASK));
+    return caller != null && !startsWithAny(caller.getClassName(), KAFKAS_CLIENTS);
   }
 
   private static boolean startsWithAny(String name, String[] prefixes) {

@@ -23,6 +23,7 @@ public final class Stops {
 
   /** In the application's own code, and around whatever blocks. */
   public static void point() {
+    Delay.point();
     if (stopped != 0) {
       stopIfDue(Instance.Phase.STOPPING);
     }
@@ -30,6 +31,7 @@ public final class Stops {
 
   /** In a library, whose objects others may share: a thread stops here only if it has to. */
   public static void libraryPoint() {
+    Delay.point();
     if (stopped != 0) {
       stopIfDue(Instance.Phase.FROZEN);
     }
