@@ -93,6 +93,28 @@ class VerdictsTest {
   }
 
   @Test
+  void rareFailureDoesNotKeepTheSearchFromAFaultThatFailsEveryTime() {
+    AtomicInteger runs = new AtomicInteger();
+    model.failure =
+        request ->
+            failsIf(
+                Model.has(request, "evict before commit")
+                    || (Model.has(request, "crash after write")
+                        && runs.getAndIncrement() % 7 == 0));
+    assertThat(model.search().text()).endsWith("REPLAY evict before commit:billing#1");
+  }
+
+  @Test
+  void rareFailureIsStillProvedWhenASlowMachineHasSpentTheDefaultBudget() {
+    AtomicInteger runs = new AtomicInteger();
+    model.millisOfARun = 20_000;
+    model.failure =
+        request ->
+            failsIf(Model.has(request, "crash after write") && runs.getAndIncrement() % 3 == 0);
+    assertThat(model.search().text()).contains("REPLAY crash after write:invoices#1");
+  }
+
+  @Test
   void keptReplayRunsOftenEnoughToCatchARareFailure() {
     model.set("replay", "crash after write:invoices#1");
     model.failure = request -> failsIf(request.number() == 25);

@@ -63,6 +63,14 @@ final class Confirmation {
     return new Rates(failedReplays, replays, failedControls, controls);
   }
 
+  /** Whether it has been replayed enough to see that most replays pass. */
+  boolean isRare() {
+    return Math.min(replays, controls) >= LEAST_REPLAYS
+        && 2 * failedReplays <= replays
+        && failedControl == null
+        && !rates().blameTheFault();
+  }
+
   /** The order of the failing run's steps, by names that hold in every run. */
   List<Step> order() {
     return failed.trace().order().stream()

@@ -10,9 +10,7 @@ import dev.embeddedbroker.search.internal.strategy.Names;
 import dev.embeddedbroker.search.internal.strategy.Strategy;
 import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -32,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class Course {
   private static final int TRIES_OF_A_STORED_SCHEDULE = 5;
   private static final long TIME_TO_CONFIRM_MILLIS = 10_000;
+  // The default budget is no promise, and on a slow machine it is spent before each kind is tried.
+  private static final int MOST_OVERDUE_RUNS = 100;
   private static final int MOST_RUNS_WITH_NO_STRIKE = 10;
 
   private final Settings settings;
@@ -41,18 +41,18 @@ public final class Course {
   private final Map<Integer, Consumer<RunResult>> underWay = new HashMap<>();
   private final List<RunResult> clean = new ArrayList<>();
   private final List<Attempt> attempts = new ArrayList<>();
-  private final Deque<RunResult> suspects = new ArrayDeque<>();
+  private final Suspects suspects = new Suspects();
   private final Map<Object, String> remarks = new LinkedHashMap<>();
   private final Replay replay;
   private Names names = new Names(List.of());
   private @Nullable GuidedStrategy strategy;
-  private @Nullable Confirmation confirmation;
   private @Nullable Verdict unexplained;
   private @Nullable Verdict verdict;
   private Memory learnt;
   private int storedTries;
   private int requests;
   private int tries;
+  private int overdueRuns;
 
   /**
    * Takes how to word the line that replays a schedule, with a number of runs if the usual one is
@@ -95,7 +95,7 @@ public final class Course {
     if (verdict != null) {
       return Optional.empty();
     }
-    if (strategy != null && settings.replay().isEmpty() && suspects.isEmpty() && !owesStoredTry()) {
+    if (strategy != null && settings.replay().isEmpty() && suspects.giveWay() && !owesStoredTry()) {
       return explore(strategy, elapsedMillis);
     }
     if (!underWay.isEmpty()) {
@@ -188,7 +188,11 @@ public final class Course {
     Optional<Schedule> schedule = spent ? Optional.empty() : chooser.propose();
     if (schedule.isPresent()) {
       tries++;
+      suspects.gaveWay();
       return ask(new Task("", schedule.get(), false, List.of()), result -> tried(chooser, result));
+    }
+    if (underWay.isEmpty() && !suspects.isEmpty()) {
+      return confirm(elapsedMillis);
     }
     if (underWay.isEmpty()) {
       Verdict pass =
@@ -222,20 +226,20 @@ public final class Course {
     if (result.struck().isEmpty()) {
       verdict = verdicts.flaky(result, "");
     } else {
-      suspects.add(result);
+      suspects.add(new Confirmation(result, names));
     }
   }
 
   private Optional<RunRequest> confirm(long elapsedMillis) {
-    Confirmation open =
-        confirmation == null ? new Confirmation(suspects.element(), names) : confirmation;
-    confirmation = open;
-    Optional<Task> task = open.next(elapsedMillis >= settings.millis() + TIME_TO_CONFIRM_MILLIS);
+    Confirmation open = suspects.takeTurn();
+    boolean overdue =
+        elapsedMillis >= settings.millis() + TIME_TO_CONFIRM_MILLIS
+            && (settings.seconds().isPresent() || overdueRuns++ >= MOST_OVERDUE_RUNS);
+    Optional<Task> task = open.next(overdue);
     if (task.isPresent()) {
       return ask(task.get(), open::observe);
     }
-    confirmation = null;
-    suspects.remove();
+    suspects.remove(open);
     Rates rates = open.rates();
     String compared =
         "After \"%s\" it failed once, and then in %d of %s. With no fault it failed so in %d of %s."

@@ -1,0 +1,50 @@
+package dev.embeddedbroker.search.internal.verdict;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * The failures that have yet to be explained. One that seldom comes again takes many runs to prove,
+ * and another fault may show the same bug every time. So it takes turns with the search.
+ */
+final class Suspects {
+  private final List<Confirmation> open = new ArrayList<>();
+  private boolean hadTheLastTurn;
+
+  void add(Confirmation suspect) {
+    open.add(suspect);
+  }
+
+  void remove(Confirmation suspect) {
+    open.remove(suspect);
+  }
+
+  boolean isEmpty() {
+    return open.isEmpty();
+  }
+
+  /** Whether the next run may try a new schedule. */
+  boolean giveWay() {
+    return open.isEmpty() || (hadTheLastTurn && open.stream().allMatch(Confirmation::isRare));
+  }
+
+  void gaveWay() {
+    hadTheLastTurn = false;
+  }
+
+  /** The oldest that is not rare, or else the least rare. */
+  Confirmation takeTurn() {
+    hadTheLastTurn = true;
+    return open.stream()
+        .filter(each -> !each.isRare())
+        .findFirst()
+        .orElseGet(() -> Collections.max(open, Comparator.comparingDouble(Suspects::promise)));
+  }
+
+  // The failure that made it a suspect counts too, so that one with few replays gets more.
+  private static double promise(Confirmation suspect) {
+    return (suspect.rates().failedReplays() + 1.0) / (suspect.rates().replays() + 1);
+  }
+}
