@@ -185,18 +185,19 @@ class FaultsAcrossFeaturesTest {
         new MetadataRequestData()
             .setTopics(List.of(new MetadataRequestData.MetadataRequestTopic().setName("orders")));
     try (var client = new RawClient(broker)) {
-      broker.faults().on(Api.METADATA).topic("orders").failWith(ErrorCode.LISTENER_NOT_FOUND);
-      MetadataResponseData response = client.call(request, 13);
-      assertThat(response.topics().find("orders").errorCode()).isZero();
-      assertThat(response.topics().find("orders").partitions())
-          .hasSize(2)
-          .allMatch(
-              each ->
-                  each.leaderId() == -1 && each.errorCode() == ErrorCode.LISTENER_NOT_FOUND.code());
+      for (ErrorCode error :
+          List.of(ErrorCode.LISTENER_NOT_FOUND, ErrorCode.LEADER_NOT_AVAILABLE)) {
+        broker.faults().on(Api.METADATA).topic("orders").failWith(error);
+        MetadataResponseData response = client.call(request, 13);
+        assertThat(response.topics().find("orders").errorCode()).isZero();
+        assertThat(response.topics().find("orders").partitions())
+            .hasSize(2)
+            .allMatch(each -> each.leaderId() == -1 && each.errorCode() == error.code());
+      }
 
       broker.faults().on(Api.METADATA).failWith(ErrorCode.REBOOTSTRAP_REQUIRED);
       client.call(request, 12);
-      response = client.call(request, 13);
+      MetadataResponseData response = client.call(request, 13);
       assertThat(response.errorCode()).isEqualTo(ErrorCode.REBOOTSTRAP_REQUIRED.code());
     }
   }

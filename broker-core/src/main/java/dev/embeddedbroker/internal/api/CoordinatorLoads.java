@@ -18,7 +18,7 @@ import java.util.Set;
  */
 public final class CoordinatorLoads implements Stage, ClusterListener {
   private static final long LONGEST_LOAD_MILLIS = 1000;
-  // Kafka hides the load from Heartbeat and SyncGroup.
+  // Kafka hides the load from Heartbeat, and a SyncGroup follows a join that has outlasted it.
   private static final Set<Api> OF_GROUPS =
       Set.of(
           Api.JOIN_GROUP,

@@ -11,7 +11,9 @@ import java.util.regex.Pattern;
 public final class CarriedErrors {
   /** What Metadata reports for a partition, and not for its topic. */
   static final Set<ErrorCode> METADATA_PARTITION =
-      named("NOT_LEADER_OR_FOLLOWER REPLICA_NOT_AVAILABLE KAFKA_STORAGE_ERROR LISTENER_NOT_FOUND");
+      named(
+          "LEADER_NOT_AVAILABLE NOT_LEADER_OR_FOLLOWER REPLICA_NOT_AVAILABLE KAFKA_STORAGE_ERROR "
+              + "LISTENER_NOT_FOUND");
 
   /** What fails a ShareFetch or a ShareAcknowledge as a whole. */
   static final Set<ErrorCode> SHARE_SESSION =

@@ -16,6 +16,12 @@ public enum Trait {
   /** Its transaction keeps one epoch, so Kafka cannot tell a late request of it (KIP-890). */
   OLD_TRANSACTION_PROTOCOL,
   ACKS_ALL,
+  /** The request tells the leader's epoch, so a broker can find it too old or too new. */
+  LEADER_EPOCH,
+  /** It asks for the offset at which a log ends. */
+  END_OFFSET,
+  /** It is a SyncGroup, with which a member of the classic protocol ends its join. */
+  SYNC_GROUP,
   /** Its instance is being closed. */
   CLOSING,
   /** Its instance was frozen, and another has taken over. */

@@ -111,6 +111,10 @@ final class HeldExchange implements Exchange {
     has.accept(
         Trait.ACKS_ALL,
         call.request() instanceof ProduceRequestData produce && produce.acks() == -1);
+    has.accept(Trait.LEADER_EPOCH, tellsLeaderEpoch());
+    has.accept(
+        Trait.END_OFFSET, offsetsAsked().anyMatch(asked -> asked.timestamp() == LATEST_OFFSET));
+    has.accept(Trait.SYNC_GROUP, api() == Api.SYNC_GROUP);
     return traits;
   }
 
@@ -279,6 +283,20 @@ final class HeldExchange implements Exchange {
     if (start < end && domain.groups().offsets().find(groupId, partition.id()) == null) {
       skips.add(new SkippedRecords(groupId, partition.id(), start, end));
     }
+  }
+
+  private boolean tellsLeaderEpoch() {
+    return call.request() instanceof FetchRequestData fetch
+        ? fetch.topics().stream()
+            .flatMap(topic -> topic.partitions().stream())
+            .anyMatch(asked -> asked.currentLeaderEpoch() >= 0)
+        : offsetsAsked().anyMatch(asked -> asked.currentLeaderEpoch() >= 0);
+  }
+
+  private Stream<ListOffsetsRequestData.ListOffsetsPartition> offsetsAsked() {
+    return call.request() instanceof ListOffsetsRequestData list
+        ? list.topics().stream().flatMap(topic -> topic.partitions().stream())
+        : Stream.of();
   }
 
   private boolean isShared() {
