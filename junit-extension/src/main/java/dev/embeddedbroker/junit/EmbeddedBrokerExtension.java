@@ -129,6 +129,16 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
       return with(broker -> broker.topic(name, partitions, values));
     }
 
+    /** Gives the topic the records of a fixture file at the broker's start. */
+    public Builder fixture(String topic, Path file) {
+      return with(broker -> broker.fixture(topic, file));
+    }
+
+    /** Starts a schema registry with the broker. It needs the module {@code schema-registry}. */
+    public Builder schemaRegistry() {
+      return with(Broker.Builder::schemaRegistry);
+    }
+
     /** Sets a broker config under Kafka's name. */
     public Builder config(String name, Object value) {
       String text = ConfigText.of(name, value);
@@ -212,7 +222,7 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
     /**
      * Returns the extension. It starts nothing until JUnit calls it.
      *
-     * @throws IllegalArgumentException if a topic, the node count or the port is not valid
+     * @throws IllegalArgumentException if a topic, a fixture, the node count or the port is not valid
      */
     public EmbeddedBrokerExtension build() {
       List<Consumer<Broker.Builder>> fixed = List.copyOf(steps);

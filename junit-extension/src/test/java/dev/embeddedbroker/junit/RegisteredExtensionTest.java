@@ -7,6 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.EmbeddedBroker.Scope;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -19,6 +23,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 
 @Isolated("Looks at every thread of the JVM")
@@ -120,6 +125,40 @@ class RegisteredExtensionTest {
   void classScopeNeedsStaticField() {
     assertThat(Run.of(ClassScopeInInstanceField.class).failure())
         .hasMessageContaining("must be in a static field");
+  }
+
+  static class Loaded {
+    static Path orders;
+
+    @RegisterExtension
+    final EmbeddedBrokerExtension kafka =
+        EmbeddedBrokerExtension.builder().fixture("orders", orders).schemaRegistry().build();
+
+    @Test
+    void hasBoth(Broker broker) {
+      assertThat(broker.topic("orders").records()).hasSize(1);
+      assertThat(broker.clientConfig()).containsValue(broker.schemaRegistry().url());
+    }
+  }
+
+  @Test
+  void brokerGetsItsFixtureAndItsRegistry(@TempDir Path folder) throws IOException {
+    Loaded.orders = Files.writeString(folder.resolve("orders.jsonl"), "{\"value\": \"tea\"}");
+
+    Run.of(Loaded.class).passed(1);
+  }
+
+  @Test
+  void builderHasEverySettingOfTheBrokersOwn() {
+    assertThat(signatures(EmbeddedBrokerExtension.Builder.class))
+        .containsAll(signatures(Broker.Builder.class));
+  }
+
+  private static List<String> signatures(Class<?> builder) {
+    return Stream.of(builder.getMethods())
+        .filter(method -> method.getReturnType() == builder)
+        .map(method -> method.getName() + List.of(method.getParameterTypes()))
+        .toList();
   }
 
   @Test
