@@ -17,6 +17,7 @@ import dev.embeddedbroker.internal.loop.Assembly;
 import dev.embeddedbroker.internal.loop.Loop;
 import dev.embeddedbroker.internal.loop.Wakeups;
 import dev.embeddedbroker.internal.shared.text.Words;
+import dev.embeddedbroker.internal.shared.wait.Backlog;
 import dev.embeddedbroker.internal.shared.wait.CaughtUp;
 import dev.embeddedbroker.internal.shared.wait.PositionWait;
 import java.time.Duration;
@@ -120,14 +121,18 @@ public final class GroupHandle implements Group {
         timeout,
         parts ->
             Optional.of(GroupLag.byPartition(parts.domain.groups(), id))
-                .filter(lag -> CaughtUp.holds(!isSettled(parts), lag)),
+                .filter(lag -> CaughtUp.holds(!isSettled(parts), lag))
+                .map(none -> parts.positions.earlyCommitters(id)),
+        committed ->
+            committed.filter(
+                early -> early.stream().allMatch(verification.idle.observer()::isUnattended)),
         parts ->
             "Group "
                 + Words.quoted(id)
                 + " did not catch up within "
                 + Words.duration(timeout)
                 + ": "
-                + parts.reporter().whyBehind(id));
+                + whyBehind(parts));
   }
 
   @Override
@@ -225,6 +230,13 @@ public final class GroupHandle implements Group {
   @Override
   public String toString() {
     return "Group " + id;
+  }
+
+  private String whyBehind(Assembly parts) {
+    List<Backlog.Unfinished> early = parts.positions.earlyCommitters(id);
+    return early.isEmpty() || GroupLag.total(parts.domain.groups(), id) > 0
+        ? parts.reporter().whyBehind(id)
+        : "it has no lag.\n" + CaughtUp.explainEarlyCommit(early.get(0));
   }
 
   private List<Member> members(Assembly parts) {

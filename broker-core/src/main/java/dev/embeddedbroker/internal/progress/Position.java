@@ -26,6 +26,10 @@ final class Position {
 
   boolean lookedUpTheEnd;
   long committed = UNKNOWN;
+
+  /** Whether that commit was an automatic one, and no later poll has repeated it. */
+  boolean commitMayBeEarly;
+
   long offset = UNKNOWN;
   long movedAt;
   long fetchedAt;
@@ -37,6 +41,7 @@ final class Position {
   void assignTo(String ownerClientId, long now) {
     clientId = ownerClientId;
     connection = null;
+    commitMayBeEarly = false;
     stepTo(Step.ASSIGNED, now);
     movedAt = now;
     fetchedAt = now;

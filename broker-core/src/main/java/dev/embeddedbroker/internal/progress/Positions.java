@@ -17,7 +17,11 @@ import dev.embeddedbroker.internal.group.OwnOffsets;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.shared.handle.MemberValue;
+import dev.embeddedbroker.internal.shared.wait.AutomaticCommits;
+import dev.embeddedbroker.internal.shared.wait.Backlog;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -98,11 +102,55 @@ public final class Positions implements CallListener, GroupListener, ClusterList
   /** Notes a commit, and returns whether it differs from the one before. */
   boolean commitMoves(String groupId, PartitionId partition, long offset) {
     Position position = find(groupId, partition);
-    if (position == null || position.committed == offset) {
+    if (position == null) {
       return false;
     }
+    boolean moves = position.committed != offset;
+    GroupState group = groups.find(groupId);
     position.committed = offset;
-    return true;
+    position.commitMayBeEarly =
+        moves
+            && group != null
+            && group.type().equals("consumer")
+            && AutomaticCommits.isUnderWay(groupId);
+    return moves;
+  }
+
+  /**
+   * The members that have not come back for more since an automatic commit. A consumer sends its
+   * next fetch before poll returns, so only the fetch after that shows that the work is done.
+   */
+  public List<Backlog.Unfinished> earlyCommitters(String groupId) {
+    GroupState group = groups.find(groupId);
+    if (group == null || !group.type().equals("consumer")) {
+      return List.of();
+    }
+    List<Backlog.Unfinished> early = new ArrayList<>();
+    for (MemberValue member : group.members()) {
+      Set<String> topics =
+          member.assignment().stream()
+              .filter(id -> mayHaveRecordsInHand(groupId, id))
+              .map(PartitionId::topic)
+              .collect(Collectors.toSet());
+      if (!topics.isEmpty()) {
+        String clientId = member.clientId();
+        early.add(
+            new Backlog.Unfinished(
+                Backlog.Kind.EARLY_COMMITTER, clientId, Set.of(clientId), topics, 0, 0));
+      }
+    }
+    return early;
+  }
+
+  private boolean mayHaveRecordsInHand(String groupId, PartitionId id) {
+    Position position = find(groupId, id);
+    Partition partition = groups.cluster().partition(id);
+    return position != null
+        && position.commitMayBeEarly
+        && position.connection != null
+        && position.connection.isOpen()
+        && partition != null
+        && polledOnMillis(groupId, partition) == 0;
   }
 
   /** For how long the owner has kept fetching from where there is no record left; else 0. */

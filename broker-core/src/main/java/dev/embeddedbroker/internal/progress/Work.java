@@ -74,7 +74,8 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
         continue;
       }
       commits.put(id, GroupLag.committed(groups, id));
-      unfinished(group).ifPresent(unfinished::add);
+      unfinished(group)
+          .ifPresentOrElse(unfinished::add, () -> unfinished.addAll(positions.earlyCommitters(id)));
       if (group.isStable() || group instanceof OwnOffsets) {
         subscribed.addAll(groups.subscriptions().of(group));
       }

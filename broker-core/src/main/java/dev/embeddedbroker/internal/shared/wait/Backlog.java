@@ -40,11 +40,13 @@ public record Backlog(
     GROUP,
     STREAMS,
     /** A consumer that is no member of a group, as after {@code assign()}. */
-    READER
+    READER,
+    /** A member whose automatic commit may cover records that it is still at work on. */
+    EARLY_COMMITTER
   }
 
   /**
-   * @param id that of the group, or a reader's client id
+   * @param id that of the group, or the client id of a single consumer
    * @param topics those on which it is behind
    * @param polledOnMillis for how long it has kept asking for more after it was sent every record
    * @param silentMillis how long ago a reader last fetched or was answered

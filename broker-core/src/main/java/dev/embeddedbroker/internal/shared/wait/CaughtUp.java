@@ -2,6 +2,7 @@ package dev.embeddedbroker.internal.shared.wait;
 
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.PartitionId;
+import dev.embeddedbroker.internal.shared.text.Words;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;
@@ -34,5 +35,11 @@ public final class CaughtUp {
   /** A group that reads nothing has not caught up: its consumer may be about to start. */
   public static boolean holds(boolean rebalancing, Map<?, Long> lag) {
     return !rebalancing && !lag.isEmpty() && lag.values().stream().allMatch(count -> count == 0);
+  }
+
+  public static String explainEarlyCommit(Backlog.Unfinished member) {
+    return "Consumer "
+        + Words.quoted(member.id())
+        + " has not polled since its automatic commit, which may cover records that it is still at work on.";
   }
 }

@@ -96,7 +96,7 @@ public final class Idle implements IdleHooks {
   /** Takes only commits for proof of a group's work, and throws if that is not done in time. */
   public void await(Duration limit) {
     // A test may call it only to let its producer send, and read the records back afterwards.
-    Goal goal = new Goal(this::isReaderAtRest, Backlog.Sender.HANDLE::equals, false);
+    Goal goal = new Goal(this::isAtRestAndOwesNoCommit, Backlog.Sender.HANDLE::equals, false);
     IdleWait wait = new IdleWait(this, goal);
     Look look =
         source
@@ -146,7 +146,7 @@ public final class Idle implements IdleHooks {
   /** Whether nothing is under way. A group that polls on after its last record need not commit. */
   public boolean hasSettled() {
     Look look =
-        waitFor(each -> each.polledOnMillis() > 0 || isReaderAtRest(each), sender -> false).look();
+        waitFor(each -> each.polledOnMillis() > 0 || isAtRestAndOwesNoCommit(each), sender -> false).look();
     return look.steady() && look.isDone() && look.backlog().joining().isEmpty();
   }
 
@@ -174,7 +174,7 @@ public final class Idle implements IdleHooks {
   /** As {@link #beforeAssertion}, when not even the test will poll or flush again. */
   Optional<String> atEndOfTest() {
     Look look =
-        waitFor(each -> observer.willNotCommit(each) || isReaderAtRest(each), sender -> true)
+        waitFor(each -> observer.willNotCommit(each) || isAtRestAndOwesNoCommit(each), sender -> true)
             .untilSent();
     return reasonIf(
         (look.hasWork() || !look.producers().isEmpty()) && !look.backlog().held(), look);
@@ -188,7 +188,7 @@ public final class Idle implements IdleHooks {
     source.waits().beforeLook();
     Look look =
         waitFor(
-                each -> each.topics().contains(topic) ? isReaderAtRest(each) : isAtRest(each),
+                each -> each.topics().contains(topic) ? isAtRestAndOwesNoCommit(each) : isAtRest(each),
                 sender -> false)
             .untilSent();
     return reasonIf(look.hasWork() || !look.producers().isEmpty(), look);
@@ -261,8 +261,8 @@ public final class Idle implements IdleHooks {
     return observer.willNotCommit(consumer) || observer.isUnattended(consumer);
   }
 
-  private boolean isReaderAtRest(Backlog.Unfinished consumer) {
-    return consumer.kind() == Backlog.Kind.READER && isAtRest(consumer);
+  private boolean isAtRestAndOwesNoCommit(Backlog.Unfinished consumer) {
+    return (consumer.kind() == Backlog.Kind.READER || consumer.kind() == Backlog.Kind.EARLY_COMMITTER) && isAtRest(consumer);
   }
 
   private Optional<String> reasonIf(boolean unfinished, Look look) {

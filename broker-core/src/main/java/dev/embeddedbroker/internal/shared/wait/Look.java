@@ -58,6 +58,9 @@ record Look(
 
   private static String explain(Backlog.Unfinished consumer, Idle.Source source) {
     String id = Words.quoted(consumer.id());
+    if (consumer.kind() == Backlog.Kind.EARLY_COMMITTER) {
+      return CaughtUp.explainEarlyCommit(consumer);
+    }
     if (consumer.kind() != Backlog.Kind.READER) {
       return "Group " + id + " has not finished: " + source.whyBehind(consumer.id());
     }

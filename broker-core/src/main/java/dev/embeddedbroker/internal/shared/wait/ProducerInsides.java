@@ -64,7 +64,7 @@ final class ProducerInsides {
         type.getMethod("getObject", Object.class, long.class).invoke(unsafe, owner, offset));
   }
 
-  private static Object field(Object owner, String name) throws ReflectiveOperationException {
+  static Object field(Object owner, String name) throws ReflectiveOperationException {
     Field field = owner.getClass().getDeclaredField(name);
     field.setAccessible(true);
     return field.get(owner);
