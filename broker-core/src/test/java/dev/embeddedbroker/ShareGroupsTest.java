@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.KafkaShareConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -57,6 +58,20 @@ class ShareGroupsTest {
     assertThat(other.commitSync().values()).containsExactly(Optional.empty());
     assertThat(group.members()).hasSize(2);
     assertThat(group.committedOffsets()).containsExactly(Map.entry(JOBS, 1L));
+  }
+
+  @Test
+  void groupThatStartsAtTheEndGetsARecordSentStraightAfterAwaitStable() {
+    broker.close();
+    broker = Broker.builder().topic("jobs", 1).start();
+    broker.faults().on(Api.SHARE_FETCH).times(1).delay(Duration.ofMillis(200));
+    var consumer = consumer();
+    var received = CompletableFuture.supplyAsync(() -> next(consumer));
+
+    broker.group("g").awaitStable(1);
+    broker.topic("jobs").send("k", "a");
+
+    assertThat(received.join()).containsExactly("a x1");
   }
 
   @Test
