@@ -56,11 +56,6 @@ public final class TopicHandle extends AbstractTopic {
   }
 
   @Override
-  public boolean exists() {
-    return partitionCount() > 0;
-  }
-
-  @Override
   public int partitionCount() {
     return loop.call(parts -> partitions(parts).size());
   }
@@ -80,6 +75,11 @@ public final class TopicHandle extends AbstractTopic {
   @Override
   protected List<StoredRecord> recordsNow() {
     readBack();
+    return peek();
+  }
+
+  /** As {@link #records}, but the test does not count as their reader. */
+  public List<StoredRecord> peek() {
     return loop.call(this::visible).decode();
   }
 

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.hooks;
 
 import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.internal.shared.fixture.Fixture;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,12 @@ public interface TestHooks {
   Map<String, Object> shortTimers();
 
   Optional<RegistryHost> registry();
+
+  /** The names of the topics that a test may have written to. */
+  List<String> topicNames();
+
+  /** As {@code topic(name).records()}, but the test does not count as their reader. */
+  List<StoredRecord> peek(String topic);
 
   /** Stores each fixture in the topic that it is listed under. */
   void load(List<Map.Entry<String, Fixture>> records);

@@ -12,7 +12,7 @@ import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Report;
 import dev.embeddedbroker.SchemaRegistry;
-import dev.embeddedbroker.Topic;
+import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.internal.application.Applications;
 import dev.embeddedbroker.internal.application.HooksHandle;
 import dev.embeddedbroker.internal.handle.ClockHandle;
@@ -183,6 +183,21 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
   }
 
   @Override
+  public List<String> topicNames() {
+    return loop.call(
+        parts ->
+            parts.domain.cluster().topics().stream()
+                .filter(topic -> !topic.isInternal())
+                .map(topic -> topic.name())
+                .toList());
+  }
+
+  @Override
+  public List<StoredRecord> peek(String topic) {
+    return topic(topic).peek();
+  }
+
+  @Override
   public void load(List<Map.Entry<String, Fixture>> records) {
     AbstractTopic.loadAll(this, records);
   }
@@ -193,7 +208,7 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
   }
 
   @Override
-  public Topic topic(String name) {
+  public TopicHandle topic(String name) {
     return new TopicHandle(this, loop, verification, TopicText.checkedName(name));
   }
 

@@ -39,6 +39,11 @@ public abstract class AbstractTopic implements Topic {
   protected abstract List<StoredRecord> await(RecordMatches matches, Duration timeout);
 
   @Override
+  public boolean exists() {
+    return partitionCount() > 0;
+  }
+
+  @Override
   public List<StoredRecord> awaitRecords(int count) {
     return awaitRecords(count, defaultTimeout);
   }

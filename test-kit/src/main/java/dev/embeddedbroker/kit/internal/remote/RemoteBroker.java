@@ -11,6 +11,7 @@ import dev.embeddedbroker.Node;
 import dev.embeddedbroker.RecordedRequest;
 import dev.embeddedbroker.Report;
 import dev.embeddedbroker.SchemaRegistry;
+import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.hooks.Additions;
 import dev.embeddedbroker.internal.hooks.RegistryHost;
@@ -177,6 +178,19 @@ public final class RemoteBroker implements Broker, TestHooks {
   @Override
   public Optional<RegistryHost> registry() {
     return Optional.ofNullable(registry);
+  }
+
+  @Override
+  public List<String> topicNames() {
+    Set<String> inUse = topicsInUse();
+    return cluster().topicNames().stream()
+        .filter(name -> inUse.contains(name) || !earlierTopics.contains(name))
+        .toList();
+  }
+
+  @Override
+  public List<StoredRecord> peek(String topic) {
+    return new RemoteTopic(this, topic).records();
   }
 
   @Override

@@ -47,11 +47,6 @@ final class RemoteTopic extends AbstractTopic {
   }
 
   @Override
-  public boolean exists() {
-    return partitionCount() > 0;
-  }
-
-  @Override
   public int partitionCount() {
     return broker.cluster().partitions(name).size();
   }

@@ -3,7 +3,6 @@ package dev.embeddedbroker.kit.internal.shared;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.StoredRecord;
 import dev.embeddedbroker.StoredRecord.Header;
-import dev.embeddedbroker.Topic;
 import dev.embeddedbroker.internal.hooks.RegistryHost;
 import dev.embeddedbroker.internal.hooks.TestHooks;
 import dev.embeddedbroker.internal.shared.text.Words;
@@ -29,20 +28,27 @@ public final class SchemaScopes {
    * the check that it would meet if this test ran alone. This makes that check for it.
    */
   public static void checkCachedSchemas(Broker broker) {
-    TestHooks.of(broker)
+    TestHooks hooks = TestHooks.of(broker);
+    hooks
         .registry()
         .ifPresent(
-            registry -> registry.formerSubjects().forEach(each -> check(broker, registry, each)));
+            registry -> registry.formerSubjects().forEach(each -> check(hooks, registry, each)));
   }
 
-  private static void check(Broker broker, RegistryHost registry, String subject) {
+  private static void check(TestHooks broker, RegistryHost registry, String subject) {
     Matcher parts = SUBJECT_OF_A_TOPIC.matcher(subject);
-    Topic topic = parts.matches() ? broker.topic(parts.group(1)) : null;
-    if (topic == null || !topic.exists()) {
-      return;
+    if (parts.matches()) {
+      check(broker, registry, subject, parts.group(1), parts.group(2));
+    } else {
+      // Under RecordNameStrategy, a subject is the name of a type that any topic may hold.
+      broker.topicNames().forEach(topic -> check(broker, registry, subject, topic, ""));
     }
-    topic.records().stream()
-        .flatMap(record -> schemaIds(record, parts.group(2)))
+  }
+
+  private static void check(
+      TestHooks broker, RegistryHost registry, String subject, String topic, String part) {
+    broker.peek(topic).stream()
+        .flatMap(record -> schemaIds(record, part))
         .flatMap(bytes -> registry.idIn(ByteBuffer.wrap(bytes)).stream())
         .distinct()
         .flatMap(id -> registry.reuse(subject, id).stream())
@@ -52,7 +58,7 @@ public final class SchemaScopes {
               throw new AssertionError(
                   Words.message(
                       "A client wrote to "
-                          + Words.quoted(topic.name())
+                          + Words.quoted(topic)
                           + " with a schema that it had registered in an earlier test. In this test"
                           + " the registry would have refused it: "
                           + refusal));
