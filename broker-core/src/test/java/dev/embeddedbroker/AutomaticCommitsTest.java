@@ -38,7 +38,7 @@ class AutomaticCommitsTest {
   void consumerThatTheTestPollsNeedNotPollAgain() {
     Clients.send(broker, "orders", "tea");
     // No second fetch can show that it came back.
-    broker.faults().on(Api.FETCH).skip(1).hold().optional();
+    Fault held = broker.faults().on(Api.FETCH).skip(1).hold().optional();
     try (var consumer = consumer(100)) {
       Clients.poll(consumer, 1);
       while (group.lag() > 0) {
@@ -49,7 +49,7 @@ class AutomaticCommitsTest {
       broker.awaitIdle();
 
       assertThat(group.committedOffsets()).containsValue(1L);
-      broker.reset();
+      held.remove();
     }
   }
 
@@ -115,8 +115,17 @@ class AutomaticCommitsTest {
   private KafkaConsumer<String, String> consumer(int commitIntervalMillis) {
     var consumer =
         Clients.consumer(
-            broker, "group.id", "billing", "group.protocol", "consumer", "enable.auto.commit", true,
-            "auto.commit.interval.ms", commitIntervalMillis, "max.poll.records", 1);
+            broker,
+            "group.id",
+            "billing",
+            "group.protocol",
+            "consumer",
+            "enable.auto.commit",
+            true,
+            "auto.commit.interval.ms",
+            commitIntervalMillis,
+            "max.poll.records",
+            1);
     consumer.subscribe(List.of("orders"));
     return consumer;
   }

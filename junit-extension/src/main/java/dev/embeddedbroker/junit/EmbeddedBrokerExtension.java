@@ -222,7 +222,8 @@ public final class EmbeddedBrokerExtension extends BrokerCallbacks {
     /**
      * Returns the extension. It starts nothing until JUnit calls it.
      *
-     * @throws IllegalArgumentException if a topic, a fixture, the node count or the port is not valid
+     * @throws IllegalArgumentException if a topic, a fixture, the node count or the port is not
+     *     valid
      */
     public EmbeddedBrokerExtension build() {
       List<Consumer<Broker.Builder>> fixed = List.copyOf(steps);

@@ -22,7 +22,12 @@ class CachedSchemasTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({"my-orders-value, false", "my-orders-value, true", "my-orders-shop.Order, false", "shop.Order, false"})
+  @CsvSource({
+    "my-orders-value, false",
+    "my-orders-value, true",
+    "my-orders-shop.Order, false",
+    "shop.Order, false"
+  })
   void schemaThatAClientHadCachedMustFitItsSubject(String subject, boolean guidInHeader)
       throws IOException, NoSuchAlgorithmException {
     try (Broker broker = Broker.builder().schemaRegistry().start()) {

@@ -84,6 +84,17 @@ public final class Cluster {
     return byId.get(topicId);
   }
 
+  /** Older versions of a message name a topic, and newer ones leave the name empty for its id. */
+  public @Nullable ClusterTopic topic(String name, Uuid topicId) {
+    return name.isEmpty() ? topic(topicId) : topic(name);
+  }
+
+  /** As {@link #topic(String, Uuid)}. The name stays empty if no topic has that id. */
+  public String topicName(String name, Uuid topicId) {
+    ClusterTopic topic = name.isEmpty() ? topic(topicId) : null;
+    return topic == null ? name : topic.name();
+  }
+
   public @Nullable Partition partition(String topicName, int index) {
     ClusterTopic topic = byName.get(topicName);
     return topic == null ? null : topic.partition(index);

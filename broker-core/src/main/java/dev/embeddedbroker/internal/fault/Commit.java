@@ -17,7 +17,7 @@ public record Commit(String groupId, String memberId, Map<PartitionId, Long> off
     Map<PartitionId, Long> offsets = new HashMap<>();
     if (request instanceof OffsetCommitRequestData commit) {
       for (var topic : commit.topics()) {
-        String name = Layout.topicName(topic.name(), topic.topicId(), cluster);
+        String name = cluster.topicName(topic.name(), topic.topicId());
         topic
             .partitions()
             .forEach(
@@ -27,7 +27,7 @@ public record Commit(String groupId, String memberId, Map<PartitionId, Long> off
     }
     if (request instanceof TxnOffsetCommitRequestData commit) {
       for (var topic : commit.topics()) {
-        String name = Layout.topicName(topic.name(), topic.topicId(), cluster);
+        String name = cluster.topicName(topic.name(), topic.topicId());
         topic
             .partitions()
             .forEach(

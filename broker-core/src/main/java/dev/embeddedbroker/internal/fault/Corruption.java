@@ -24,7 +24,7 @@ final class Corruption extends Effect {
     Cluster cluster = passage.stage().domain().cluster();
     if (passage.response() instanceof FetchResponseData response) {
       for (var topic : response.responses()) {
-        String name = Layout.topicName(topic.topic(), topic.topicId(), cluster);
+        String name = cluster.topicName(topic.topic(), topic.topicId());
         for (var data : topic.partitions()) {
           if (strike(
               passage,
@@ -38,7 +38,7 @@ final class Corruption extends Effect {
       }
     } else if (passage.response() instanceof ShareFetchResponseData response) {
       for (var topic : response.responses()) {
-        String name = Layout.topicName("", topic.topicId(), cluster);
+        String name = cluster.topicName("", topic.topicId());
         for (var data : topic.partitions()) {
           if (strike(
               passage,

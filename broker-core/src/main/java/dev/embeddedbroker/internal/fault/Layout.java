@@ -2,7 +2,6 @@ package dev.embeddedbroker.internal.fault;
 
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.cluster.Cluster;
-import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -131,11 +130,6 @@ record Layout<M, T, P>(
     throw new IllegalStateException("No layout for " + response.getClass());
   }
 
-  static String topicName(String name, Uuid id, Cluster cluster) {
-    ClusterTopic byId = name.isEmpty() ? cluster.topic(id) : null;
-    return byId == null ? name : byId.name();
-  }
-
   void remove(Predicate<PartitionId> unwanted, Cluster cluster) {
     for (T topic : topics.apply(message)) {
       String topicName = nameOf(topic, cluster);
@@ -173,7 +167,7 @@ record Layout<M, T, P>(
   }
 
   private String nameOf(T topic, Cluster cluster) {
-    return topicName(name.apply(topic), id.apply(topic), cluster);
+    return cluster.topicName(name.apply(topic), id.apply(topic));
   }
 
   private static <M, T, P> Layout<M, T, P> of(

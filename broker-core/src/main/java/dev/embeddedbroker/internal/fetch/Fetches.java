@@ -149,7 +149,7 @@ public final class Fetches implements ClusterListener, GroupListener {
   }
 
   public @Nullable ClusterTopic topicOf(Cursor.Key key) {
-    return key.topic().isEmpty() ? cluster.topic(key.topicId()) : cluster.topic(key.topic());
+    return cluster.topic(key.topic(), key.topicId());
   }
 
   void unpark(Fetch fetch) {

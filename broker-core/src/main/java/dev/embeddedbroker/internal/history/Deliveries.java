@@ -41,10 +41,7 @@ final class Deliveries {
       return;
     }
     for (FetchResponseData.FetchableTopicResponse answer : response.responses()) {
-      ClusterTopic topic =
-          answer.topic().isEmpty()
-              ? cluster.topic(answer.topicId())
-              : cluster.topic(answer.topic());
+      ClusterTopic topic = cluster.topic(answer.topic(), answer.topicId());
       for (FetchResponseData.PartitionData data : answer.partitions()) {
         Partition partition = topic == null ? null : topic.partition(data.partitionIndex());
         if (partition != null

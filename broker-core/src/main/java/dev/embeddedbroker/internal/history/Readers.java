@@ -69,8 +69,7 @@ public final class Readers {
   void fetching(String clientId, FetchRequestData request) {
     Cluster cluster = groups.cluster();
     for (FetchRequestData.FetchTopic asked : request.topics()) {
-      ClusterTopic topic =
-          asked.topic().isEmpty() ? cluster.topic(asked.topicId()) : cluster.topic(asked.topic());
+      ClusterTopic topic = cluster.topic(asked.topic(), asked.topicId());
       for (FetchRequestData.FetchPartition wanted : asked.partitions()) {
         Partition partition = topic == null ? null : topic.partition(wanted.partition());
         if (partition != null) {

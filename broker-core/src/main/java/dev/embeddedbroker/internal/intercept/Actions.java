@@ -3,7 +3,6 @@ package dev.embeddedbroker.internal.intercept;
 import dev.embeddedbroker.Api;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.cluster.Cluster;
-import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.fault.Commit;
 import dev.embeddedbroker.internal.fetch.share.Acknowledgements;
@@ -20,7 +19,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.ConsumerGroupHeartbeatRequestData;
 import org.apache.kafka.common.message.EndTxnRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
@@ -81,7 +79,7 @@ final class Actions {
   List<Action> writes(ProduceRequestData produce, @Nullable ProduceResponseData answer) {
     List<Action> found = new ArrayList<>();
     for (var topic : produce.topicData()) {
-      String name = nameOf(topic.name(), topic.topicId());
+      String name = cluster.topicName(topic.name(), topic.topicId());
       var results = answer == null ? null : answer.responses().find(topic.name(), topic.topicId());
       List<RecordRef> records = new ArrayList<>();
       int count = 0;
@@ -119,7 +117,7 @@ final class Actions {
     List<Action> found = new ArrayList<>();
     if (api == Api.FETCH && response instanceof FetchResponseData fetched) {
       for (var topic : fetched.responses()) {
-        String name = nameOf(topic.topic(), topic.topicId());
+        String name = cluster.topicName(topic.topic(), topic.topicId());
         List<Span> spans = new ArrayList<>();
         for (var data : topic.partitions()) {
           if (data.records() instanceof BatchList batches) {
@@ -130,7 +128,7 @@ final class Actions {
       }
     } else if (api == Api.SHARE_FETCH && response instanceof ShareFetchResponseData fetched) {
       for (var topic : fetched.responses()) {
-        String name = nameOf("", topic.topicId());
+        String name = cluster.topicName("", topic.topicId());
         List<Span> spans = new ArrayList<>();
         for (var data : topic.partitions()) {
           data.acquiredRecords()
@@ -200,7 +198,7 @@ final class Actions {
                     each ->
                         spans.add(
                             new Span(
-                                nameOf("", key.topicId()),
+                                cluster.topicName("", key.topicId()),
                                 key.index(),
                                 each.first(),
                                 each.last() + 1))));
@@ -256,10 +254,5 @@ final class Actions {
         : StandardCharsets.UTF_8
             .decode(key.slice().limit(Math.min(key.remaining(), LONGEST_KEY)))
             .toString();
-  }
-
-  private String nameOf(String name, Uuid id) {
-    ClusterTopic byId = name.isEmpty() ? cluster.topic(id) : null;
-    return byId == null ? name : byId.name();
   }
 }

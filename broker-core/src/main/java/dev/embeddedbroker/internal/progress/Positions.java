@@ -21,8 +21,8 @@ import dev.embeddedbroker.internal.shared.wait.AutomaticCommits;
 import dev.embeddedbroker.internal.shared.wait.Backlog;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -220,8 +220,7 @@ public final class Positions implements CallListener, GroupListener, ClusterList
     }
     Cluster cluster = groups.cluster();
     for (FetchRequestData.FetchTopic asked : ((FetchRequestData) call.request()).topics()) {
-      ClusterTopic topic =
-          asked.topic().isEmpty() ? cluster.topic(asked.topicId()) : cluster.topic(asked.topic());
+      ClusterTopic topic = cluster.topic(asked.topic(), asked.topicId());
       for (FetchRequestData.FetchPartition wanted : asked.partitions()) {
         Position position =
             topic == null

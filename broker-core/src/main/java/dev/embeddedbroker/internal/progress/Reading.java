@@ -5,7 +5,6 @@ import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.internal.api.Call;
 import dev.embeddedbroker.internal.api.Outcome;
 import dev.embeddedbroker.internal.cluster.Cluster;
-import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.fetch.Fetches;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Peer;
@@ -107,7 +106,6 @@ final class Reading {
   }
 
   private PartitionId id(String name, Uuid topicId, int partition) {
-    ClusterTopic topic = name.isEmpty() ? cluster.topic(topicId) : null;
-    return new PartitionId(topic == null ? name : topic.name(), partition);
+    return new PartitionId(cluster.topicName(name, topicId), partition);
   }
 }

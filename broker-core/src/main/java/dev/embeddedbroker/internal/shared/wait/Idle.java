@@ -146,7 +146,8 @@ public final class Idle implements IdleHooks {
   /** Whether nothing is under way. A group that polls on after its last record need not commit. */
   public boolean hasSettled() {
     Look look =
-        waitFor(each -> each.polledOnMillis() > 0 || isAtRestAndOwesNoCommit(each), sender -> false).look();
+        waitFor(each -> each.polledOnMillis() > 0 || isAtRestAndOwesNoCommit(each), sender -> false)
+            .look();
     return look.steady() && look.isDone() && look.backlog().joining().isEmpty();
   }
 
@@ -174,7 +175,9 @@ public final class Idle implements IdleHooks {
   /** As {@link #beforeAssertion}, when not even the test will poll or flush again. */
   Optional<String> atEndOfTest() {
     Look look =
-        waitFor(each -> observer.willNotCommit(each) || isAtRestAndOwesNoCommit(each), sender -> true)
+        waitFor(
+                each -> observer.willNotCommit(each) || isAtRestAndOwesNoCommit(each),
+                sender -> true)
             .untilSent();
     return reasonIf(
         (look.hasWork() || !look.producers().isEmpty()) && !look.backlog().held(), look);
@@ -188,7 +191,8 @@ public final class Idle implements IdleHooks {
     source.waits().beforeLook();
     Look look =
         waitFor(
-                each -> each.topics().contains(topic) ? isAtRestAndOwesNoCommit(each) : isAtRest(each),
+                each ->
+                    each.topics().contains(topic) ? isAtRestAndOwesNoCommit(each) : isAtRest(each),
                 sender -> false)
             .untilSent();
     return reasonIf(look.hasWork() || !look.producers().isEmpty(), look);
@@ -262,7 +266,9 @@ public final class Idle implements IdleHooks {
   }
 
   private boolean isAtRestAndOwesNoCommit(Backlog.Unfinished consumer) {
-    return (consumer.kind() == Backlog.Kind.READER || consumer.kind() == Backlog.Kind.EARLY_COMMITTER) && isAtRest(consumer);
+    return (consumer.kind() == Backlog.Kind.READER
+            || consumer.kind() == Backlog.Kind.EARLY_COMMITTER)
+        && isAtRest(consumer);
   }
 
   private Optional<String> reasonIf(boolean unfinished, Look look) {
