@@ -3,7 +3,6 @@ package dev.embeddedbroker.compat.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,7 +20,7 @@ class PlantedBugsTest {
     "trusts-the-leader-alone, could not find"
   })
   void findsTheBug(String name, String harm) {
-    PlantedSearch.Result result = PlantedSearch.of(Planted.named(name), false, store, Map.of());
+    PlantedSearch.Result result = PlantedSearch.of(Planted.named(name), false, store, 1).get(0);
     assertThat(result.text()).containsPattern(harm);
     assertThat(result.schedule()).isPresent();
   }
@@ -30,7 +29,7 @@ class PlantedBugsTest {
   @ParameterizedTest
   @ValueSource(strings = {"commits-first", "has-no-transaction", "streams-at-least-once"})
   void leavesASoundTwinAlone(String name) {
-    assertThat(PlantedSearch.of(Planted.named(name), true, store, Map.of()))
+    assertThat(PlantedSearch.of(Planted.named(name), true, store, 1).get(0))
         .matches(PlantedSearch.Result::passed);
   }
 }

@@ -4,11 +4,13 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.junit.FaultTest;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.platform.engine.TestExecutionResult;
@@ -21,43 +23,50 @@ import org.junit.platform.launcher.core.LauncherFactory;
 
 /** Searches a planted bug or its sound twin as a user's {@code @FaultTest} would. */
 final class PlantedSearch {
+  static final int MOST_SEARCHES = 10;
+
   private static final String NAME = "planted.name";
   private static final String SOUND = "planted.sound";
 
   private PlantedSearch() {}
 
-  /** Gives the finding, the reason of another failure, or the summary of a pass. */
-  static Result of(Planted application, boolean sound, Path store, Map<String, String> settings) {
-    AtomicReference<Result> result = new AtomicReference<>();
+  /**
+   * Gives for each search the finding, the reason of another failure, or the summary of a pass. The
+   * searches are tests of one class, so they share a worker, and their names give them their seeds.
+   */
+  static List<Result> of(Planted application, boolean sound, Path store, int searches) {
+    Class<?> tests = application.nodes() == 1 ? OnOneNode.class : OnThreeNodes.class;
+    Map<TestIdentifier, Result> results = new LinkedHashMap<>();
     LauncherFactory.create()
         .execute(
             LauncherDiscoveryRequestBuilder.request()
                 .selectors(
-                    DiscoverySelectors.selectMethod(
-                        Tests.class,
-                        application.nodes() == 1 ? "onOneNode" : "onThreeNodes",
-                        Broker.class.getName()))
+                    IntStream.rangeClosed(1, searches)
+                        .mapToObj(
+                            number ->
+                                DiscoverySelectors.selectMethod(
+                                    tests, "search" + number, Broker.class.getName()))
+                        .toList())
                 .configurationParameter(NAME, application.name())
                 .configurationParameter(SOUND, Boolean.toString(sound))
                 .configurationParameter("embeddedbroker.search.store", store.toString())
                 .configurationParameter("embeddedbroker.reports", store.toString())
-                .configurationParameters(settings)
                 .build(),
             new TestExecutionListener() {
               @Override
               public void reportingEntryPublished(TestIdentifier test, ReportEntry entry) {
-                result.compareAndSet(
-                    null, new Result(true, entry.getKeyValuePairs().get("fault-search")));
+                results.putIfAbsent(
+                    test, new Result(true, entry.getKeyValuePairs().get("fault-search")));
               }
 
               @Override
               public void executionFinished(TestIdentifier test, TestExecutionResult ended) {
                 ended
                     .getThrowable()
-                    .ifPresent(thrown -> result.set(new Result(false, thrown.toString())));
+                    .ifPresent(thrown -> results.put(test, new Result(false, thrown.toString())));
               }
             });
-    return result.get();
+    return List.copyOf(results.values());
   }
 
   /** How a search ended. */
@@ -68,7 +77,15 @@ final class PlantedSearch {
     }
   }
 
-  static class Tests {
+  @EmbeddedBroker(topics = {"orders:2", "priced:1", "invoices:1"})
+  static class OnOneNode extends Searches {}
+
+  @EmbeddedBroker(
+      nodes = 3,
+      topics = {"orders:2", "priced:1", "invoices:1"})
+  static class OnThreeNodes extends Searches {}
+
+  abstract static class Searches {
     private Planted application;
     private boolean sound;
 
@@ -80,16 +97,52 @@ final class PlantedSearch {
         };
 
     @FaultTest
-    @EmbeddedBroker(topics = {"orders:2", "priced:1", "invoices:1"})
-    void onOneNode(Broker broker) throws Exception {
+    void search1(Broker broker) throws Exception {
       application.test().run(broker, sound);
     }
 
     @FaultTest
-    @EmbeddedBroker(
-        nodes = 3,
-        topics = {"orders:2", "priced:1", "invoices:1"})
-    void onThreeNodes(Broker broker) throws Exception {
+    void search2(Broker broker) throws Exception {
+      application.test().run(broker, sound);
+    }
+
+    @FaultTest
+    void search3(Broker broker) throws Exception {
+      application.test().run(broker, sound);
+    }
+
+    @FaultTest
+    void search4(Broker broker) throws Exception {
+      application.test().run(broker, sound);
+    }
+
+    @FaultTest
+    void search5(Broker broker) throws Exception {
+      application.test().run(broker, sound);
+    }
+
+    @FaultTest
+    void search6(Broker broker) throws Exception {
+      application.test().run(broker, sound);
+    }
+
+    @FaultTest
+    void search7(Broker broker) throws Exception {
+      application.test().run(broker, sound);
+    }
+
+    @FaultTest
+    void search8(Broker broker) throws Exception {
+      application.test().run(broker, sound);
+    }
+
+    @FaultTest
+    void search9(Broker broker) throws Exception {
+      application.test().run(broker, sound);
+    }
+
+    @FaultTest
+    void search10(Broker broker) throws Exception {
       application.test().run(broker, sound);
     }
   }

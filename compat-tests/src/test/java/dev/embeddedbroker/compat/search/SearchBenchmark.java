@@ -5,11 +5,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -25,46 +23,47 @@ public final class SearchBenchmark {
   private SearchBenchmark() {}
 
   public static void main(String[] arguments) throws Exception {
-    int searches = Integer.parseInt(arguments[0]);
-    boolean sound = searches > 0;
+    boolean sound = Integer.parseInt(arguments[0]) > 0;
+    int searches = Math.max(1, Integer.parseInt(arguments[0]));
+    if (searches > PlantedSearch.MOST_SEARCHES) {
+      throw new IllegalArgumentException(
+          "At most " + PlantedSearch.MOST_SEARCHES + " searches of each");
+    }
     List<Planted> chosen =
         arguments.length > 2
             ? Stream.of(arguments).skip(2).map(Planted::named).toList()
             : Planted.all();
-    List<Callable<Boolean>> work = new ArrayList<>();
-    for (int round = 0; round < Math.max(1, searches); round++) {
-      int seed = Integer.getInteger("firstSeed", 1) + round;
-      chosen.forEach(each -> work.add(() -> isRight(each, sound, seed)));
-    }
-    int right = 0;
-    for (Future<Boolean> result :
+    List<Callable<Long>> work = new ArrayList<>();
+    chosen.forEach(each -> work.add(() -> rightVerdicts(each, sound, searches)));
+    long right = 0;
+    for (Future<Long> result :
         Executors.newFixedThreadPool(Integer.parseInt(arguments[1])).invokeAll(work)) {
-      right += result.get() ? 1 : 0;
+      right += result.get();
     }
-    System.out.printf("| %s | %d of %d |%n", sound ? "Silent" : "Found", right, work.size());
-    System.exit(right == work.size() ? 0 : 1);
+    int all = chosen.size() * searches;
+    System.out.printf("| %s | %d of %d |%n", sound ? "Silent" : "Found", right, all);
+    System.exit(right == all ? 0 : 1);
   }
 
-  private static boolean isRight(Planted application, boolean sound, int seed) throws IOException {
-    long start = System.nanoTime();
+  private static long rightVerdicts(Planted application, boolean sound, int searches)
+      throws IOException {
     Path store =
         Files.createTempDirectory(
             Files.createDirectories(Path.of("target", "planted")), application.name());
-    PlantedSearch.Result result =
-        PlantedSearch.of(
-            application,
-            sound,
-            store,
-            Map.of("embeddedbroker.search.seed", Integer.toString(seed)));
-    Files.writeString(store.resolve("verdict.txt"), result.text());
-    Matcher tried = TRIED.matcher(result.text());
-    System.out.printf(
-        "| %s | %s | %d s |%n",
-        application,
-        result.passed() && tried.find()
-            ? "nothing after " + tried.group(1) + " and " + tried.group(2)
-            : result.schedule().map(line -> "`" + line + "`").orElse("no verdict: see " + store),
-        TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start));
-    return sound ? result.passed() : result.schedule().isPresent();
+    List<PlantedSearch.Result> results = PlantedSearch.of(application, sound, store, searches);
+    Files.write(
+        store.resolve("verdicts.txt"), results.stream().map(PlantedSearch.Result::text).toList());
+    for (PlantedSearch.Result result : results) {
+      Matcher tried = TRIED.matcher(result.text());
+      System.out.printf(
+          "| %s | %s |%n",
+          application,
+          result.passed() && tried.find()
+              ? "nothing after " + tried.group(1) + " and " + tried.group(2)
+              : result.schedule().map(line -> "`" + line + "`").orElse("no verdict: see " + store));
+    }
+    return results.stream()
+        .filter(result -> sound ? result.passed() : result.schedule().isPresent())
+        .count();
   }
 }
