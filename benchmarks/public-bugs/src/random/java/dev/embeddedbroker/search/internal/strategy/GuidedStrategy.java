@@ -1,0 +1,47 @@
+package dev.embeddedbroker.search.internal.strategy;
+
+import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.schedule.Strike;
+import dev.embeddedbroker.search.internal.trace.RunResult;
+import dev.embeddedbroker.search.internal.trace.Trace;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+
+/**
+ * The peer of the search's strategy: it draws one to three faults uniformly from the same catalog,
+ * and learns nothing. It has the real one's name, and takes its place by coming first on the class
+ * path, so that the product needs no switch for it.
+ */
+public final class GuidedStrategy implements Strategy {
+  private static final int LONGEST = 3;
+
+  private final List<Strike> possible;
+  private final Random random;
+
+  public GuidedStrategy(Catalog catalog, Trace clean, long seed, Set<Schedule> triedEarlier) {
+    this.possible = catalog.strikesAfter(clean);
+    this.random = new Random(seed);
+  }
+
+  public List<Strike> possible() {
+    return possible;
+  }
+
+  public boolean owesAKind() {
+    return false;
+  }
+
+  @Override
+  public Optional<Schedule> propose() {
+    Schedule schedule = Schedule.NO_FAULT;
+    for (int left = 1 + random.nextInt(LONGEST); left > 0; left--) {
+      schedule = schedule.then(possible.get(random.nextInt(possible.size())));
+    }
+    return Optional.of(schedule);
+  }
+
+  @Override
+  public void observe(RunResult result) {}
+}
