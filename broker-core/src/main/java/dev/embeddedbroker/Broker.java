@@ -38,6 +38,9 @@ public interface Broker extends AutoCloseable {
    * <p>That user's password is random unless you declare it. If you bring JAAS lines, a trust store
    * or a key set, the user is called {@code embedded-admin}. The map has the first SASL mechanism,
    * and certificates as PEM text, so it names no files.
+   *
+   * <p>Unless it has {@link Builder#kafkaDefaults()}, the embedded broker adds {@code
+   * auto.commit.interval.ms=100} and {@code fetch.max.wait.ms=10}.
    */
   Map<String, Object> clientConfig();
 
@@ -79,6 +82,7 @@ public interface Broker extends AutoCloseable {
    * <ul>
    *   <li>A group whose consumers have closed is not running, and the random groups of injected
    *       consumers do not count.
+   *   <li>An automatic commit counts as {@link Group#awaitCaughtUp()} says.
    *   <li>A consumer that uses {@code assign()} and has ever committed must commit its last records
    *       too, or poll on for 6 s. A Java consumer that the test itself polls does not count.
    *       Flink's tasks must have no record in hand.
@@ -102,6 +106,12 @@ public interface Broker extends AutoCloseable {
    * <p>JMX metrics tell what a Java producer holds, and which thread polls a Java consumer. If they
    * leave a doubt, as when two producers share a {@code client.id}, the producer's fields are read
    * through {@code sun.misc.Unsafe}, about which JDK 24 and later print a warning.
+   *
+   * <p>A consumer in another process that stops polling looks busy, so close it.
+   *
+   * <p>On real Kafka it waits for the groups that are new since the test began, or that read a
+   * topic which the test declared or took a handle on. It gives a first group 5 s to come, and does
+   * not fail if none does. It does not see a consumer that uses {@code assign()}.
    *
    * @throws AssertionError if the time runs out; it says what is unfinished
    */
@@ -201,10 +211,10 @@ public interface Broker extends AutoCloseable {
   void verify();
 
   /**
-   * Makes a shared broker ready for its next test: records, faults and the journal are gone,
-   * stopped nodes are started and replicate, rivals have left, and running clients carry on.
-   * Topics, groups and the clock stay as they are, and offsets do not start again at 0. Embedded
-   * only.
+   * Makes a shared broker ready for its next test: records, faults, the journal and the rebalance
+   * history are gone, stopped nodes are started and replicate, rivals have left, and running
+   * clients carry on. Topics, groups and the clock stay as they are, and offsets do not start again
+   * at 0. Embedded only.
    *
    * <p>Running consumers first finish their work, for as long as they make progress, and producers
    * send what they hold. A transaction that is still open after that is aborted.
@@ -293,12 +303,19 @@ public interface Broker extends AutoCloseable {
     /** Fixes the broker's own ids, and what each {@link FaultRule#withProbability} hits. */
     Builder seed(long seed);
 
-    /** Serves TLS only, with a certificate from an authority that is made for this broker. */
+    /**
+     * Serves TLS only, with a certificate from an authority that is made for this broker.
+     *
+     * <p>The keys are P-256. The certificate is valid for {@code localhost}, {@code 127.0.0.1},
+     * {@code ::1} and the advertised host.
+     */
     Builder tls();
 
     /**
      * Serves TLS only, and requires a certificate of each client. Without SASL, the user {@code
      * alice} is then the principal {@code User:CN=alice}.
+     *
+     * <p>A user's name may also be a whole subject, such as {@code CN=billing,OU=Shop}.
      */
     Builder mutualTls();
 

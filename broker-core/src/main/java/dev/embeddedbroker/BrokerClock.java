@@ -24,6 +24,10 @@ public interface BrokerClock {
    * <p>The periodic checks for expired offsets and preferred leaders run once, at the end of the
    * jump. A jump costs one pass over the partitions that hold records, however long it is.
    *
+   * <p>A jump applies retention and any compaction that is due. {@code retention.bytes} then spares
+   * no batch, and {@code retention.ms} spares only those that have been stored for less than both
+   * itself and {@code log.retention.check.interval.ms}.
+   *
    * @throws IllegalArgumentException if the duration is negative
    */
   void advance(Duration duration);

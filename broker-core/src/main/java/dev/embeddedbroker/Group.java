@@ -8,6 +8,9 @@ import java.util.Map;
  * A handle on a group, which need not exist yet. A wait that is given no time-out lasts 20 seconds,
  * or what {@code embeddedbroker.timeout} says, and then throws an {@link AssertionError} that says
  * what the broker saw instead.
+ *
+ * <p>On real Kafka the handle needs kafka-clients 4.1 for a streams group and 4.2 for a share
+ * group, and does not cover the groups of Kafka Connect.
  */
 public interface Group {
   /** Returns the group's id. */
@@ -27,6 +30,9 @@ public interface Group {
   /**
    * Returns, for each partition with a commit, the offset that the group will read next. For a
    * share group it is the start offset: the first that the group has not finished with.
+   *
+   * <p>On real Kafka a share group has no start offset before its first acknowledgement, and then
+   * one that is an acknowledgement behind. An Admin client sees the same on the embedded broker.
    */
   Map<PartitionId, Long> committedOffsets();
 
@@ -38,6 +44,11 @@ public interface Group {
    * once it is accepted, rejected or delivered too often.
    *
    * <p>For a streams group, source and repartition topics count, and changelogs do not.
+   *
+   * <p>On real Kafka the topics that the group was assigned or has committed on count. The call
+   * reads what it counts, so it is slow on a long backlog. A share group's lag can include markers
+   * and aborted records there. Until a partition's first acknowledgement it includes all of its
+   * records, even those that {@code latest} skipped.
    */
   long lag();
 
@@ -46,9 +57,13 @@ public interface Group {
    * that are being polled also know where they start by then, so a record that is sent next reaches
    * them even with {@code auto.offset.reset=latest}.
    *
-   * <p>A member that nobody polls gets 1 s to look up where it starts. A member of a share group is
-   * stable a moment before its first fetch. A streams group is stable once all its topics exist and
-   * its threads have their tasks, though a thread may still be restoring its stores.
+   * <p>A member that nobody polls gets 1 s to look up where it starts. A streams group is stable
+   * once all its topics exist and its threads have their tasks, though a thread may still be
+   * restoring its stores.
+   *
+   * <p>Real Kafka does not tell whether a member knows where it starts, so the wait takes 1 s more
+   * there if a partition has no commit. A share group is stable there once every member has a
+   * partition, so its topic must exist.
    */
   List<Member> awaitStable(int members);
 
@@ -59,6 +74,12 @@ public interface Group {
    * Waits until the group reads a partition, is not rebalancing, and its {@link #lag()} is 0. A
    * record that a producer still holds is not lag, so first wait for its send, or use {@link
    * Broker#awaitIdle()}.
+   *
+   * <p>With {@code group.protocol=consumer}, kafka-clients can automatically commit records that
+   * {@code poll} has yet to return. So the embedded broker counts such a commit once the member has
+   * polled again, unless the test itself polls it. It can tell that a commit is automatic only if
+   * the consumer is in this JVM. For any other, and on real Kafka, wait for the application's
+   * result as well.
    */
   void awaitCaughtUp();
 
@@ -102,7 +123,8 @@ public interface Group {
    * they should. Embedded only.
    *
    * <p>Under {@code group.protocol=consumer} the epoch changes, but no partition moves and no
-   * listener runs. In a streams group the sticky assignor moves no task.
+   * listener runs. In a streams group the sticky assignor moves no task. The members of a share
+   * group keep their locks, as they do under {@link #holdRebalance()}.
    *
    * @throws IllegalStateException if the group has no members
    */
@@ -123,6 +145,8 @@ public interface Group {
   /**
    * Adds a member that subscribes as the others do, takes its share of the partitions, and reads
    * nothing. Unlike an eviction, that makes the others hand partitions over. Embedded only.
+   *
+   * <p>The records that a member had not committed when it handed them over come again.
    *
    * @throws IllegalStateException unless the group has members, and they are plain consumers
    */

@@ -15,6 +15,9 @@ import java.util.OptionalLong;
  * <p>A cooperative rebalance shows as finished between its rounds, and then continues. When a
  * group's only member is evicted and comes back, there are two rebalances, because the group was
  * empty in between.
+ *
+ * <p>To learn which records were fetched twice, ask after {@link Group#awaitCaughtUp()}, and give
+ * each consumer its own {@code client.id}.
  */
 public interface Rebalance {
   /**

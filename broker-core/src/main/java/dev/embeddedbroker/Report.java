@@ -14,6 +14,10 @@ public interface Report {
    * session, {@code REBALANCE_IN_PROGRESS} except to a commit, {@code STALE_MEMBER_EPOCH} to
    * OffsetFetch, {@code UNSUPPORTED_VERSION} to ApiVersions, and a Metadata request's unknown topic
    * that exists by now.
+   *
+   * <p>A hint calls a topic misspelt only if its name is one letter, one swap, or case and
+   * separators away from another. Names that differ in a number or a short tag are never matched,
+   * nor are two topics that were both created on purpose.
    */
   String text();
 

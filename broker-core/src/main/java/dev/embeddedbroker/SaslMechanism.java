@@ -2,13 +2,24 @@ package dev.embeddedbroker;
 
 /** The ways in which a client can log in. Later releases may add to them. */
 public enum SaslMechanism {
-  /** A name and a password, sent as they are. */
+  /** The name and password of a declared user, sent as they are. */
   PLAIN("PLAIN"),
-  /** A name and a password, or a delegation token, proved with SHA-256. */
+  /**
+   * A name and a password, or a delegation token, proved with SHA-256.
+   *
+   * <p>Users are declared, or come from {@code Admin.alterUserScramCredentials}. Delegation tokens
+   * need the broker config {@code delegation.token.secret.key}.
+   */
   SCRAM_SHA_256("SCRAM-SHA-256"),
-  /** A name and a password, or a delegation token, proved with SHA-512. */
+  /** As {@link #SCRAM_SHA_256}, proved with SHA-512. */
   SCRAM_SHA_512("SCRAM-SHA-512"),
-  /** A JSON Web Token. Its claims are checked, and its signature is not. */
+  /**
+   * Any JSON Web Token with a subject and an {@code exp} in the future. Its signature is checked
+   * only if the broker has a key set.
+   *
+   * <p>Kafka's login module needs {@code jackson-databind}. Without that, {@link
+   * Broker#clientConfig()} names a module from this library.
+   */
   OAUTHBEARER("OAUTHBEARER");
 
   private final String mechanismName;

@@ -5,6 +5,18 @@ import java.nio.file.Path;
 /**
  * A broker's schema registry, which speaks Confluent's REST API. {@link Broker#reset()} keeps its
  * schemas and ids, because clients cache them, and ends its faults.
+ *
+ * <p>The registry refuses what is past these limits:
+ *
+ * <ul>
+ *   <li>A request or a file may have 4 MB.
+ *   <li>JSON may be nested 200 levels deep, Protobuf 50, and files that need each other 100.
+ *   <li>The JSON of a request or a schema may have 300,000 tokens: names, values and brackets.
+ *   <li>A Protobuf file may have 10,000 messages, enums and services.
+ *   <li>One comparison of two schemas may take 1 million steps, and follow as many {@code $ref}s in
+ *       a row as the thread's stack holds.
+ *   <li>The defaults of an Avro record may have 10 million values when they are written out.
+ * </ul>
  */
 public interface SchemaRegistry {
   /** Returns the value for a client's {@code schema.registry.url}. */

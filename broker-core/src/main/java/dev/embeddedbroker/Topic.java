@@ -31,6 +31,12 @@ public interface Topic {
    * Returns the records that a {@code read_committed} consumer can read now: none of an aborted
    * transaction, and in each partition none from the start of an open one. They are in order of
    * arrival; on real Kafka that order holds within a partition only.
+   *
+   * <p>Like a consumer, this does not see records that too few replicas have.
+   *
+   * <p>On real Kafka the partitions are merged by timestamp. Kafka writes a transaction's markers a
+   * moment after the commit, so use {@link #awaitRecords(int)} then. Each call there reads the
+   * whole topic, which is slow if it is large.
    */
   List<StoredRecord> records();
 
@@ -129,6 +135,9 @@ public interface Topic {
    * <p>The application has not finished if it has work and makes no progress for a whole time-out.
    * A group counts as finished if it has read everything and polls for 6 s without a commit. A
    * group also counts as finished while the test blocks it with a fault or a stopped node.
+   *
+   * <p>On real Kafka this fails if records were deleted from the topic. It cannot see what
+   * compaction or the deletion of a whole topic removed there.
    */
   default void assertStaysEmpty() {
     assertNeverReceives(record -> true);

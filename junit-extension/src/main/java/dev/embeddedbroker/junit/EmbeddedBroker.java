@@ -45,6 +45,11 @@ import org.junit.jupiter.api.extension.ExtendWith;
  *   <li>A static field of a base class serves one running class at a time, and a second class
  *       fails.
  * </ul>
+ *
+ * <p>A test that fails gets the broker's report, as it was before the {@code AfterEach} methods
+ * ran. If a set-up or clean-up method fails, or a check at the test's end, the report is taken
+ * after them. A failing {@code BeforeAll} or {@code AfterAll} method gets one only under the scope
+ * {@code CLASS} and outside Spring.
  */
 @Documented
 @Inherited

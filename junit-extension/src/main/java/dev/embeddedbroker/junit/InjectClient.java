@@ -20,6 +20,17 @@ import java.lang.annotation.RetentionPolicy;
  * <p>A client in a field of a {@code PER_CLASS} instance under the scope {@code CLASS} also lives
  * as long as the class. Closing a client waits at most 5 seconds. The types {@code AdminClient},
  * {@code KafkaProducer} and {@code KafkaConsumer} work too.
+ *
+ * <p>Each client has the broker's connection settings and these:
+ *
+ * <ul>
+ *   <li>A producer has {@code linger.ms=0}, so that a record goes out at once.
+ *   <li>A consumer has {@code group.id=test-<random>}, so that two consumers each see every record.
+ *   <li>A consumer has {@code auto.offset.reset=earliest}, so that it reads what was sent before it
+ *       subscribed.
+ *   <li>A consumer has {@code fetch.max.wait.ms=20}, and {@code heartbeat.interval.ms=100} under
+ *       the classic protocol, so that a seek, a rebalance and a close end soon.
+ * </ul>
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

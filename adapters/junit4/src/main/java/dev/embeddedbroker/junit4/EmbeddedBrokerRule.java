@@ -27,6 +27,12 @@ import org.junit.runners.model.Statement;
  * <p>As a {@code @Rule} it gives each test a fresh broker. As a {@code @ClassRule} it gives the
  * class one. A static field with both annotations has one broker, which is checked and emptied
  * after each test.
+ *
+ * <p>With {@code @ClassRule} alone, the broker keeps its records and gives no report, because JUnit
+ * does not show a class rule the failure of a test.
+ *
+ * <p>In a class that uses {@code ExpectedException}, a fault that never hit comes before the test's
+ * own failure, so that the expected exception cannot hide it.
  */
 public final class EmbeddedBrokerRule implements TestRule, TestBroker {
   private final Broker.Builder declaration;

@@ -1,4 +1,4 @@
-/** Rebalance history, the failure report and its timeline. */
+/** The facts and hints of a report or a failed wait, in words. */
 @NullMarked
 package dev.embeddedbroker.internal.report;
 

@@ -60,18 +60,17 @@ class CompatibilityPageTest {
         kafka.stream().filter(api -> !LEFT_OUT.containsKey((int) api.apiKey())).count();
     StringBuilder table =
         new StringBuilder(
-            "%d of the %d APIs that Kafka's brokers offer to clients are served.\n\n"
+            "%d of the %d APIs that Kafka's brokers offer to clients are served, in all of Kafka's versions.\n\n"
                 .formatted(Advertised.EMBEDDED.size(), forClients));
-    table.append("| Key | API | Kafka 4.4 | Here |\n|---|---|---|---|\n");
+    table.append("| Key | API | Versions |\n|---|---|---|\n");
     for (var api : kafka) {
       var ours = Advertised.EMBEDDED.find(api.apiKey());
       String reason = LEFT_OUT.get((int) api.apiKey());
       String here =
           ours != null ? range(ours) : reason != null ? "Left out. " + reason + "." : "Not served";
       table.append(
-          "| %d | %s | %s | %s |\n"
-              .formatted(
-                  api.apiKey(), ApiMessageType.fromApiKey(api.apiKey()).name, range(api), here));
+          "| %d | %s | %s |\n"
+              .formatted(api.apiKey(), ApiMessageType.fromApiKey(api.apiKey()).name, here));
     }
     return table.toString();
   }

@@ -26,6 +26,8 @@ import java.util.function.Supplier;
 
 /**
  * The registry of one broker, on the JDK's HTTP server. The broker finds this class by its name.
+ *
+ * <p>It switches on the shape of a path, because it has to give Confluent's errors.
  */
 public final class RegistryServer implements RegistryHost {
   private static final String FOLLOWED_VERSION = "8.3.1";

@@ -18,7 +18,11 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Serves the control API and the live report. */
+/**
+ * Serves the control API and the live report.
+ *
+ * <p>It routes by a table of operations, from which the OpenAPI document is written too.
+ */
 public final class ControlServer implements AutoCloseable {
   private static final int MEGABYTES_OF_RECORDS = 16;
   // As a tree, a body can be thirty times its size.
