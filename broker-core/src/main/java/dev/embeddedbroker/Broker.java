@@ -40,7 +40,8 @@ public interface Broker extends AutoCloseable {
    * and certificates as PEM text, so it names no files.
    *
    * <p>Unless it has {@link Builder#kafkaDefaults()}, the embedded broker adds {@code
-   * auto.commit.interval.ms=100} and {@code fetch.max.wait.ms=10}.
+   * auto.commit.interval.ms=100}. It adds {@code fetch.max.wait.ms=10} too, except where time is
+   * skipped.
    */
   Map<String, Object> clientConfig();
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /**
  * In place of {@code @Test}: searches for the fault that makes the test fail. The test runs clean,
  * and then again for each fault that a real cluster could deal out at each of its application's
- * steps, and for pairs of them. A failure says what struck, and gives a line that replays it.
+ * steps, and for sequences of them. A failure says what struck, and gives a line that replays it.
  *
  * <pre>
  * &#64;FaultTest
