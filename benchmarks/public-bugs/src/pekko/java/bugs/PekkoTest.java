@@ -22,12 +22,20 @@ class PekkoTest {
   @FaultTest
   void billsAtLeastOnce(Broker broker) {
     Shop.order(broker, 0, 24);
-    try (var app = broker.application(PekkoTest::start)) {
+    try (var app = broker.application(address -> start(address, 0))) {
       broker.flow("orders", "invoices").assertAtLeastOnce();
     }
   }
 
-  private static AutoCloseable start(Map<String, Object> address) {
+  @FaultTest
+  void worksOffABacklog(Broker broker) {
+    Shop.order(broker, 0, 24);
+    try (var app = broker.application(address -> start(address, 300))) {
+      broker.flow("orders", "invoices").assertAtLeastOnce();
+    }
+  }
+
+  private static AutoCloseable start(Map<String, Object> address, long pricingMillis) {
     Shop shop = new Shop(address);
     ActorSystem system = ActorSystem.create();
     var settings =
@@ -45,7 +53,11 @@ class PekkoTest {
                         1,
                         order ->
                             CompletableFuture.runAsync(
-                                    () -> shop.bill(order.record()), system.dispatcher())
+                                    () -> {
+                                      Shop.work(pricingMillis);
+                                      shop.bill(order.record());
+                                    },
+                                    system.dispatcher())
                                 .thenApply(billed -> order.committableOffset()))
                     .via(Committer.flow(CommitterSettings.create(system))))
         .run(system);
