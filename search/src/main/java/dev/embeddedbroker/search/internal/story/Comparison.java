@@ -81,11 +81,13 @@ public final class Comparison {
   }
 
   private Optional<Suspect.Count> harmTo(Suspect found) {
+    // Where the work outside Kafka differs too, that may be what the test has noticed.
+    boolean telling = found.named() || clean.outsideSteps().equals(failed.outsideSteps());
     return found.counts().stream()
         .filter(count -> count.now() != count.usual())
         .filter(
             count ->
-                ((found.named() || clean.outsideSteps().isEmpty()) && count.now() == 0)
+                ((telling || clean.outsideSteps().isEmpty()) && count.now() == 0)
                     || Topics.isNamedIn(message, count.topic()))
         .findFirst();
   }

@@ -109,7 +109,22 @@ public final class KnownBugs {
               ? "Set enable.idempotence=true and leave retries to the producer. Kafka cannot tell that a second send() is a repeat."
               : IDEMPOTENT);
     }
-    return Optional.empty();
+    return byOneInstance && effect.kind != StepKind.WRITE && cameAroundAFailedCall(effect)
+        ? bug(
+            "Work repeated by a retry",
+            "A later step failed, and the application began its work again. " + effect.proof,
+            IDEMPOTENT)
+        : Optional.empty();
+  }
+
+  private boolean cameAroundAFailedCall(Effect effect) {
+    return failed.trace.faults().stream()
+        .filter(fault -> fault.strike().type() == FaultType.FAIL)
+        .anyMatch(
+            fault ->
+                anyStep(effect, index -> index < fault.stepIndex() && failed.tookEffect(index))
+                    && anyStep(
+                        effect, index -> index > fault.stepIndex() && failed.tookEffect(index)));
   }
 
   private Optional<String> loss(Effect effect) {

@@ -10,12 +10,10 @@ import dev.embeddedbroker.search.internal.trace.Skip;
 import dev.embeddedbroker.search.internal.trace.Trace;
 import dev.embeddedbroker.search.internal.trace.TracedStep;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,8 +27,7 @@ final class Facts {
   static List<String> of(RunResult failed, Trace clean, Trace cleanAgain) {
     Trace trace = failed.trace();
     List<String> facts = new ArrayList<>();
-    Set<RecordRef> again = readAgain(trace);
-    again.removeAll(readAgain(clean));
+    List<RecordRef> again = readMoreOften(trace, clean);
     if (!again.isEmpty()) {
       facts.add("Delivered more than once: " + Words.some(again, SHOWN) + ".");
     }
@@ -78,13 +75,22 @@ final class Facts {
                         && record.offset() < skip.until());
   }
 
-  private static Set<RecordRef> readAgain(Trace trace) {
-    Set<RecordRef> read = new HashSet<>();
+  /** It compares by topic, because a broker that serves run after run keeps counting offsets. */
+  private static List<RecordRef> readMoreOften(Trace trace, Trace clean) {
+    Map<String, Long> usual = new HashMap<>();
+    readsOf(clean).forEach((record, count) -> usual.merge(record.topic(), count, Math::max));
+    return readsOf(trace).entrySet().stream()
+        .filter(reads -> reads.getValue() > usual.getOrDefault(reads.getKey().topic(), 1L))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private static Map<RecordRef, Long> readsOf(Trace trace) {
     return trace.steps().stream()
         .filter(step -> step.kind() == StepKind.READ && step.outcome().isEmpty())
         .flatMap(step -> step.records().stream())
-        .filter(record -> !read.add(record))
-        .collect(Collectors.toCollection(LinkedHashSet::new));
+        .collect(
+            Collectors.groupingBy(record -> record, LinkedHashMap::new, Collectors.counting()));
   }
 
   private static List<String> differences(String topic, List<Output> usual, List<Output> now) {

@@ -192,6 +192,36 @@ class FindingPageTest {
   }
 
   @Test
+  void retryThatRepeatsAnEarlierCallIsNamed() {
+    Finding finding =
+        new Script("a")
+            .read("a")
+            .http("charge")
+            .sql("paid")
+            .struck("fail before sql:paid#1", TracedStep.FAILED)
+            .http("charge")
+            .sql("paid")
+            .commit("a")
+            .failsWith("2", new Script("a").read("a").http("charge").sql("paid").commit("a"));
+
+    assertThat(finding.cause()).contains("Work repeated by a retry", "\"charge\" took place twice");
+  }
+
+  @Test
+  void missingOutputIsTheHarmIfAllElseIsAsUsual() {
+    Finding finding =
+        new Script("a")
+            .read("a")
+            .sql("seen")
+            .crash("after sql:seen#1")
+            .read("a")
+            .commit("a")
+            .failsWith("timed out", new Script("a").read("a").sql("seen").write("a").commit("a"));
+
+    assertThat(finding.cause()).contains("taken for a duplicate", "missing from \"invoices\"");
+  }
+
+  @Test
   void lostWriteKeepsItsKeyThoughAnotherRecordHasTakenItsOffset() {
     Finding finding =
         new Script()

@@ -4,13 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.embeddedbroker.internal.hooks.RecordRef;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.trace.Failure;
 import dev.embeddedbroker.search.internal.trace.Output;
 import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Surroundings;
 import dev.embeddedbroker.search.internal.trace.Trace;
+import dev.embeddedbroker.search.internal.trace.TracedStep;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +45,23 @@ class FactsTest {
   void outputThatDiffersWithNoFaultIsNotCompared() {
     RunResult failed = failed("\"stamps\" is wrong", trace(INPUT, "stamps a=3"));
     assertThat(Facts.of(failed, trace(INPUT, "stamps a=1"), trace(INPUT, "stamps a=2"))).isEmpty();
+  }
+
+  @Test
+  void recordThatTwoGroupsReadWasNotDeliveredAgain() {
+    Trace usual = reading(0, 0, 1, 1);
+    assertThat(Facts.of(failed("wrong", reading(2, 2, 3, 3, 3)), usual, usual))
+        .containsExactly("Delivered more than once: orders-0@3 (key a).");
+  }
+
+  private static Trace reading(int... offsets) {
+    List<TracedStep> steps =
+        IntStream.of(offsets)
+            .mapToObj(offset -> List.of(new RecordRef("orders", 0, offset, "a")))
+            .map(read -> new TracedStep(StepKind.READ, "orders", 1, 1, 0, 0, "", Set.of(), read))
+            .toList();
+    return new Trace(
+        steps, List.of(), List.of(), List.of(), List.of(), List.of(), Surroundings.UNKNOWN, 0);
   }
 
   private static List<String> facts(String failure, String usual, String input, String output) {
