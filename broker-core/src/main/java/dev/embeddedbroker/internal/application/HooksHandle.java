@@ -9,6 +9,7 @@ import dev.embeddedbroker.internal.intercept.Interception;
 import dev.embeddedbroker.internal.loop.Loop;
 import dev.embeddedbroker.internal.shared.time.Deadline;
 import dev.embeddedbroker.internal.shared.wait.Idle;
+import dev.embeddedbroker.simulator.internal.Polling;
 import dev.embeddedbroker.simulator.internal.Simulator;
 import java.time.Duration;
 import java.util.List;
@@ -42,14 +43,19 @@ public final class HooksHandle implements Hooks {
           controls =
               parts.behindJournal.insert(
                   next -> new Interception(given, observer, listRecords, next));
+          // What a fetch from before the run delivered would be neither seen nor struck.
+          parts.domain.fetches().answerWaiting();
+          parts.domain.shareFetches().answerWaiting();
         });
     applications.observeWith(observer);
     loop.waits = waits;
+    Polling.precedeWith(waits::beforePolling);
   }
 
   @Override
   public void detach() {
     loop.waits = WaitHook.NONE;
+    Polling.forgetListener();
     applications.observeWith(null);
     if (realTime) {
       Simulator.setSkipping(true);

@@ -111,6 +111,11 @@ public final class Fetches implements ClusterListener, GroupListener {
     return scratch.keys();
   }
 
+  /** Answers each fetch that waits, so that its consumer asks again. */
+  public void answerWaiting() {
+    parkedOn.values().stream().flatMap(Set::stream).toList().forEach(Fetch::answerNow);
+  }
+
   /** Lets the fetches that wait on the partition look again. */
   public void wake(Partition partition) {
     waitingOn(partition).forEach(fetch -> fetch.changed(partition));

@@ -18,6 +18,8 @@ import java.net.URL;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -306,9 +308,14 @@ class FaultScriptsTest {
             "stall:29s after read:orders#1",
             broker -> {
               Planted.sendOrders(broker, 0, 1);
-              try (var app =
-                  broker.application(address -> BILLING.start(address, Service::atLeastOnce))) {
-                await().until(() -> broker.topic("invoices").endOffsets().get(0) > 0);
+              CountDownLatch billed = new CountDownLatch(1);
+              Service.Handler handler =
+                  (service, orders) -> {
+                    service.atLeastOnce(orders);
+                    orders.forEach(order -> billed.countDown());
+                  };
+              try (var app = broker.application(address -> BILLING.start(address, handler))) {
+                assertThat(billed.await(10, TimeUnit.SECONDS)).isTrue();
               }
             });
     assertThat(result.ending()).isEqualTo(RunResult.Ending.GAVE_UP_EARLY);

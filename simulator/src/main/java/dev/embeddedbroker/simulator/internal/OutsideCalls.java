@@ -76,6 +76,11 @@ final class OutsideCalls implements Calls.Observer {
     end(nesting.get());
   }
 
+  @Override
+  public void polls() {
+    Polling.begins();
+  }
+
   private static void end(Nesting calls) {
     if (calls.depth-- == calls.depthOfOutermost) {
       calls.depthOfOutermost = 0;

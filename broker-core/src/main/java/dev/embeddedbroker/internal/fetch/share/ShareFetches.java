@@ -127,6 +127,11 @@ public final class ShareFetches implements ClusterListener {
     keys.forEach(key -> imposed.computeIfAbsent(peer, absent -> new HashMap<>()).put(key, error));
   }
 
+  /** Answers each fetch that waits, so that its consumer asks again. */
+  public void answerWaiting() {
+    parkedOn.values().stream().flatMap(Set::stream).toList().forEach(ShareFetch::answerNow);
+  }
+
   public Map<PartitionKey, ErrorCode> takeImposed(Peer peer) {
     return Objects.requireNonNullElse(imposed.remove(peer), Map.of());
   }

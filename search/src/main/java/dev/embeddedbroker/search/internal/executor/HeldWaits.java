@@ -68,6 +68,15 @@ final class HeldWaits implements WaitHook {
   }
 
   @Override
+  public void beforePolling() {
+    beforeLook();
+    if (scripts.begun() > 0 && !cameToRest && run.hooks.skipsTime()) {
+      run.awaitRest(LONGEST_BACK_OFF);
+      beforeLook();
+    }
+  }
+
+  @Override
   public void beforeClose() {
     boolean recovering =
         scripts.begun() > scriptsAtRest

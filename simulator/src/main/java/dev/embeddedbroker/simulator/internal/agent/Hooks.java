@@ -30,6 +30,7 @@ final class Hooks {
     pools();
     sockets();
     resources();
+    polling();
     if (skipsTime) {
       timers();
     }
@@ -152,6 +153,13 @@ final class Hooks {
     exit("addShutdownHook", ACQUIRED, 1);
     in("com/sun/jmx/mbeanserver/JmxMBeanServer");
     exit("registerMBean", "Instance.registered(" + OBJECT + ")V", TOP);
+  }
+
+  private void polling() {
+    in("org/awaitility/core/ConditionAwaiter");
+    entry("await", "Calls.polls()V");
+    in("org/mockito/internal/verification/VerificationOverTimeImpl");
+    entry("verify", "Calls.polls()V");
   }
 
   private void timers() {

@@ -17,6 +17,9 @@ public final class Calls {
     @Nullable Object returns(@Nullable Object result) throws Exception;
 
     void fails();
+
+    /** A library's wait for a condition is about to begin. */
+    void polls();
   }
 
   private static volatile @Nullable Observer observer;
@@ -38,5 +41,9 @@ public final class Calls {
 
   public static void fails() {
     Objects.requireNonNull(observer).fails();
+  }
+
+  public static void polls() {
+    Objects.requireNonNull(observer).polls();
   }
 }
