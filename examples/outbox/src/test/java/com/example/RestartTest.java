@@ -18,6 +18,7 @@ import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.context.TestConfiguration;
 import org.springframework.boot.webmvc.test.autoconfigure.AutoConfigureMockMvc;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 import org.springframework.kafka.annotation.KafkaListener;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
@@ -30,18 +31,21 @@ import org.springframework.test.web.servlet.MockMvc;
       "spring.jpa.defer-datasource-initialization=true"
     })
 @AutoConfigureMockMvc
+@Import(RestartTest.Imported.class)
 @EmbeddedBroker(topics = {"orders", "order-events", "orders-dlt"})
 class RestartTest {
   @MockitoBean Payments payments;
   @Autowired Orders orders;
   @Autowired MockMvc api;
   @Autowired Probe probe;
+  @Autowired Listening listening;
+  @Autowired Imported imported;
 
   @BeforeEach
   void startWithAnOldOrder() {
     orders.deleteAll();
     orders.save(new Order("old", 300));
-    probe.events.clear();
+    List.of(probe.events, listening.events, imported.events).forEach(List::clear);
   }
 
   @FaultTest(replay = "crash after write:orders#1", runs = 1)
@@ -53,6 +57,17 @@ class RestartTest {
   @FaultTest(replay = "crash after sql:orders#1", runs = 1)
   void afterACrashThatOnceLostTheEvent(Broker broker) throws Exception {
     placesAnOrder(broker);
+  }
+
+  /** A probe that lived in the instance would lose what it has heard. */
+  @FaultTest(replay = "crash after write:orders#2", runs = 1)
+  void afterACrashThatFollowsAnEvent(Broker broker) throws Exception {
+    placesAnOrder(broker);
+    api.perform(post("/orders?reference=B&item=tea")).andExpect(status().isAccepted());
+    broker.awaitIdle();
+
+    assertThat(List.of(probe.events, listening.events, imported.events))
+        .allSatisfy(heard -> assertThat(heard).containsOnly("A", "B"));
   }
 
   @FaultTest(replay = "restart after write:orders#1", runs = 1)
@@ -76,6 +91,25 @@ class RestartTest {
     final List<String> events = new CopyOnWriteArrayList<>();
 
     @KafkaListener(topics = "order-events", groupId = "probe")
+    void hear(ConsumerRecord<String, String> event) {
+      events.add(event.key());
+    }
+  }
+
+  static class Imported {
+    final List<String> events = new CopyOnWriteArrayList<>();
+
+    @KafkaListener(topics = "order-events", groupId = "imported")
+    void hear(ConsumerRecord<String, String> event) {
+      events.add(event.key());
+    }
+  }
+
+  @TestConfiguration
+  static class Listening {
+    final List<String> events = new CopyOnWriteArrayList<>();
+
+    @KafkaListener(topics = "order-events", groupId = "listening")
     void hear(ConsumerRecord<String, String> event) {
       events.add(event.key());
     }

@@ -1,13 +1,17 @@
 package dev.embeddedbroker.junit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.mockito.Mockito.atLeast;
 import static org.mockito.Mockito.doReturn;
+import static org.mockito.Mockito.timeout;
+import static org.mockito.Mockito.times;
 import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.when;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.StoredRecord;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
@@ -126,6 +130,71 @@ class SpringSearchTest {
   @Test
   void eachRunStartsFromAWorkingApplication() {
     SpringRuns.of(Damaging.class).noneFailed();
+  }
+
+  static class Joined extends Billing {
+    @FaultTest(replay = "second-instance after write:invoices#1", runs = 1)
+    void test(Broker broker) {
+      broker.topic("orders").send("1", "tea");
+      broker.awaitIdle();
+      broker.topic("orders").send("2", "tea");
+      broker.awaitIdle();
+
+      assertThat(till.billed).endsWith("2");
+    }
+  }
+
+  @Test
+  void fieldsLeadToTheFirstInstanceAgainOnceASecondHasStopped() {
+    SpringRuns.of(Joined.class).noneFailed();
+  }
+
+  static class WaitingListener extends Billing {
+    @FaultTest(replay = "crash after read:orders#1", runs = 2)
+    void test(Broker broker) {
+      broker.topic("orders").send("1", "tea");
+      broker.flow("orders", "invoices").assertExactlyOnce();
+    }
+  }
+
+  @Test
+  void firstReadIsStruckThoughItsFetchWaitedBeforeTheRun() {
+    SpringRuns.of(WaitingListener.class).noneFailed();
+  }
+
+  static class Impatient extends Billing {
+    @FaultTest(replay = "stall:3s after read:orders#1", runs = 1)
+    void awaitility(Broker broker) {
+      broker.topic("orders").send("1", "tea");
+      await().atMost(Duration.ofSeconds(2)).until(() -> till.count() > 0);
+    }
+
+    @FaultTest(replay = "stall:3s after read:orders#1", runs = 1)
+    void mockito(Broker broker) {
+      broker.topic("orders").send("1", "tea");
+      verify(prices, timeout(2000)).apply("tea");
+    }
+  }
+
+  @Test
+  void timeOutsOfAwaitilityAndMockitoBeginOnceTheFaultHasHealed() {
+    SpringRuns.of(Impatient.class).noneFailed();
+  }
+
+  static class SatisfiedEarly extends Billing {
+    @FaultTest(replay = "crash before commit:till#1", runs = 1)
+    void test(Broker broker) {
+      broker.topic("orders").send("1", "tea");
+      await()
+          .atMost(Duration.ofSeconds(2))
+          .untilAsserted(() -> verify(prices, times(1)).apply("tea"));
+    }
+  }
+
+  @Test
+  void awaitilityDoesNotEndBeforeARepeatShows() {
+    assertThat(SpringRuns.of(SatisfiedEarly.class).failure())
+        .hasMessageContainingAll("crash before commit:till#1", "But was 2 times");
   }
 
   static class Calling extends Billing {

@@ -67,7 +67,7 @@ final class BeanProxies {
           }
         });
     proxies.forEach(this::replaceSingleton);
-    instances.whenOneStarts(this::follow);
+    instances.whenOneTakesOver(this::follow);
   }
 
   void uninstall() {

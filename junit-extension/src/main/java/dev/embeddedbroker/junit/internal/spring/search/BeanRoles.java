@@ -1,11 +1,13 @@
 package dev.embeddedbroker.junit.internal.spring.search;
 
 import dev.embeddedbroker.junit.internal.spring.work.OwnCode;
+import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.FactoryBean;
@@ -17,6 +19,7 @@ import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /** Sorts the beans of the test's context by what becomes of them in a crash. */
 final class BeanRoles {
@@ -24,6 +27,10 @@ final class BeanRoles {
       "org.springframework.test.context.bean.override.internalBeanOverrideRegistry";
   private static final String TEST_COMPONENT =
       "org.springframework.boot.test.context.TestComponent";
+  private static final String APPLICATION = "org.springframework.boot.SpringBootConfiguration";
+  private static final String CONFIGURATION =
+      "org.springframework.context.annotation.Configuration";
+  private static final String LISTENER = "org.springframework.kafka.annotation.KafkaListener";
 
   /** Other processes, and what sets them up once. */
   private static final List<String> OUTSIDE =
@@ -46,9 +53,18 @@ final class BeanRoles {
   private final ConfigurableListableBeanFactory beans;
   private final Class<?> testClass;
 
+  /** Whether the application is not in the test's sources, so that all there is the test's. */
+  private final boolean testsLieApart;
+
   BeanRoles(ConfigurableListableBeanFactory beans, Class<?> testClass) {
     this.beans = beans;
     this.testClass = testClass;
+    this.testsLieApart =
+        Stream.of(beans.getBeanDefinitionNames())
+            .map(beans::getSingleton)
+            .filter(Objects::nonNull)
+            .map(BeanRoles::classOf)
+            .anyMatch(type -> !liesWithTheTest(type) && isAnnotated(type, APPLICATION));
     OwnCode ownCode = new OwnCode(testClass);
     boolean hasMockito = ClassUtils.isPresent("org.mockito.Mockito", getClass().getClassLoader());
     for (String name : beans.getBeanDefinitionNames()) {
@@ -105,7 +121,7 @@ final class BeanRoles {
         : new LinkedHashMap<>();
   }
 
-  /** A class of the test's, or a collection, that a test configuration adds: a fake or a probe. */
+  /** A fake or a probe: a class of the test's, or a collection, that the tests add. */
   private boolean isTestDouble(String name, Object bean) {
     Class<?> type = classOf(bean);
     BeanDefinition definition = beans.getMergedBeanDefinition(name);
@@ -113,14 +129,34 @@ final class BeanRoles {
         definition instanceof RootBeanDefinition root && root.getResolvedFactoryMethod() != null
             ? root.getResolvedFactoryMethod().getDeclaringClass()
             : type;
-    if (!isAnnotated(maker, TEST_COMPONENT)
-        || isAnnotated(type, "org.springframework.context.annotation.Configuration")) {
+    if (!isAnnotated(maker, TEST_COMPONENT) && !(testsLieApart && liesWithTheTest(maker))) {
       return false;
     }
-    boolean holdsData = bean instanceof Collection || bean instanceof Map || bean instanceof Number;
-    return holdsData
-        || Objects.equals(
-            type.getProtectionDomain().getCodeSource(),
-            testClass.getProtectionDomain().getCodeSource());
+    // One that only makes beans must make them anew from each instance's own.
+    if (isAnnotated(type, CONFIGURATION) && !collects(type)) {
+      return false;
+    }
+    return holdsData(bean.getClass()) || liesWithTheTest(type);
+  }
+
+  private boolean liesWithTheTest(Class<?> type) {
+    return Objects.equals(
+        type.getProtectionDomain().getCodeSource(),
+        testClass.getProtectionDomain().getCodeSource());
+  }
+
+  private static boolean collects(Class<?> configuration) {
+    return isAnnotated(configuration, LISTENER)
+        || Stream.of(ReflectionUtils.getAllDeclaredMethods(configuration))
+            .anyMatch(method -> MergedAnnotations.from(method).isPresent(LISTENER))
+        || Stream.of(configuration.getDeclaredFields())
+            .filter(field -> !Modifier.isStatic(field.getModifiers()))
+            .filter(field -> field.getAnnotations().length == 0)
+            .anyMatch(field -> holdsData(field.getType()));
+  }
+
+  private static boolean holdsData(Class<?> type) {
+    return Stream.of(Collection.class, Map.class, Number.class)
+        .anyMatch(holder -> holder.isAssignableFrom(type));
   }
 }

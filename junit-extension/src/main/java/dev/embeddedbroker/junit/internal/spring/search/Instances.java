@@ -16,7 +16,7 @@ final class Instances implements OutsideWork {
 
   private final List<ContextInstance> begun = new ArrayList<>();
   private final Duration timeout;
-  private volatile Consumer<ContextInstance> onStart = instance -> {};
+  private volatile Consumer<ContextInstance> onTakeover = instance -> {};
 
   Instances(Duration timeout) {
     this.timeout = timeout;
@@ -26,17 +26,23 @@ final class Instances implements OutsideWork {
     begun.add(instance);
   }
 
-  synchronized void remove(ContextInstance instance) {
-    begun.remove(instance);
-    notifyAll();
+  void remove(ContextInstance instance) {
+    synchronized (this) {
+      begun.remove(instance);
+    }
+    // One that ran beside an older instance leaves the test's calls to that again.
+    newest().filter(ContextInstance::hasStarted).ifPresent(onTakeover);
+    synchronized (this) {
+      notifyAll();
+    }
   }
 
-  void whenOneStarts(Consumer<ContextInstance> listener) {
-    onStart = listener;
+  void whenOneTakesOver(Consumer<ContextInstance> listener) {
+    onTakeover = listener;
   }
 
   void started(ContextInstance instance) {
-    onStart.accept(instance);
+    onTakeover.accept(instance);
     synchronized (this) {
       notifyAll();
     }
