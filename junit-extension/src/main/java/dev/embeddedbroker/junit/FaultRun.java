@@ -110,7 +110,10 @@ final class FaultRun
     if (run == null || Skips.isSkip(thrown) || thrown instanceof ParameterResolutionException) {
       throw thrown;
     }
-    failure = failure == null ? thrown : failure;
+    if (failure == null) {
+      failure = thrown;
+      run.afterAFailure();
+    }
   }
 
   @Override

@@ -63,8 +63,8 @@ public final class HooksHandle implements Hooks {
     loop.change(parts -> parts.behindJournal.clear());
     // Those that outlive the run are left as they are, since the next run may want as many.
     applications.wanted = 1;
-    if (hasUsedAnotherProcess()) {
-      // Otherwise each run would be further ahead of a database's clock.
+    if (goesByAnotherClock()) {
+      // Each run would be further ahead of it. Otherwise the date stays, as stored leases need.
       Simulator.resetDate();
     }
   }
@@ -103,7 +103,9 @@ public final class HooksHandle implements Hooks {
   public void keepRealTime() {
     if (skipsTime()) {
       realTime = true;
-      Simulator.resetDate();
+      if (Simulator.wentByADatabasesClock()) {
+        Simulator.resetDate();
+      }
       Simulator.setSkipping(false);
     }
   }
@@ -111,6 +113,11 @@ public final class HooksHandle implements Hooks {
   @Override
   public boolean hasUsedAnotherProcess() {
     return Simulator.outsideRequests() > outsideRequests;
+  }
+
+  @Override
+  public boolean goesByAnotherClock() {
+    return hasUsedAnotherProcess() && Simulator.wentByADatabasesClock();
   }
 
   @Override

@@ -40,6 +40,9 @@ public interface Hooks {
   /** Whether this JVM has asked something of another process, whose clock is the real one. */
   boolean hasUsedAnotherProcess();
 
+  /** Whether that process is a database, and a statement has gone by its clock. */
+  boolean goesByAnotherClock();
+
   /** Returns whether the application came to rest within the limit. */
   boolean awaitRest(Duration limit);
 

@@ -7,6 +7,7 @@ import dev.embeddedbroker.search.internal.executor.Run;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.trace.Failure;
+import dev.embeddedbroker.search.internal.trace.Patience;
 import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.verdict.Course;
@@ -31,7 +32,7 @@ final class DirectRuns {
 
   static RunRequest request(String schedule, int instances, List<Step> order) {
     Schedule faults = schedule.isEmpty() ? Schedule.NO_FAULT : Schedule.parse(schedule);
-    return new RunRequest(1, "", faults, instances, false, true, order);
+    return new RunRequest(1, "", faults, instances, false, true, order, Patience.NONE);
   }
 
   static RunResult make(RunRequest request, Body test) {

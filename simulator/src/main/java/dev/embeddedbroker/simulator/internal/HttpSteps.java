@@ -70,7 +70,7 @@ final class HttpSteps {
 
   static void answered(OutsideStep step) {
     if (!step.name().startsWith("GET") && !step.name().startsWith("HEAD")) {
-      OutsideCalls.EFFECTS.incrementAndGet();
+      Effects.note(step);
     }
   }
 

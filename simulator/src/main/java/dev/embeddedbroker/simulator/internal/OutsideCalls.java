@@ -3,13 +3,10 @@ package dev.embeddedbroker.simulator.internal;
 import dev.embeddedbroker.simulator.internal.boot.Calls;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the calls of JDBC drivers and HTTP clients into steps. Only the outermost layer counts. */
 final class OutsideCalls implements Calls.Observer {
-  /** Grows with each change that a step makes outside Kafka. */
-  static final AtomicLong EFFECTS = new AtomicLong();
 
   /** What is left to do when a call returns. */
   interface Ending {

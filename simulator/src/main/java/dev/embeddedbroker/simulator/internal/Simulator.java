@@ -55,6 +55,11 @@ public final class Simulator {
     return skipsTime ? Sockets.outsideWrites() : 0;
   }
 
+  /** Whether a statement in this JVM has compared something with its database's clock. */
+  public static boolean wentByADatabasesClock() {
+    return SqlSteps.wentByTheDatabasesClock;
+  }
+
   /** Puts the date back to the real one. Timers that go by the date are then late. */
   public static void resetDate() {
     if (skipsTime) {

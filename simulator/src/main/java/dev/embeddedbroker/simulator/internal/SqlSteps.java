@@ -34,6 +34,15 @@ final class SqlSteps {
               + ")",
           Pattern.CASE_INSENSITIVE);
 
+  private static final Pattern ASKS_THE_TIME =
+      Pattern.compile(
+          "\\b(?:current_timestamp|localtimestamp|sysdate|systimestamp|(?:now|getdate|getutcdate|sysutcdatetime|\\w+_timestamp)\\s*\\(\\s*\\d?\\s*\\))",
+          Pattern.CASE_INSENSITIVE);
+  private static final Pattern CONDITION = Pattern.compile("\\bwhere\\b", Pattern.CASE_INSENSITIVE);
+
+  /** Whether any statement in this JVM has had the database's own time in its condition. */
+  static volatile boolean wentByTheDatabasesClock;
+
   private static final WeakTable<String> TABLE_OF_STATEMENT = new WeakTable<>();
   private static final WeakTable<List<String>> TABLES_OF_TRANSACTION = new WeakTable<>();
 
@@ -50,6 +59,9 @@ final class SqlSteps {
       throws SQLException {
     Object first = arguments.length == 0 ? null : arguments[0];
     Optional<String> table = first instanceof String sql ? tableWrittenBy(sql) : Optional.empty();
+    if (!wentByTheDatabasesClock && first instanceof String sql && goesByTheDatabasesClock(sql)) {
+      wentByTheDatabasesClock = true;
+    }
     if (target instanceof Driver || target instanceof DataSource) {
       return SqlSteps::acquired;
     }
@@ -66,6 +78,11 @@ final class SqlSteps {
       }
     }
     return OutsideCalls.Ending.NOTHING;
+  }
+
+  static boolean goesByTheDatabasesClock(String sql) {
+    Matcher condition = CONDITION.matcher(sql);
+    return condition.find() && ASKS_THE_TIME.matcher(sql).find(condition.end());
   }
 
   /** The table's own name, in lower case. */
@@ -137,7 +154,7 @@ final class SqlSteps {
     }
     return result -> {
       if (hadEffect.test(result)) {
-        OutsideCalls.EFFECTS.incrementAndGet();
+        Effects.note(step);
       }
       if (sandbox != null && sandbox.takes(step, true)) {
         throw lostConnection();

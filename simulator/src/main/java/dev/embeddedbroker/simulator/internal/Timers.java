@@ -18,18 +18,13 @@ public final class Timers {
   /** A timer that is set again and again is a loop that polls, unless each turn is longer. */
   private static final int TURNS_OF_A_LOOP = 5;
 
-  /** Past this, the effects are taken for a heartbeat, which never ends. */
-  private static final int MOST_EFFECTS = 500;
-
   private static final long LONGEST_DELAY = TimeUnit.HOURS.toNanos(2);
   private static final long LONGEST_PERIOD = TimeUnit.MINUTES.toNanos(5);
   private static final long LONGEST_WAIT = TimeUnit.HOURS.toNanos(6);
 
-  private final LongSupplier effectsInKafka;
+  private final Effects effects;
   private final Map<String, Turns> turns = new HashMap<>();
   private final long began = System.nanoTime();
-  private long effects = -1;
-  private int effectsSeen;
 
   private static final class Turns {
     int had;
@@ -38,7 +33,7 @@ public final class Timers {
 
   /** Takes a count that grows with whatever the application changes in Kafka. */
   public Timers(LongSupplier effectsInKafka) {
-    this.effectsInKafka = effectsInKafka;
+    this.effects = new Effects(effectsInKafka);
   }
 
   /**
@@ -73,13 +68,14 @@ public final class Timers {
             timer.lastDelay = alarm.delay;
           });
     }
+    if (System.nanoTime() - began >= LONGEST_WAIT - LONGEST_PERIOD) {
+      effects.haveNoEnd();
+    }
     return none;
   }
 
   private List<Alarm> owed() {
-    long seen = effectsInKafka.getAsLong() + OutsideCalls.EFFECTS.get();
-    if (seen != effects && effectsSeen++ < MOST_EFFECTS) {
-      effects = seen;
+    if (effects.areNew()) {
       turns.clear();
     }
     return Alarms.pending().stream().filter(this::isOwed).toList();

@@ -2,6 +2,7 @@ package dev.embeddedbroker.search.internal.executor;
 
 import dev.embeddedbroker.internal.hooks.WaitHook;
 import dev.embeddedbroker.search.internal.trace.Failure;
+import dev.embeddedbroker.search.internal.trace.Patience;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -24,6 +25,7 @@ final class HeldWaits implements WaitHook {
   private final RunState run;
   private final Scripts scripts;
   private final Supervisor supervisor;
+  private final Aftermath aftermath;
   private final AtomicInteger failedStarts = new AtomicInteger();
   private volatile int changesAtRest = -1;
   private volatile int scriptsAtRest;
@@ -34,6 +36,7 @@ final class HeldWaits implements WaitHook {
     this.run = run;
     this.scripts = run.scripts;
     this.supervisor = supervisor;
+    this.aftermath = new Aftermath(run);
   }
 
   @Override
@@ -85,6 +88,10 @@ final class HeldWaits implements WaitHook {
     int work = run.recorder.work();
     settle();
     endedEarly |= recovering && run.recorder.work() > work;
+    if (run.request.patience().watch() == Patience.Watch.ALSO_BEFORE_A_CLOSE
+        && run.scripts.call(run.recorder::struck) == run.request.schedule().size()) {
+      watchTheAftermath();
+    }
   }
 
   @Override
@@ -94,6 +101,17 @@ final class HeldWaits implements WaitHook {
     }
     scripts.awaitAll();
     return true;
+  }
+
+  /** Call it once the application has settled. */
+  void watchTheAftermath() {
+    if (!endedEarly && run.failure == null && !run.hooks.isInAnInstance()) {
+      aftermath.watch();
+    }
+  }
+
+  boolean sawLateWork() {
+    return aftermath.sawLateWork();
   }
 
   /** Whether the test ended while a fault held the application up, and work came afterwards. */

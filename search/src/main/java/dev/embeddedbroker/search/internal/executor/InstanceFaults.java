@@ -15,6 +15,7 @@ final class InstanceFaults {
   private static final long STOPPED_POLLING_MILLIS = 700;
   // Time for a zombie to finish what it had in hand.
   private static final long ZOMBIE_LIVES_MILLIS = 500;
+  private static final int PAST_A_LEASE_SECONDS = 310;
   private static final long TOLD_TO_STOP_MILLIS = 50;
   // Time for an automatic commit, or for a heartbeat and the rebalance that it tells of.
   private static final Duration SLOW_THREAD = Duration.ofSeconds(6);
@@ -68,7 +69,12 @@ final class InstanceFaults {
     try {
       replaced = takeover.startBeside().isPresent();
       if (replaced) {
-        run.awaitRest(LONGEST_REST);
+        if (run.mayWaitUnseen()) {
+          // Rest may never come, while the zombie holds a lock in a database.
+          run.skip(PAST_A_LEASE_SECONDS);
+        } else {
+          run.awaitRest(LONGEST_REST);
+        }
         int joins = scripts.call(() -> activity.joins);
         wake();
         // Once it joins, it has learnt that it was gone, and is a member like any other.

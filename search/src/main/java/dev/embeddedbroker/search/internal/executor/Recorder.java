@@ -43,6 +43,7 @@ final class Recorder {
   private OptionalLong startedAt = OptionalLong.empty();
   private int instances;
   private boolean canFreeze;
+  private volatile boolean leftKafka;
   private volatile int changes;
   private volatile int work;
 
@@ -149,8 +150,15 @@ final class Recorder {
       steps.add(entry);
     }
     changes += kind == StepKind.REQUEST ? 0 : 1;
+    if (kind.isOutsideKafka()) {
+      leftKafka = true;
+    }
     work += kind.isWork() ? 1 : 0;
     return entry;
+  }
+
+  boolean hasStepsOutsideKafka() {
+    return leftKafka;
   }
 
   /** Returns its number, from 0. */

@@ -58,6 +58,20 @@ public final class Run {
         request.detailed());
   }
 
+  /** Call it when the test's method has failed, before other methods clear its data away. */
+  public void afterAFailure() {
+    try {
+      if (run.mayWaitUnseen() && !Thread.currentThread().isInterrupted()) {
+        waits.beforeClose();
+        // A fault that came now would be blamed for what had happened already.
+        run.scripts.run(striker::end);
+        waits.watchTheAftermath();
+      }
+    } catch (BrokerClosedException reportedAtTheEnd) {
+      return;
+    }
+  }
+
   /** Lets the faults play out, verifies the broker, and leaves the application running. */
   public RunResult end(Optional<Failure> ofTest) {
     // A test that timed out leaves its thread interrupted, and its run must still be ended.
@@ -78,6 +92,9 @@ public final class Run {
 
   private Optional<Failure> verify(Optional<Failure> ofTest) {
     try {
+      if (ofTest.isPresent()) {
+        afterAFailure();
+      }
       waits.beforeClose();
       gaveUpEarly = waits.endedEarly() && ofTest.isPresent();
       run.broker.verify();
@@ -116,6 +133,8 @@ public final class Run {
       ending = RunResult.Ending.IMPOSSIBLE;
     } else if (failure == null) {
       ending = RunResult.Ending.PASSED;
+    } else if (waits.sawLateWork() && run.failure == null) {
+      ending = RunResult.Ending.LOOKED_TOO_SOON;
     } else {
       ending =
           gaveUpEarly && run.failure == null

@@ -10,6 +10,7 @@ import dev.embeddedbroker.search.internal.trace.RunRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,9 @@ final class RunState {
   private static final long QUIET_MILLIS = 50;
   // For an application that never stops writing.
   private static final int MOST_QUIET_TURNS = 30;
+
+  private static final int SLOW_START_SECONDS = 20;
+  private static final int LEAST_SPEED_UP = 10;
 
   final RunRequest request;
   final Broker broker;
@@ -71,6 +75,23 @@ final class RunState {
       }
     }
     return false;
+  }
+
+  /** Whether the application may wait for a time that it has stored, and that is cheap to reach. */
+  boolean mayWaitUnseen() {
+    return hooks.skipsTime() && recorder.hasStepsOutsideKafka();
+  }
+
+  /** Lets that much time pass, but gives up where it turns out not to be skipped. */
+  void skip(int seconds) {
+    long began = hooks.realNanos();
+    for (int passed = 0; passed < seconds && !scripts.isHurried(); passed++) {
+      long realSeconds = TimeUnit.NANOSECONDS.toSeconds(hooks.realNanos() - began);
+      if (realSeconds > SLOW_START_SECONDS + passed / LEAST_SPEED_UP) {
+        return;
+      }
+      scripts.pause(1000);
+    }
   }
 
   /** Whether the instance is a member of each group and they are stable, or it has stopped. */

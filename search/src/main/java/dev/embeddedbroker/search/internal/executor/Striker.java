@@ -7,6 +7,7 @@ import dev.embeddedbroker.search.internal.schedule.FaultType;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import dev.embeddedbroker.search.internal.trace.Frames;
+import dev.embeddedbroker.search.internal.trace.Patience;
 import dev.embeddedbroker.search.internal.trace.TracedStep;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +80,7 @@ final class Striker {
           try {
             script.run();
             awaitRecovery(instance, groupIds);
+            bePatient();
           } finally {
             run.scripts.run(() -> run.recorder.healed(number, stacks));
           }
@@ -168,6 +170,14 @@ final class Striker {
                     .filter(Instance::isRunning)
                     .allMatch(each -> run.isBackIn(run.groupIdsOf(each), each)),
         run.recoveryMillis());
+  }
+
+  private void bePatient() {
+    if (run.hooks.skipsTime()) {
+      run.skip(run.request.patience().seconds());
+    } else if (run.request.keepsRealTime() && run.hooks.goesByAnotherClock()) {
+      run.scripts.pause(Patience.after(0) * 1000L);
+    }
   }
 
   /** The application's own frames. */

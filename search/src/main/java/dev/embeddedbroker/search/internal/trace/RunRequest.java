@@ -23,7 +23,8 @@ public record RunRequest(
     int instances,
     boolean instancesOnly,
     boolean detailed,
-    List<Step> order)
+    List<Step> order,
+    Patience patience)
     implements Serializable {
   /** The purpose of a run in which no time is to be skipped. */
   public static final String IN_REAL_TIME = "in real time";

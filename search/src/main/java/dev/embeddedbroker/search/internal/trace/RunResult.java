@@ -33,6 +33,8 @@ public record RunResult(
     NEVER_ENDED,
     /** The test's own wait ran out while the application was still recovering. */
     GAVE_UP_EARLY,
+    /** The test failed, and the application did more work long after it had seemed at rest. */
+    LOOKED_TOO_SOON,
     /** The last fault cannot be dealt out to this test, so the run shows nothing. */
     IMPOSSIBLE,
     /** The test was skipped or is declared wrongly, which further runs would only repeat. */

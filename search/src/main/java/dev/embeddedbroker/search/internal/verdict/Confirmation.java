@@ -3,6 +3,7 @@ package dev.embeddedbroker.search.internal.verdict;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.strategy.Names;
+import dev.embeddedbroker.search.internal.trace.Patience;
 import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Surroundings;
@@ -109,7 +110,12 @@ final class Confirmation {
     return Optional.of(
         control
             ? new Task("control", Schedule.NO_FAULT, false, List.of())
-            : new Task("replay", schedule, true, replays % 2 == 0 ? List.of() : order()));
+            : new Task(
+                "replay",
+                schedule,
+                true,
+                replays % 2 == 0 ? List.of() : order(),
+                replays == 0 ? Patience.Watch.ALSO_BEFORE_A_CLOSE : Patience.Watch.NEVER));
   }
 
   void observe(RunResult result) {

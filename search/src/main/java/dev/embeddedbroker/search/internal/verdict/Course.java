@@ -8,9 +8,12 @@ import dev.embeddedbroker.search.internal.strategy.Catalog;
 import dev.embeddedbroker.search.internal.strategy.GuidedStrategy;
 import dev.embeddedbroker.search.internal.strategy.Names;
 import dev.embeddedbroker.search.internal.strategy.Strategy;
+import dev.embeddedbroker.search.internal.trace.Patience;
 import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -32,13 +35,15 @@ public final class Course {
   private static final long TIME_TO_CONFIRM_MILLIS = 10_000;
   // The default budget is no promise, and on a slow machine it is spent before each kind is tried.
   private static final int MOST_OVERDUE_RUNS = 100;
+  private static final int MOST_LATE_RUNS = 10;
   private static final int MOST_RUNS_WITH_NO_STRIKE = 10;
 
   private final Settings settings;
   private final Memory memory;
   private final long seed;
   private final Verdicts verdicts;
-  private final Map<Integer, Consumer<RunResult>> underWay = new HashMap<>();
+  private final Map<Integer, Asked> underWay = new HashMap<>();
+  private final Deque<Asked> askAgain = new ArrayDeque<>();
   private final List<RunResult> clean = new ArrayList<>();
   private final List<Attempt> attempts = new ArrayList<>();
   private final Suspects suspects = new Suspects();
@@ -53,6 +58,10 @@ public final class Course {
   private int requests;
   private int tries;
   private int overdueRuns;
+  private int patienceSeconds;
+  private int lateRuns;
+
+  private record Asked(Task task, Consumer<RunResult> observer) {}
 
   /**
    * Takes how to word the line that replays a schedule, with a number of runs if the usual one is
@@ -95,6 +104,10 @@ public final class Course {
     if (verdict != null) {
       return Optional.empty();
     }
+    Asked again = askAgain.poll();
+    if (again != null) {
+      return ask(again.task(), again.observer());
+    }
     if (strategy != null && settings.replay().isEmpty() && suspects.giveWay() && !owesStoredTry()) {
       return explore(strategy, elapsedMillis);
     }
@@ -117,15 +130,33 @@ public final class Course {
   }
 
   public void finished(RunResult result) {
-    Consumer<RunResult> observer = underWay.remove(result.request().number());
-    if (observer == null) {
+    Asked asked = underWay.remove(result.request().number());
+    if (asked == null) {
       throw new IllegalStateException("Run " + result.request().number() + " is not under way");
     }
     if (verdict == null && result.ending() == RunResult.Ending.ABORTED) {
       verdict = verdicts.ordinary(result);
+    } else if (result.ending() == RunResult.Ending.LOOKED_TOO_SOON) {
+      beMorePatient(result);
+      // The failure that made a suspect of it was no failure either, so its schedule starts anew.
+      askAgain.add(
+          suspects.dropThoseOf(asked.task().schedule())
+              ? new Asked(asked.task(), this::suspectIfFailed)
+              : asked);
     } else if (verdict == null) {
-      observer.accept(result);
+      asked.observer().accept(result);
     }
+  }
+
+  private void beMorePatient(RunResult late) {
+    lateRuns++;
+    patienceSeconds =
+        Math.max(patienceSeconds, Patience.after(late.request().patience().seconds()));
+    remarks.put(
+        Patience.class,
+        "The application went on long after it had seemed at rest, as one does that waits for a lease. So the search gave it "
+            + Words.duration(patienceSeconds * 1000L)
+            + " after each fault.");
   }
 
   private void learn(RunResult result) {
@@ -222,6 +253,12 @@ public final class Course {
     }
   }
 
+  private void suspectIfFailed(RunResult result) {
+    if (result.failed()) {
+      suspect(result);
+    }
+  }
+
   private void suspect(RunResult result) {
     if (result.struck().isEmpty()) {
       verdict = verdicts.flaky(result, "");
@@ -269,7 +306,9 @@ public final class Course {
   }
 
   private Optional<RunRequest> ask(Task task, Consumer<RunResult> observer) {
-    underWay.put(++requests, observer);
+    underWay.put(++requests, new Asked(task, observer));
+    // The first run is an ordinary test.
+    boolean mayBeLate = requests > 1 && lateRuns < MOST_LATE_RUNS;
     return Optional.of(
         new RunRequest(
             requests,
@@ -278,6 +317,7 @@ public final class Course {
             settings.instances(),
             !clean.isEmpty() && clean.get(0).trace().hasInstances(),
             task.detailed(),
-            task.order()));
+            task.order(),
+            new Patience(patienceSeconds, mayBeLate ? task.watch() : Patience.Watch.NEVER)));
   }
 }

@@ -5,6 +5,7 @@ import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
+import dev.embeddedbroker.search.internal.trace.Patience;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.TracedStep;
 import java.util.ArrayList;
@@ -42,7 +43,13 @@ final class Replay {
     Schedule schedule = schedules.get(made % schedules.size());
     return enough && (schedules.size() == 1 || made >= schedules.size())
         ? Optional.empty()
-        : Optional.of(new Task("replay", schedule, true, made % 2 == 0 ? order : List.of()));
+        : Optional.of(
+            new Task(
+                "replay",
+                schedule,
+                true,
+                made % 2 == 0 ? order : List.of(),
+                made == 0 ? Patience.Watch.ALSO_BEFORE_A_CLOSE : Patience.Watch.IF_IT_FAILS));
   }
 
   void observe(RunResult result) {

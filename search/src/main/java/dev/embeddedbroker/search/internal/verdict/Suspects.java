@@ -1,5 +1,6 @@
 package dev.embeddedbroker.search.internal.verdict;
 
+import dev.embeddedbroker.search.internal.schedule.Schedule;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -19,6 +20,11 @@ final class Suspects {
 
   void remove(Confirmation suspect) {
     open.remove(suspect);
+  }
+
+  /** Returns whether there were any. */
+  boolean dropThoseOf(Schedule schedule) {
+    return open.removeIf(each -> each.schedule().equals(schedule));
   }
 
   boolean isEmpty() {

@@ -10,6 +10,7 @@ import dev.embeddedbroker.search.internal.story.KnownBugs;
 import dev.embeddedbroker.search.internal.trace.Failure;
 import dev.embeddedbroker.search.internal.trace.InstanceEvent;
 import dev.embeddedbroker.search.internal.trace.Output;
+import dev.embeddedbroker.search.internal.trace.Patience;
 import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Surroundings;
@@ -115,7 +116,7 @@ final class Script {
 
   Finding failsWith(String message, Script clean) {
     Schedule schedule = new Schedule(faults.stream().map(TracedFault::strike).toList());
-    RunRequest request = new RunRequest(1, "", schedule, 1, true, true, List.of());
+    RunRequest request = new RunRequest(1, "", schedule, 1, true, true, List.of(), Patience.NONE);
     RunResult failed =
         new RunResult(
             request, RunResult.Ending.FAILED, Failure.of("here", message), trace(), "", 0);

@@ -7,6 +7,7 @@ import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.trace.Failure;
 import dev.embeddedbroker.search.internal.trace.Output;
+import dev.embeddedbroker.search.internal.trace.Patience;
 import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Surroundings;
@@ -70,7 +71,8 @@ class FactsTest {
   }
 
   private static RunResult failed(String text, Trace trace) {
-    RunRequest request = new RunRequest(1, "", Schedule.NO_FAULT, 1, true, true, List.of());
+    RunRequest request =
+        new RunRequest(1, "", Schedule.NO_FAULT, 1, true, true, List.of(), Patience.NONE);
     return new RunResult(request, RunResult.Ending.FAILED, Failure.of("", text), trace, "", 0);
   }
 
