@@ -102,6 +102,30 @@ class ClusterTargetTest {
     run(OneRuns.class).passed(1);
   }
 
+  @EmbeddedBroker
+  static class Waits {
+    @Test
+    void test(Broker broker) {
+      broker.awaitIdle();
+    }
+  }
+
+  // A shared cluster has hundreds of them, and a wait looks many times.
+  @Test
+  void waitDoesNotAskAboutEarlierGroupsThatAreEmpty() throws Exception {
+    try (Admin admin = Admin.create(cluster.clientConfig())) {
+      var commit = Map.of(new TopicPartition("theirs", 0), new OffsetAndMetadata(0));
+      admin.alterConsumerGroupOffsets("earlier", commit).all().get();
+    }
+    int before = cluster.requests().size();
+
+    run(Waits.class).passed(1);
+
+    assertThat(cluster.requests().stream().skip(before))
+        .isNotEmpty()
+        .noneMatch(request -> request.groups().contains("earlier"));
+  }
+
   @EmbeddedBroker(topics = "declared:2")
   static class Creates {
     static String ownGroup;

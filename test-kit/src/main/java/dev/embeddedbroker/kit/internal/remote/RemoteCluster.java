@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
@@ -156,10 +157,19 @@ public final class RemoteCluster implements AutoCloseable {
 
   /** The ids of the groups of every kind that the user's kafka-clients can list. */
   SortedSet<String> groupIds() {
+    return groupIdsBut(id -> false);
+  }
+
+  /** As {@link #groupIds}, without those of the chosen groups that have no members. */
+  SortedSet<String> groupIdsBut(Predicate<String> unwantedIfEmpty) {
     Object result = Renamed.call(admin, "listGroups", "listConsumerGroups");
     SortedSet<String> ids = new TreeSet<>();
     for (Object listing : (Collection<?>) get((KafkaFuture<?>) Renamed.call(result, "all"))) {
-      ids.add((String) Renamed.call(listing, "groupId"));
+      String id = (String) Renamed.call(listing, "groupId");
+      var state = (Optional<?>) Renamed.call(listing, "groupState", "state");
+      if (!(unwantedIfEmpty.test(id) && state.map(Object::toString).orElse("").equals("Empty"))) {
+        ids.add(id);
+      }
     }
     return ids;
   }

@@ -47,7 +47,8 @@ final class RemoteWork implements Idle.Source {
     List<Backlog.Unfinished> unfinished = new ArrayList<>();
     Map<String, Object> commits = new HashMap<>();
     Set<String> joining = new HashSet<>();
-    for (String id : cluster.groupIds()) {
+    // Each group costs round trips, and a shared cluster keeps those of every earlier test.
+    for (String id : cluster.groupIdsBut(earlierGroups::contains)) {
       RemoteGroup group = broker.group(id);
       GroupView view = viewOf(group);
       boolean ours =
