@@ -6,14 +6,21 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.lang.reflect.Field;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.TimeUnit;
+import kafka.server.ControllerServer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.controller.BrokerIdAndEpoch;
+import scala.Option;
 
 /**
  * The child JVM of {@link RealKafka}. It runs every node, obeys "stop N" and "start N" on its
@@ -57,9 +64,35 @@ final class KafkaProcess {
       if (line.startsWith("stop")) {
         servers[node].shutdown();
       } else {
+        expireSession(servers[0], node);
         servers[node] = start(directory, node);
       }
       replies.println(DONE);
+    }
+  }
+
+  /**
+   * The controller refuses a restarted node until its old session has run out, even after a clean
+   * shutdown. Kafka has no call that ends it, so the node's last heartbeat is dated back.
+   */
+  @SuppressWarnings("unchecked")
+  private static void expireSession(KafkaRaftServer controller, int node) {
+    Object inside = ((Option<ControllerServer>) field(controller, "controller")).get().controller();
+    for (String name : List.of("clusterControl", "heartbeatManager", "tracker", "contactTimes")) {
+      inside = field(inside, name);
+    }
+    long longAgo = Time.SYSTEM.nanoseconds() - TimeUnit.HOURS.toNanos(1);
+    ((Map<BrokerIdAndEpoch, Long>) inside)
+        .replaceAll((broker, heardAt) -> broker.id() == node ? longAgo : heardAt);
+  }
+
+  private static Object field(Object owner, String name) {
+    try {
+      Field field = owner.getClass().getDeclaredField(name);
+      field.setAccessible(true);
+      return field.get(owner);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("This Kafka keeps its nodes' sessions elsewhere", e);
     }
   }
 

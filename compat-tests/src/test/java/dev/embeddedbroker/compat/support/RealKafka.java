@@ -214,8 +214,7 @@ public final class RealKafka implements AutoCloseable {
     settings.put("log.cleaner.backoff.ms", "500");
     settings.put("log.retention.check.interval.ms", "1000");
     settings.put("log.initial.task.delay.ms", "0");
-    // At the default of 9 s, a busy machine gets slow nodes fenced and their leaders moved. A
-    // restarted node must wait out its old session, so this cannot be much longer.
+    // At the default of 9 s, a busy machine gets slow nodes fenced and their leaders moved.
     settings.put("broker.session.timeout.ms", "25000");
     return Collections.unmodifiableMap(settings);
   }
