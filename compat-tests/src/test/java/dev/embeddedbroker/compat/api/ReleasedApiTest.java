@@ -8,11 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** With {@code -Dapi.record=true}, it first records this build as the released one. */
 class ReleasedApiTest {
   private static final Path RELEASED = Path.of("../config/released-api.txt");
+  private static final Pattern INTERNAL =
+      Pattern.compile(".*/dev/embeddedbroker/(\\w+/)*internal/.*");
 
   @Test
   void keepsAllThatTheLastReleaseOffered() throws IOException {
@@ -20,7 +23,7 @@ class ReleasedApiTest {
         PublicApi.of(
             new ClassFileImporter()
                 .withImportOption(file -> !file.contains("/dev/embeddedbroker/compat/"))
-                .withImportOption(file -> !file.contains("/dev/embeddedbroker/internal/"))
+                .withImportOption(file -> !file.matches(INTERNAL))
                 .importPackages("dev.embeddedbroker"));
     if (Boolean.getBoolean("api.record")) {
       Files.writeString(RELEASED, String.join("\n", current) + "\n");

@@ -20,8 +20,10 @@ import org.apache.kafka.common.message.OffsetFetchRequestData;
 import org.apache.kafka.common.message.ShareGroupDescribeRequestData;
 import org.apache.kafka.common.message.ShareGroupHeartbeatResponseData;
 import org.apache.kafka.common.resource.ResourceType;
+import org.junit.jupiter.api.Order;
 
 /** The members and the offsets of share groups (KIP-932). */
+@Order(1) // Kafka retries for 30 s before it says that a partition has no share offsets.
 class ShareGroupWireTest {
   @WireCase(value = Api.SHARE_GROUP_HEARTBEAT, on = Brokers.KafkaDefaults.class)
   void membersComeAndGo(Wire wire) {
