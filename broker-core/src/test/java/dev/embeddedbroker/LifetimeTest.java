@@ -24,7 +24,7 @@ class LifetimeTest {
             "-XX:-UseTLAB",
             "-XX:SoftRefLRUPolicyMSPerMB=0",
             "-Dio.netty.leakDetection.level=paranoid",
-            "-Dfootprint.cycles=" + Integer.getInteger("footprint.cycles", 10_000));
+            "-Dfootprint.cycles=" + Integer.getInteger("footprint.cycles", 1_000));
     assertThat(measured).contains("200 brokers");
   }
 

@@ -40,7 +40,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 class MutationTest {
   private static final long FIRST_SEED = Long.getLong("mutation.seed", 0);
-  private static final int ROUNDS = Integer.getInteger("mutation.rounds", 300);
+  private static final int ROUNDS = Integer.getInteger("mutation.rounds", 60);
   private static final int MUTANTS_IN_A_ROUND = 60;
   // Node 0 then coordinates and leads all that the world holds.
   private static final int NODES = 1;

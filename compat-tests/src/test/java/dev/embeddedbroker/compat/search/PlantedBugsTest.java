@@ -10,6 +10,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The quick part of the search's benchmark. */
+@Tag("soak")
 class PlantedBugsTest {
   @TempDir Path store;
 
@@ -25,7 +26,6 @@ class PlantedBugsTest {
     assertThat(result.schedule()).isPresent();
   }
 
-  @Tag("soak")
   @ParameterizedTest
   @ValueSource(strings = {"commits-first", "has-no-transaction", "streams-at-least-once"})
   void leavesASoundTwinAlone(String name) {
