@@ -175,6 +175,32 @@
       </build>
     </profile>
     <profile>
+      <!-- Starts no real Kafka, whose answers do not depend on the JDK. -->
+      <id>embedded-only</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>**/wire/*</exclude>
+                <exclude>**/*$*</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>real-kafka</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>testcontainers</id>
       <properties>
         <compat.target>testcontainers</compat.target>
