@@ -3,6 +3,7 @@ package dev.embeddedbroker.search.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.trace.Patience;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.verdict.Course;
 import dev.embeddedbroker.search.internal.verdict.Memory;
@@ -182,6 +183,17 @@ class VerdictsTest {
     model.failure = request -> failsIf(true);
     assertThat(model.search().toThrowable()).hasMessage("lost");
     assertThat(model.requests).hasSize(1);
+  }
+
+  @Test
+  void firstRunThatWasOnlyLateGetsOneMoreTry() {
+    Course course = new Course(Settings.USUAL, Memory.NONE, 1, (schedule, runs) -> "REPLAY");
+    RunResult first = model.run(course.next(0).orElseThrow());
+    assertThat(first.request().patience().watch()).isEqualTo(Patience.Watch.IF_IT_FAILS);
+    course.finished(
+        new RunResult(
+            first.request(), RunResult.Ending.LOOKED_TOO_SOON, null, first.trace(), "", 1));
+    assertThat(course.next(0).orElseThrow().patience().watch()).isEqualTo(Patience.Watch.NEVER);
   }
 
   @Test

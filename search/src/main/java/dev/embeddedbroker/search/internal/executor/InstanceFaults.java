@@ -16,6 +16,8 @@ final class InstanceFaults {
   // Time for a zombie to finish what it had in hand.
   private static final long ZOMBIE_LIVES_MILLIS = 500;
   private static final int PAST_A_LEASE_SECONDS = 310;
+  // A successor may spin on that lock, and a zombie that wakes sooner is as true.
+  private static final int SPARE_REAL_SECONDS = 2;
   private static final long TOLD_TO_STOP_MILLIS = 50;
   // Time for an automatic commit, or for a heartbeat and the rebalance that it tells of.
   private static final Duration SLOW_THREAD = Duration.ofSeconds(6);
@@ -71,7 +73,7 @@ final class InstanceFaults {
       if (replaced) {
         if (run.mayWaitUnseen()) {
           // Rest may never come, while the zombie holds a lock in a database.
-          run.skip(PAST_A_LEASE_SECONDS);
+          run.skip(PAST_A_LEASE_SECONDS, SPARE_REAL_SECONDS);
         } else {
           run.awaitRest(LONGEST_REST);
         }

@@ -84,10 +84,15 @@ final class RunState {
 
   /** Lets that much time pass, but gives up where it turns out not to be skipped. */
   void skip(int seconds) {
+    skip(seconds, SLOW_START_SECONDS);
+  }
+
+  /** Takes how many real seconds it may fall behind. */
+  void skip(int seconds, int realSecondsToSpare) {
     long began = hooks.realNanos();
     for (int passed = 0; passed < seconds && !scripts.isHurried(); passed++) {
       long realSeconds = TimeUnit.NANOSECONDS.toSeconds(hooks.realNanos() - began);
-      if (realSeconds > SLOW_START_SECONDS + passed / LEAST_SPEED_UP) {
+      if (realSeconds > realSecondsToSpare + passed / LEAST_SPEED_UP) {
         return;
       }
       scripts.pause(1000);

@@ -307,8 +307,8 @@ public final class Course {
 
   private Optional<RunRequest> ask(Task task, Consumer<RunResult> observer) {
     underWay.put(++requests, new Asked(task, observer));
-    // The first run is an ordinary test.
-    boolean mayBeLate = requests > 1 && lateRuns < MOST_LATE_RUNS;
+    // The first run may wait for a lease that an earlier test, or Spring's own context, has left.
+    boolean mayBeLate = lateRuns < (clean.isEmpty() ? 1 : MOST_LATE_RUNS);
     return Optional.of(
         new RunRequest(
             requests,
