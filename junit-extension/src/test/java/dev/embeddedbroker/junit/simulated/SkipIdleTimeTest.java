@@ -94,9 +94,14 @@ class SkipIdleTimeTest {
 
   @Test
   void aProducerGivesUpAtItsDeliveryTimeOut(Broker broker) throws Exception {
+    // By default a producer that has seen its last node go forgets the topic, and send() times out.
     try (var producer =
         new KafkaProducer<>(
-            Map.of("bootstrap.servers", broker.bootstrapServers()),
+            Map.of(
+                "bootstrap.servers",
+                broker.bootstrapServers(),
+                "metadata.recovery.strategy",
+                "none"),
             new StringSerializer(),
             new StringSerializer())) {
       producer.send(new ProducerRecord<>("out", "first")).get();
