@@ -82,12 +82,14 @@ public final class Comparison {
 
   private Optional<Suspect.Count> harmTo(Suspect found) {
     // Where the work outside Kafka differs too, that may be what the test has noticed.
-    boolean telling = found.named() || clean.outsideSteps().equals(failed.outsideSteps());
+    boolean sameOutside = clean.outsideSteps().equals(failed.outsideSteps());
+    boolean none = clean.outsideSteps().isEmpty();
     return found.counts().stream()
         .filter(count -> count.now() != count.usual())
         .filter(
             count ->
-                ((telling || clean.outsideSteps().isEmpty()) && count.now() == 0)
+                ((found.named() || none) && count.now() == 0)
+                    || (sameOutside && !none && count.now() < count.usual())
                     || Topics.isNamedIn(message, count.topic()))
         .findFirst();
   }

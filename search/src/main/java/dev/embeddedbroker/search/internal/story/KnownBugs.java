@@ -19,6 +19,10 @@ public final class KnownBugs {
   private static final String IDEMPOTENT =
       "Make the work safe to repeat: give a call an idempotency key, or store the record's id in the same database transaction as its work.";
 
+  private static final String APART = "A database write and a send that can come apart";
+  private static final String OUTBOX =
+      "Put the record in an outbox table, in the same transaction. Mark its row as sent only once Kafka has acknowledged it.";
+
   private final Comparison runs;
   private final Ledger failed;
   private final Suspect suspect;
@@ -148,6 +152,13 @@ public final class KnownBugs {
               + effect.proof,
           "Mark a record as seen in the same transaction as its work, or after it.");
     }
+    if (effect.kind == StepKind.WRITE && hasUnansweredDatabaseWrite()) {
+      return bug(
+          APART,
+          "A database write took effect though its call failed, and nothing made up for the send. "
+              + effect.proof,
+          OUTBOX);
+    }
     int instance = failed.step(commit.get()).instance();
     return failed.crashed(instance) && suspect.reads() == suspect.usualReads()
         ? bug(
@@ -167,11 +178,18 @@ public final class KnownBugs {
                         && failed.crashed(failed.step(index).instance()));
     return storedAndCrashed && suspect.named() && effect.kind == StepKind.WRITE
         ? bug(
-            "A database write and a send that can come apart",
+            APART,
             "The application wrote to its database and crashed, and nothing made up for the send. "
                 + effect.proof,
-            "Put the record in an outbox table, in the same transaction. Mark its row as sent only once Kafka has acknowledged it.")
+            OUTBOX)
         : Optional.empty();
+  }
+
+  private boolean hasUnansweredDatabaseWrite() {
+    return failed.trace.faults().size() == 1
+        && failed.trace.faults().stream()
+            .filter(fault -> fault.strike().type() == FaultType.FAIL && fault.strike().after())
+            .anyMatch(fault -> failed.step(fault.stepIndex()).kind() == StepKind.SQL);
   }
 
   private boolean wasLostWithItsLeader(int index) {

@@ -222,6 +222,20 @@ class FindingPageTest {
   }
 
   @Test
+  void sendThatARetrySkippedIsNamedThoughItsKeyCameOutOnce() {
+    Finding finding =
+        new Script("a")
+            .read("a")
+            .sql("paid")
+            .struck("fail after sql:paid#1", TracedStep.FAILED)
+            .write("a")
+            .commit("a")
+            .failsWith("late", new Script("a").read("a").sql("paid").write("a", "a").commit("a"));
+
+    assertThat(finding.cause()).contains("can come apart", "once, and twice with no fault");
+  }
+
+  @Test
   void lostWriteKeepsItsKeyThoughAnotherRecordHasTakenItsOffset() {
     Finding finding =
         new Script()
