@@ -46,7 +46,17 @@ enum Origin {
         return LIBRARY;
       }
     }
-    return OWN;
+    return isLaidOutByMaven(path) ? LIBRARY : OWN;
+  }
+
+  /** A repository can lie anywhere, and has each jar at {@code name/version/name-version.jar}. */
+  static boolean isLaidOutByMaven(String path) {
+    int file = path.lastIndexOf('/');
+    int version = path.lastIndexOf('/', file - 1);
+    int name = path.lastIndexOf('/', version - 1);
+    return name >= 0
+        && path.endsWith(".jar")
+        && path.startsWith(path.substring(name, file).replace('/', '-').substring(1), file + 1);
   }
 
   boolean hasStopPoints() {
