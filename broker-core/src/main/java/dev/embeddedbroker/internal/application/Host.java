@@ -28,6 +28,10 @@ interface Host {
   /** Frees what a crashed instance has kept alive for its successors. */
   default void dispose() {}
 
+  default boolean isInAStatement() {
+    return false;
+  }
+
   boolean isInThisJvm();
 
   boolean hasFailed();

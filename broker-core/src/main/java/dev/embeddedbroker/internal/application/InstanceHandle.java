@@ -180,6 +180,11 @@ public final class InstanceHandle implements Instance {
   }
 
   @Override
+  public boolean isInAStatement() {
+    return host.isInAStatement();
+  }
+
+  @Override
   public boolean hasFailed() {
     return host.hasFailed();
   }

@@ -62,6 +62,11 @@ final class SandboxHost implements Host {
   }
 
   @Override
+  public boolean isInAStatement() {
+    return sandbox.isInAStatement();
+  }
+
+  @Override
   public boolean hasFailed() {
     return !sandbox.failures().isEmpty();
   }

@@ -48,6 +48,9 @@ public interface Instance {
   /** Whether it has crashed or been closed. Any thread may ask. */
   boolean hasEnded();
 
+  /** Whether a database has yet to answer one of its statements. Any thread may ask. */
+  boolean isInAStatement();
+
   /** Whether it is in this JVM. Any thread may ask. */
   boolean canFreeze();
 

@@ -17,7 +17,7 @@ final class Effects {
   private static final int MOST_LOOKS = 500;
 
   private static final int LEAST_LOOKS_TO_LEARN = 50;
-  private static final int MOST_BEATS_IN_A_ROW = 5;
+  private static final int MOST_BEATS_IN_A_ROW = 1;
 
   private static final Map<OutsideStep, Long> COUNTS = new ConcurrentHashMap<>();
   private static final Set<OutsideStep> HEARTBEATS = ConcurrentHashMap.newKeySet();

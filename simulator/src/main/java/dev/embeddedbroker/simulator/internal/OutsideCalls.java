@@ -19,6 +19,7 @@ final class OutsideCalls implements Calls.Observer {
     int depth;
     int depthOfOutermost;
     Ending ending = Ending.NOTHING;
+    @Nullable Sandbox inAStatementOf;
   }
 
   private final ThreadLocal<Nesting> nesting = ThreadLocal.withInitial(Nesting::new);
@@ -47,6 +48,10 @@ final class OutsideCalls implements Calls.Observer {
                   ? HttpSteps.begin(call, target, arguments)
                   : SqlSteps.begin(call, target, arguments);
       goesAhead = true;
+      if (call.startsWith("execute")) {
+        calls.inAStatementOf = Sandbox.current().orElse(null);
+        count(calls, 1);
+      }
       return null;
     } catch (IOException refused) {
       if (call.equals("http.jdk")) {
@@ -82,6 +87,14 @@ final class OutsideCalls implements Calls.Observer {
     if (calls.depth-- == calls.depthOfOutermost) {
       calls.depthOfOutermost = 0;
       calls.ending = Ending.NOTHING;
+      count(calls, -1);
+      calls.inAStatementOf = null;
+    }
+  }
+
+  private static void count(Nesting calls, int change) {
+    if (calls.inAStatementOf != null) {
+      calls.inAStatementOf.statements.addAndGet(change);
     }
   }
 }

@@ -17,6 +17,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ public final class Sandbox {
   private static final long TO_STOP_CLEANLY_NANOS = 200_000_000;
   private static final long TO_STOP_NANOS = TimeUnit.SECONDS.toNanos(60);
 
+  final AtomicInteger statements = new AtomicInteger();
   private final String name;
   private final Instance instance = new Instance(this);
   private final Resources resources = new Resources(instance);
@@ -71,6 +73,11 @@ public final class Sandbox {
 
   public boolean isCrashed() {
     return instance.phase() == Instance.Phase.CRASHED;
+  }
+
+  /** Whether a database has yet to answer one of its statements. */
+  public boolean isInAStatement() {
+    return statements.get() > 0;
   }
 
   public void onStep(OutsideStep.Listener chosen) {

@@ -16,8 +16,7 @@ final class InstanceFaults {
   // Time for a zombie to finish what it had in hand.
   private static final long ZOMBIE_LIVES_MILLIS = 500;
   private static final int PAST_A_LEASE_SECONDS = 310;
-  // A successor may spin on that lock, and a zombie that wakes sooner is as true.
-  private static final int SPARE_REAL_SECONDS = 2;
+  private static final long SLOW_STATEMENT_MILLIS = 500;
   private static final long TOLD_TO_STOP_MILLIS = 50;
   // Time for an automatic commit, or for a heartbeat and the rebalance that it tells of.
   private static final Duration SLOW_THREAD = Duration.ofSeconds(6);
@@ -69,11 +68,11 @@ final class InstanceFaults {
     old.timeOut();
     boolean replaced;
     try {
-      replaced = takeover.startBeside().isPresent();
-      if (replaced) {
+      Optional<Instance> next = takeover.startBeside();
+      replaced = next.isPresent();
+      if (next.isPresent()) {
         if (run.mayWaitUnseen()) {
-          // Rest may never come, while the zombie holds a lock in a database.
-          run.skip(PAST_A_LEASE_SECONDS, SPARE_REAL_SECONDS);
+          run.skipUntil(() -> isStuckInAStatement(next.get()), PAST_A_LEASE_SECONDS);
         } else {
           run.awaitRest(LONGEST_REST);
         }
@@ -142,6 +141,15 @@ final class InstanceFaults {
       scripts.run(() -> run.recorder.note(second.get(), InstanceEvent.Kind.CLOSED));
       second.get().timeOut();
     }
+  }
+
+  /** It waits for a lock that the zombie holds, and so has got as far as it can. */
+  private boolean isStuckInAStatement(Instance successor) {
+    if (!successor.isInAStatement()) {
+      return false;
+    }
+    scripts.pause(SLOW_STATEMENT_MILLIS);
+    return successor.isInAStatement();
   }
 
   private void freeze() {

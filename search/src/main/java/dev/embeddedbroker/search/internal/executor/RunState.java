@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -84,15 +85,15 @@ final class RunState {
 
   /** Lets that much time pass, but gives up where it turns out not to be skipped. */
   void skip(int seconds) {
-    skip(seconds, SLOW_START_SECONDS);
+    skipUntil(() -> false, seconds);
   }
 
-  /** Takes how many real seconds it may fall behind. */
-  void skip(int seconds, int realSecondsToSpare) {
+  /** Tests the condition once a second. */
+  void skipUntil(BooleanSupplier condition, int seconds) {
     long began = hooks.realNanos();
     for (int passed = 0; passed < seconds && !scripts.isHurried(); passed++) {
       long realSeconds = TimeUnit.NANOSECONDS.toSeconds(hooks.realNanos() - began);
-      if (realSeconds > realSecondsToSpare + passed / LEAST_SPEED_UP) {
+      if (realSeconds > SLOW_START_SECONDS + passed / LEAST_SPEED_UP || condition.getAsBoolean()) {
         return;
       }
       scripts.pause(1000);
