@@ -4,6 +4,7 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.internal.hooks.TestHooks;
 import dev.embeddedbroker.junit.internal.spring.work.ContextWork;
 import dev.embeddedbroker.kit.internal.shared.SharedBroker;
+import dev.embeddedbroker.simulator.internal.Simulator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -109,7 +110,9 @@ final class ListenerContainers extends FirstToStart
     }
     Map<String, String> timers = new HashMap<>(Map.of("auto.commit.interval.ms", SHORT_MILLIS));
     // Under the consumer protocol the broker sets the interval, and the client refuses one.
-    if (!"consumer".equalsIgnoreCase(String.valueOf(own.get("group.protocol")))) {
+    // Where time is skipped, a short one saves nothing, and each skipped minute costs 600 requests.
+    if (!"consumer".equalsIgnoreCase(String.valueOf(own.get("group.protocol")))
+        && !Boolean.getBoolean(Simulator.SKIPS_TIME)) {
       timers.put("heartbeat.interval.ms", SHORT_MILLIS);
     }
 
