@@ -50,7 +50,10 @@ final class ListenerContainers extends FirstToStart
   @Override
   void beforeOthersStart() {
     positions.forget();
-    if (!TestHooks.of(broker).shortTimers().isEmpty()) {
+    // Where time is skipped, short timers save nothing, and a skipped minute would cost 600
+    // requests.
+    if (!TestHooks.of(broker).shortTimers().isEmpty()
+        && !Boolean.getBoolean(Simulator.SKIPS_TIME)) {
       all().forEach(this::shortenTimers);
     }
   }
@@ -110,9 +113,7 @@ final class ListenerContainers extends FirstToStart
     }
     Map<String, String> timers = new HashMap<>(Map.of("auto.commit.interval.ms", SHORT_MILLIS));
     // Under the consumer protocol the broker sets the interval, and the client refuses one.
-    // Where time is skipped, a short one saves nothing, and each skipped minute costs 600 requests.
-    if (!"consumer".equalsIgnoreCase(String.valueOf(own.get("group.protocol")))
-        && !Boolean.getBoolean(Simulator.SKIPS_TIME)) {
+    if (!"consumer".equalsIgnoreCase(String.valueOf(own.get("group.protocol")))) {
       timers.put("heartbeat.interval.ms", SHORT_MILLIS);
     }
 
