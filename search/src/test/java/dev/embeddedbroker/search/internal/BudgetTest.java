@@ -52,7 +52,11 @@ class BudgetTest {
     model.batches = 500;
     model.millisOfARun = 1000;
     assertThat(model.search().coverage().kindsNeverTried()).isEmpty();
-    assertThat(model.tried()).hasSizeLessThan(80);
+
+    Model small = new Model();
+    small.millisOfARun = 1000;
+    small.search();
+    assertThat(model.tried()).hasSameSizeAs(small.tried());
   }
 
   @Test

@@ -23,18 +23,24 @@ public record Strike(FaultType type, String detail, boolean after, Step step)
   }
 
   /** The fault and the sort of step that it strikes, such as {@code crash after write}. */
+  public String family() {
+    return (isLong() ? "long " : "") + type.word() + when() + step.kind().word();
+  }
+
+  /** Its family, told apart where the application has other code for each error or each name. */
   public String kind() {
-    // Each sort of transaction is code of its own. It is found just done, half done and undone.
+    if (type == FaultType.ERROR) {
+      return fault()
+          + when()
+          + (step.kind() == StepKind.REQUEST ? step.series() : step.kind().word());
+    }
+    // Each sort of transaction is found just done, half done and undone.
     boolean byName =
         step.kind() == StepKind.SQL
             && (after
                 ? type == FaultType.CRASH
                 : type == FaultType.ZOMBIE || type == FaultType.FAIL);
-    return (isLong() ? "long " : "")
-        + type.word()
-        + when()
-        + step.kind().word()
-        + (byName ? ":" + step.name() : "");
+    return family() + (byName ? ":" + step.name() : "");
   }
 
   /** Whether it may outlast a time-out that a client has by default. */

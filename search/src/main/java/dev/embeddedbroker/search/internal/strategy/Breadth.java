@@ -41,15 +41,15 @@ final class Breadth {
     return ordered;
   }
 
-  /** Kinds take turns, and within a kind each detail at each name comes before a second of any. */
+  /** Families take turns, and within one each detail at each name comes before a second of any. */
   static List<Strike> all(List<Strike> strikes, Random random) {
     List<Strike> mixed = new ArrayList<>(strikes);
     Collections.shuffle(mixed, random);
-    List<List<Strike>> kinds =
+    List<List<Strike>> families =
         new ArrayList<>(
-            grouped(inTurns(mixed, strike -> strike.at(strike.step().at(0))), Strike::kind));
-    Collections.shuffle(kinds, random);
-    return inTurns(kinds);
+            grouped(inTurns(mixed, strike -> strike.at(strike.step().at(0))), Strike::family));
+    Collections.shuffle(families, random);
+    return inTurns(families);
   }
 
   /** The first of each group, then the second of each, and so on. */

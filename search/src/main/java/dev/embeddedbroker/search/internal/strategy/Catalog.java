@@ -151,7 +151,13 @@ public final class Catalog {
       case CRASH_LEADER -> replicated && beforeWrite;
       case MOVE_LEADER -> replicated && (read || beforeWrite);
       case MOVE_COORDINATOR -> replicated && beforeCommit && !seen.has(Trait.SHARED);
-      case OUTAGE -> !outside && (beforeWrite || beforeCommit || (simulated && read));
+      // A client's first request is for metadata, so this is an outage while it starts.
+      case OUTAGE ->
+          !outside
+              && (beforeWrite
+                  || beforeCommit
+                  || (simulated
+                      && (read || (!after && request && seen.name().equals("Metadata")))));
       case STALL -> simulated && !request && kind != StepKind.JOIN;
       case PAUSE -> simulated && surroundings.canFreeze() && hasInstances && inHand;
       case LATE_POLL -> simulated && surroundings.canFreeze() && hasInstances && read;

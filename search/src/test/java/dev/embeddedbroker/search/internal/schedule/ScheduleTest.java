@@ -50,6 +50,17 @@ class ScheduleTest {
   }
 
   @Test
+  void eachErrorAtEachApiIsAKind() {
+    assertThat(
+            Schedule.parse(
+                    "error:NOT_COORDINATOR before request:Heartbeat#2, then error:NOT_COORDINATOR after commit:g#1")
+                .strikes())
+        .map(Strike::kind)
+        .containsExactly(
+            "error:NOT_COORDINATOR before request:Heartbeat", "error:NOT_COORDINATOR after commit");
+  }
+
+  @Test
   void readsEachPart() {
     assertThat(Schedule.parse("outage:2s after commit:my+group%231#7").strikes())
         .containsExactly(
