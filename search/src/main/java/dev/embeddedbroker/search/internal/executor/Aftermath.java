@@ -21,7 +21,7 @@ final class Aftermath {
 
   /** Only the first call watches. */
   synchronized void watch() {
-    if (watched || !run.mayWaitUnseen() || run.request.patience().watch() == Patience.Watch.NEVER) {
+    if (watched || !run.mayWaitUnseen()) {
       return;
     }
     watched = true;

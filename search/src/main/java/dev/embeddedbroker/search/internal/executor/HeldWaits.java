@@ -2,7 +2,6 @@ package dev.embeddedbroker.search.internal.executor;
 
 import dev.embeddedbroker.internal.hooks.WaitHook;
 import dev.embeddedbroker.search.internal.trace.Failure;
-import dev.embeddedbroker.search.internal.trace.Patience;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -81,6 +80,14 @@ final class HeldWaits implements WaitHook {
 
   @Override
   public void beforeClose() {
+    beforeTheEnd();
+    if (run.request.patience().watch().beforeAClose()
+        && run.scripts.call(run.recorder::struck) == run.request.schedule().size()) {
+      watchTheAftermath();
+    }
+  }
+
+  void beforeTheEnd() {
     boolean recovering =
         scripts.begun() > scriptsAtRest
             && scripts.sinceLastBegan().compareTo(SHORTEST_OWN_WAIT) >= 0
@@ -88,10 +95,6 @@ final class HeldWaits implements WaitHook {
     int work = run.recorder.work();
     settle();
     endedEarly |= recovering && run.recorder.work() > work;
-    if (run.request.patience().watch() == Patience.Watch.ALSO_BEFORE_A_CLOSE
-        && run.scripts.call(run.recorder::struck) == run.request.schedule().size()) {
-      watchTheAftermath();
-    }
   }
 
   @Override

@@ -61,8 +61,10 @@ public final class Run {
   /** Call it when the test's method has failed, before other methods clear its data away. */
   public void afterAFailure() {
     try {
-      if (run.mayWaitUnseen() && !Thread.currentThread().isInterrupted()) {
-        waits.beforeClose();
+      if (run.request.patience().watch().ifItFails()
+          && run.mayWaitUnseen()
+          && !Thread.currentThread().isInterrupted()) {
+        waits.beforeTheEnd();
         // A fault that came now would be blamed for what had happened already.
         run.scripts.run(striker::end);
         waits.watchTheAftermath();
@@ -95,7 +97,7 @@ public final class Run {
       if (ofTest.isPresent()) {
         afterAFailure();
       }
-      waits.beforeClose();
+      waits.beforeTheEnd();
       gaveUpEarly = waits.endedEarly() && ofTest.isPresent();
       run.broker.verify();
       return ofTest;

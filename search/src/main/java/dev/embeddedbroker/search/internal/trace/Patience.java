@@ -14,7 +14,7 @@ public record Patience(int seconds, Watch watch) implements Serializable {
   public static final Patience NONE = new Patience(0, Watch.NEVER);
 
   /** Work that comes later than this counts as lost. */
-  public static final int MOST_SECONDS = 930;
+  public static final int MOST_SECONDS = 630;
 
   // Each is just past a common length of a lease.
   private static final List<Integer> STEPS = List.of(70, 370, MOST_SECONDS);
@@ -24,7 +24,16 @@ public record Patience(int seconds, Watch watch) implements Serializable {
     NEVER,
     IF_IT_FAILS,
     /** A test that closes its application does so before its failure is known. */
-    ALSO_BEFORE_A_CLOSE
+    BEFORE_A_CLOSE,
+    AT_BOTH;
+
+    public boolean ifItFails() {
+      return this == IF_IT_FAILS || this == AT_BOTH;
+    }
+
+    public boolean beforeAClose() {
+      return this == BEFORE_A_CLOSE || this == AT_BOTH;
+    }
   }
 
   /** The next length that is worth a try. */

@@ -115,7 +115,7 @@ final class Confirmation {
                 schedule,
                 true,
                 replays % 2 == 0 ? List.of() : order(),
-                replays == 0 ? Patience.Watch.ALSO_BEFORE_A_CLOSE : Patience.Watch.NEVER));
+                replays == 0 ? Patience.Watch.BEFORE_A_CLOSE : Patience.Watch.NEVER));
   }
 
   void observe(RunResult result) {

@@ -49,7 +49,7 @@ final class Replay {
                 schedule,
                 true,
                 made % 2 == 0 ? order : List.of(),
-                made == 0 ? Patience.Watch.ALSO_BEFORE_A_CLOSE : Patience.Watch.IF_IT_FAILS));
+                made == 0 ? Patience.Watch.AT_BOTH : Patience.Watch.IF_IT_FAILS));
   }
 
   void observe(RunResult result) {
