@@ -136,6 +136,25 @@ class FaultScriptsTest {
   }
 
   @Test
+  void applicationThatGivesUpAsItStartsIsStartedAgain() {
+    Service.Plan plan = new Service.Plan().transactional("billing");
+    RunResult result =
+        DirectRuns.passes(
+            DirectRuns.with(
+                "outage:121s before request:Metadata#1",
+                broker -> {
+                  Planted.sendOrders(broker, 0, 4);
+                  try (var app =
+                      broker.application(address -> plan.start(address, Service::exactlyOnce))) {
+                    broker.flow("orders", "invoices").assertExactlyOnce();
+                  }
+                }));
+    assertThat(result.trace().instances())
+        .map(event -> event.kind().name())
+        .containsExactly("STARTED", "EXITED", "STARTED");
+  }
+
+  @Test
   void slowRebalanceKeepsTheMemberWaiting() {
     RunResult result =
         DirectRuns.passes(

@@ -89,6 +89,10 @@ final class Supervisor {
       return false;
     }
     Activity activity = run.scripts.call(() -> run.recorder.of(instance));
+    if (run.scripts.call(() -> activity.fetches + activity.joins + activity.writes == 0)) {
+      // It gave up as it started, if no thread of it is left.
+      return instance.stacks().isEmpty();
+    }
     int groups = run.scripts.call(activity.groupIds::size);
     boolean leftAGroup = run.scripts.call(() -> run.groupIdsOf(instance).size() < groups);
     if (!leftAGroup && !run.scripts.call(() -> hasStoppedReading(activity))) {
