@@ -10,8 +10,10 @@ import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.junit.FaultTest;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.hibernate.internal.SessionFactoryRegistry;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
@@ -21,6 +23,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.kafka.annotation.KafkaListener;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
+import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.test.web.servlet.MockMvc;
 
 /** What a test keeps across a crash: its mocks, its probes, and a schema that Hibernate made. */
@@ -51,6 +54,19 @@ class RestartTest {
   @FaultTest(replay = "crash after write:orders#1", runs = 1)
   void afterACrash(Broker broker) throws Exception {
     placesAnOrder(broker);
+  }
+
+  /** Otherwise a long search would keep each crashed context in memory. */
+  @FaultTest(replay = "crash after write:orders#1", runs = 1)
+  void hibernateForgetsACrashedInstance(Broker broker) throws Exception {
+    Map<?, ?> factories =
+        (Map<?, ?>)
+            ReflectionTestUtils.getField(SessionFactoryRegistry.INSTANCE, "sessionFactoryMap");
+    int before = factories.size();
+
+    placesAnOrder(broker);
+
+    assertThat(factories).hasSize(before);
   }
 
   /** A service with no outbox gave this line. It still strikes, though the commit has grown. */

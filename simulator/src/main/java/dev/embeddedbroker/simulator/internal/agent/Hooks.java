@@ -147,6 +147,7 @@ final class Hooks {
         "sun/nio/ch/DatagramChannelImpl",
         "sun/nio/ch/SelectorImpl",
         "sun/nio/ch/FileLockImpl",
+        "org/hibernate/internal/SessionFactoryImpl",
         "org/rocksdb/RocksDB");
     exit("<init>", ACQUIRED, 0);
     in("java/lang/Runtime");
