@@ -7,7 +7,6 @@ import dev.embeddedbroker.simulator.internal.boot.Sockets;
 import dev.embeddedbroker.simulator.internal.boot.Tasks;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.lang.reflect.Field;
 import java.net.SocketImpl;
 import java.nio.channels.Channel;
 import java.nio.channels.FileLock;
@@ -15,7 +14,6 @@ import java.nio.channels.Selector;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -29,7 +27,7 @@ final class Resources {
   private final Queue<Connection> keptOpen = new ConcurrentLinkedQueue<>();
 
   private interface Release {
-    void run() throws IOException, SQLException, JMException, ReflectiveOperationException;
+    void run() throws IOException, SQLException, JMException;
   }
 
   Resources(Instance instance) {
@@ -56,8 +54,7 @@ final class Resources {
     }
   }
 
-  private void release(Object resource)
-      throws IOException, SQLException, JMException, ReflectiveOperationException {
+  private void release(Object resource) throws IOException, SQLException, JMException {
     if (resource instanceof Selector selector) {
       // Closing waits for a thread that is still in it.
       if (Selecting.isUnused(selector)) {
@@ -79,21 +76,9 @@ final class Resources {
       }
     } else if (resource.getClass().getName().startsWith("org.rocksdb.")) {
       closeNative((AutoCloseable) resource);
-    } else if (resource.getClass().getName().startsWith("org.hibernate.")) {
-      unregister(resource);
+    } else {
+      Registries.forget(resource);
     }
-  }
-
-  /** Hibernate lists its session factories in a static field, and each leads to its application. */
-  private static void unregister(Object factory) throws ReflectiveOperationException {
-    Class<?> registry =
-        Class.forName(
-            "org.hibernate.internal.SessionFactoryRegistry",
-            true,
-            factory.getClass().getClassLoader());
-    Field factories = registry.getDeclaredField("sessionFactoryMap");
-    factories.setAccessible(true);
-    ((Map<?, ?>) factories.get(registry.getField("INSTANCE").get(null))).values().remove(factory);
   }
 
   private void empty(ThreadPoolExecutor pool) {
@@ -134,11 +119,7 @@ final class Resources {
   private static void attempt(Release release) {
     try {
       release.run();
-    } catch (IOException
-        | SQLException
-        | JMException
-        | ReflectiveOperationException
-        | RuntimeException goneAlready) {
+    } catch (IOException | SQLException | JMException | RuntimeException goneAlready) {
       // A socket that was cut fails whatever else is done to it, which is as it should be.
       return;
     }

@@ -148,6 +148,9 @@ final class Hooks {
         "sun/nio/ch/SelectorImpl",
         "sun/nio/ch/FileLockImpl",
         "org/hibernate/internal/SessionFactoryImpl",
+        "org/hibernate/metamodel/model/domain/internal/MappingMetamodelImpl",
+        "org/hibernate/metamodel/model/domain/internal/JpaMetamodelImpl",
+        "org/apache/catalina/loader/WebappClassLoaderBase",
         "org/rocksdb/RocksDB");
     exit("<init>", ACQUIRED, 0);
     in("java/lang/Runtime");

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,6 +93,8 @@ public final class Members {
       Locks.releaseIfUnwinding(member);
       leave(member);
       if (member.unwinding) {
+        // A library may keep the thread, and through what it last waited for, its whole instance.
+        LockSupport.setCurrentBlocker(null);
         Stops.recount();
       }
     }
