@@ -73,6 +73,16 @@ class BudgetTest {
   }
 
   @Test
+  void faultsInARowDoNotOutlastTheRetriesOfAnApplicationThatMayNotStop() {
+    model.settings = Settings.declared(600, 600, List.of("crash"), "", 1);
+    model.search();
+    assertThat(model.requests)
+        .map(request -> request.schedule().strikes())
+        .anyMatch(strikes -> strikes.stream().filter(each -> each.seconds() > 0).count() > 1)
+        .allMatch(strikes -> strikes.stream().mapToInt(Strike::seconds).sum() <= 31);
+  }
+
+  @Test
   void seedDecidesTheChoices() {
     Function<String, List<String>> triedWith =
         seed -> {

@@ -86,6 +86,14 @@ public final class Catalog {
     return strikes;
   }
 
+  /** Faults in a row can outlast a client's retries, though each alone does not. */
+  boolean isSurvivable(Schedule schedule) {
+    return mayStop
+        || schedule.strikes().stream().filter(strike -> strike.seconds() > 0).count() <= 1
+        || schedule.strikes().stream().mapToInt(Strike::seconds).sum()
+            <= longestThatNoClientNotices();
+  }
+
   private static boolean isSampled(int index, int size) {
     int half = MOST_OF_A_SERIES / 2;
     return size <= MOST_OF_A_SERIES
@@ -220,8 +228,11 @@ public final class Catalog {
   }
 
   private int longestThatIsRetried() {
-    return mayLoseItsPlace
-            && surroundings.timeoutsMillis().stream().allMatch(each -> each >= 30_000)
+    return mayLoseItsPlace ? longestThatNoClientNotices() : PAST_A_COMMIT_SECONDS;
+  }
+
+  private int longestThatNoClientNotices() {
+    return surroundings.timeoutsMillis().stream().allMatch(each -> each >= 30_000)
         ? RETRIED_SECONDS
         : PAST_A_COMMIT_SECONDS;
   }

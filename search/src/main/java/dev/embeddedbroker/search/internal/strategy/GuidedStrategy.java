@@ -241,6 +241,7 @@ public final class GuidedStrategy implements Strategy {
   // Time cannot be skipped while a client spins, and then a long fault would eat the budget.
   private boolean isWorthARun(Schedule schedule) {
     return !proposed.contains(schedule)
+        && catalog.isSurvivable(schedule)
         && schedule.strikes().stream()
             .noneMatch(
                 strike ->

@@ -17,10 +17,12 @@ import java.util.Set;
 public final class GuidedStrategy implements Strategy {
   private static final int LONGEST = 3;
 
+  private final Catalog catalog;
   private final List<Strike> possible;
   private final Random random;
 
   public GuidedStrategy(Catalog catalog, Trace clean, long seed, Set<Schedule> triedEarlier) {
+    this.catalog = catalog;
     this.possible = catalog.strikesAfter(clean);
     this.random = new Random(seed);
   }
@@ -39,7 +41,7 @@ public final class GuidedStrategy implements Strategy {
     for (int left = 1 + random.nextInt(LONGEST); left > 0; left--) {
       schedule = schedule.then(possible.get(random.nextInt(possible.size())));
     }
-    return Optional.of(schedule);
+    return catalog.isSurvivable(schedule) ? Optional.of(schedule) : propose();
   }
 
   @Override
