@@ -16,24 +16,7 @@ class ParallelConsumerTest {
   @RebalanceTest
   void billsInTransactions(Broker broker) {
     Shop.order(broker, 0, 40);
-    try (var app =
-        broker.application(
-            address -> {
-              Map<String, Object> producer = Shop.producerConfig(address);
-              producer.put("transactional.id", "billing");
-              var processor =
-                  start(
-                      options(address)
-                          .producer(new KafkaProducer<>(producer))
-                          .commitMode(
-                              ParallelConsumerOptions.CommitMode.PERIODIC_TRANSACTIONAL_PRODUCER));
-              processor.pollAndProduce(
-                  order -> {
-                    Shop.work(30);
-                    return new ProducerRecord<>("invoices", order.key(), "bill");
-                  });
-              return processor;
-            })) {
+    try (var app = broker.application(ParallelConsumerTest::startInTransactions)) {
       broker.flow("orders", "invoices").assertAtLeastOnce();
     }
   }
@@ -60,6 +43,22 @@ class ParallelConsumerTest {
       Shop.order(broker, 20, 40);
       broker.flow("orders", "invoices").assertAtLeastOnce();
     }
+  }
+
+  static AutoCloseable startInTransactions(Map<String, Object> address) {
+    Map<String, Object> producer = Shop.producerConfig(address);
+    producer.put("transactional.id", "billing");
+    var processor =
+        start(
+            options(address)
+                .producer(new KafkaProducer<>(producer))
+                .commitMode(ParallelConsumerOptions.CommitMode.PERIODIC_TRANSACTIONAL_PRODUCER));
+    processor.pollAndProduce(
+        order -> {
+          Shop.work(30);
+          return new ProducerRecord<>("invoices", order.key(), "bill");
+        });
+    return processor;
   }
 
   private static ParallelConsumerOptions.ParallelConsumerOptionsBuilder<String, String> options(

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -152,6 +153,29 @@ class FaultScriptsTest {
     assertThat(result.trace().instances())
         .map(event -> event.kind().name())
         .containsExactly("STARTED", "EXITED", "STARTED");
+  }
+
+  @Test
+  void applicationThatHangsForMinutesAndThenExitsIsStartedAgain() {
+    AtomicInteger batches = new AtomicInteger();
+    Service.Handler hangsOnce =
+        (service, orders) -> {
+          if (!orders.isEmpty() && batches.incrementAndGet() == 1) {
+            new CountDownLatch(1).await(290, TimeUnit.SECONDS);
+            service.stop();
+          } else {
+            service.atLeastOnce(orders);
+          }
+        };
+    DirectRuns.passes(
+        DirectRuns.with(
+            "stall:6s after read:orders#1",
+            broker -> {
+              Planted.sendOrders(broker, 0, 4);
+              try (var app = broker.application(address -> BILLING.start(address, hangsOnce))) {
+                broker.flow("orders", "invoices").assertAtLeastOnce();
+              }
+            }));
   }
 
   @Test

@@ -141,6 +141,8 @@ final class HeldWaits implements WaitHook {
     if (run.hooks.isInAnInstance()) {
       return;
     }
+    // An exit is no step, and the rest that it brings can come before the supervisor's next look.
+    supervisor.restartExited();
     while (!isStillAtRest() && run.failure == null) {
       scripts.awaitAll();
       int faults = scripts.begun();
