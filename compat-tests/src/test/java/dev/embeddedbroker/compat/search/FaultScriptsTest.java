@@ -155,13 +155,14 @@ class FaultScriptsTest {
         .containsExactly("STARTED", "EXITED", "STARTED");
   }
 
-  @Test
-  void applicationThatHangsForMinutesAndThenExitsIsStartedAgain() {
+  @ParameterizedTest
+  @CsvSource({"stall:6s after read:orders#1, 290", "outage:2s after read:orders#1, 0"})
+  void applicationThatExitsIsStartedAgain(String schedule, int secondsThatItHangs) {
     AtomicInteger batches = new AtomicInteger();
     Service.Handler hangsOnce =
         (service, orders) -> {
           if (!orders.isEmpty() && batches.incrementAndGet() == 1) {
-            new CountDownLatch(1).await(290, TimeUnit.SECONDS);
+            new CountDownLatch(1).await(secondsThatItHangs, TimeUnit.SECONDS);
             service.stop();
           } else {
             service.atLeastOnce(orders);
@@ -169,7 +170,7 @@ class FaultScriptsTest {
         };
     DirectRuns.passes(
         DirectRuns.with(
-            "stall:6s after read:orders#1",
+            schedule,
             broker -> {
               Planted.sendOrders(broker, 0, 4);
               try (var app = broker.application(address -> BILLING.start(address, hangsOnce))) {

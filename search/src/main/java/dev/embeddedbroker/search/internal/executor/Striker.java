@@ -152,9 +152,17 @@ final class Striker {
   }
 
   // A second instance fences the first if they share a transactional id, and so does a zombie.
+  // After any outage a client forgets its metadata, and Streams may shut down for a missing topic.
   private static boolean mayBeFatal(Strike strike) {
     return switch (strike.type()) {
-      case TOO_LARGE, FAIL, REGISTRY_OUTAGE, SECOND_INSTANCE, ZOMBIE, ADD_PARTITION, SLOW_THREAD ->
+      case TOO_LARGE,
+          FAIL,
+          OUTAGE,
+          REGISTRY_OUTAGE,
+          SECOND_INSTANCE,
+          ZOMBIE,
+          ADD_PARTITION,
+          SLOW_THREAD ->
           true;
       default -> strike.seconds() > LONGEST_HARMLESS_SECONDS;
     };

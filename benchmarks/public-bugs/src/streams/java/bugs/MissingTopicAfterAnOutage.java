@@ -1,0 +1,43 @@
+package bugs;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.embeddedbroker.Broker;
+import dev.embeddedbroker.junit.EmbeddedBroker;
+import dev.embeddedbroker.junit.FaultTest;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsBuilder;
+
+/**
+ * Fails on release 4.4.0. A consumer that reaches no node forgets its metadata. If it then leads a
+ * rebalance before it has asked for that again, Streams takes its source topic for missing, and
+ * shuts down. We know of no public report.
+ */
+@EmbeddedBroker(topics = {"orders:2", "invoices"})
+class MissingTopicAfterAnOutage {
+  @FaultTest(replay = "outage:2s after read:orders#1", runs = 200)
+  void outlivesAShortOutage(Broker broker) {
+    AtomicInteger starts = new AtomicInteger();
+    Shop.order(broker, 0, 3);
+    try (var app =
+        broker.application(
+            address -> {
+              starts.incrementAndGet();
+              StreamsBuilder builder = new StreamsBuilder();
+              builder.stream("orders").to("invoices");
+              Properties config = new Properties();
+              config.putAll(broker.streamsConfig(Shop.GROUP));
+              config.put("default.key.serde", Serdes.StringSerde.class);
+              config.put("default.value.serde", Serdes.StringSerde.class);
+              KafkaStreams streams = new KafkaStreams(builder.build(), config);
+              streams.start();
+              return streams;
+            })) {
+      broker.flow("orders", "invoices").assertAtLeastOnce();
+    }
+    assertEquals(1, starts.get(), "Streams shut down and was started again");
+  }
+}
