@@ -5,11 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.junit.FaultTest;
-import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.kafka.common.serialization.Serdes;
-import org.apache.kafka.streams.KafkaStreams;
-import org.apache.kafka.streams.StreamsBuilder;
 
 /**
  * Fails on release 4.4.0. A consumer that reaches no node forgets its metadata. If it then leads a
@@ -26,15 +22,8 @@ class MissingTopicAfterAnOutage {
         broker.application(
             address -> {
               starts.incrementAndGet();
-              StreamsBuilder builder = new StreamsBuilder();
-              builder.stream("orders").to("invoices");
-              Properties config = new Properties();
-              config.putAll(broker.streamsConfig(Shop.GROUP));
-              config.put("default.key.serde", Serdes.StringSerde.class);
-              config.put("default.value.serde", Serdes.StringSerde.class);
-              KafkaStreams streams = new KafkaStreams(builder.build(), config);
-              streams.start();
-              return streams;
+              return StreamsTest.startStreams(
+                  broker, builder -> builder.stream("orders").to("invoices"));
             })) {
       broker.flow("orders", "invoices").assertAtLeastOnce();
     }

@@ -41,17 +41,18 @@ class StreamsTest {
   }
 
   private static Application start(Broker broker, Consumer<StreamsBuilder> topology) {
-    return broker.application(
-        address -> {
-          StreamsBuilder builder = new StreamsBuilder();
-          topology.accept(builder);
-          Properties config = new Properties();
-          config.putAll(broker.streamsConfig(Shop.GROUP));
-          config.put("default.key.serde", Serdes.StringSerde.class);
-          config.put("default.value.serde", Serdes.StringSerde.class);
-          KafkaStreams streams = new KafkaStreams(builder.build(), config);
-          streams.start();
-          return streams;
-        });
+    return broker.application(address -> startStreams(broker, topology));
+  }
+
+  static KafkaStreams startStreams(Broker broker, Consumer<StreamsBuilder> topology) {
+    StreamsBuilder builder = new StreamsBuilder();
+    topology.accept(builder);
+    Properties config = new Properties();
+    config.putAll(broker.streamsConfig(Shop.GROUP));
+    config.put("default.key.serde", Serdes.StringSerde.class);
+    config.put("default.value.serde", Serdes.StringSerde.class);
+    KafkaStreams streams = new KafkaStreams(builder.build(), config);
+    streams.start();
+    return streams;
   }
 }
