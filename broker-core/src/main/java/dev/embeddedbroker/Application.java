@@ -10,6 +10,25 @@ public interface Application extends AutoCloseable {
    * {@code finally} block or {@code close()}, and its sockets are cut. Its groups keep it, and its
    * transactions stay open, until they time out. It does nothing if no instance runs. Embedded
    * only.
+   *
+   * <p>The instance's queued and periodic tasks are dropped, and its shutdown hooks do not run. Its
+   * ports, locks, file locks, RocksDB stores and JMX names are free, and the pools that it shared
+   * with the test keep their threads. Its open database transactions are rolled back. An in-memory
+   * H2 database keeps its rows until the test ends.
+   *
+   * <p>A thread is never stopped inside a class initialiser, a logger, Mockito or a database in the
+   * same JVM. It stops when it comes out. A crash is confined to what is the instance's own:
+   *
+   * <ul>
+   *   <li>Static fields outlive it, and so does whatever the test created and handed to it.
+   *   <li>A callback that a thread of the test runs is the test's. So is a callback on the event
+   *       loops that Reactor Netty shares across the JVM.
+   *   <li>A child process and native code go on, as they do when their parent is killed.
+   * </ul>
+   *
+   * <p>A search's zombie is the same stop, but its sockets stay open and it wakes again. If the
+   * test or another instance needs a lock that a zombie holds, the zombie's thread runs on until it
+   * has let go of that lock.
    */
   void crash();
 

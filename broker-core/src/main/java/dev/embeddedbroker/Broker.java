@@ -42,6 +42,9 @@ public interface Broker extends AutoCloseable {
    * <p>Unless it has {@link Builder#kafkaDefaults()}, the embedded broker adds {@code
    * auto.commit.interval.ms=100}. It adds {@code fetch.max.wait.ms=10} too, except where time is
    * skipped.
+   *
+   * <p>The map leaves out {@code heartbeat.interval.ms}, because {@code group.protocol=consumer}
+   * refuses it.
    */
   Map<String, Object> clientConfig();
 
@@ -273,6 +276,8 @@ public interface Broker extends AutoCloseable {
     /**
      * Reads broker configs from a {@code server.properties}. Those of {@link #config} win over
      * them.
+     *
+     * <p>The file may be UTF-8, Latin-1, or UTF-16 with a byte-order mark, but no mix of them.
      */
     Builder configFile(Path file);
 
@@ -342,6 +347,9 @@ public interface Broker extends AutoCloseable {
 
     /**
      * Starts a broker. Clients can connect when this returns.
+     *
+     * <p>A misspelt config name and a group timer outside its bounds are not valid. Neither are two
+     * topics whose names differ only in {@code .} and {@code _}.
      *
      * @throws IllegalArgumentException if a config or a topic is not valid
      * @throws java.io.UncheckedIOException if a port cannot be bound

@@ -28,6 +28,14 @@ public interface BrokerClock {
    * no batch, and {@code retention.ms} spares only those that have been stored for less than both
    * itself and {@code log.retention.check.interval.ms}.
    *
+   * <p>The first compaction that meets a tombstone keeps it, so one long jump compacts a topic and
+   * a second removes its tombstones.
+   *
+   * <p>A batch ages from its newest timestamp, or from its arrival if it has none. Producers keep
+   * real time, so a batch that arrives after a jump of 30 days is not 30 days old. For the same
+   * reason, a timestamp passes {@code message.timestamp.before.max.ms} and {@code
+   * message.timestamp.after.max.ms} if it is in range on either clock, or between them.
+   *
    * @throws IllegalArgumentException if the duration is negative
    */
   void advance(Duration duration);

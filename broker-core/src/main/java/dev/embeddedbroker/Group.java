@@ -11,6 +11,16 @@ import java.util.Map;
  *
  * <p>On real Kafka the handle needs kafka-clients 4.1 for a streams group and 4.2 for a share
  * group, and does not cover the groups of Kafka Connect.
+ *
+ * <p>A share consumer in implicit mode acknowledges at its next {@code poll}, {@code commitSync} or
+ * {@code close}. Its locks last 30 s by default. When a partition's leader moves, the locks are
+ * forgotten and those deliveries do not count. {@link Broker#reset()} lets a share group drain, and
+ * then drops what is still in flight.
+ *
+ * <p>The id of a streams group is its {@code application.id}. No task is assigned while the group
+ * has the status {@code MISSING_SOURCE_TOPICS}, {@code INCORRECTLY_PARTITIONED_TOPICS} or {@code
+ * MISSING_INTERNAL_TOPICS}. A thread of Kafka Streams 4.4 whose session ends gets Kafka's answers,
+ * and can die of them as it would there.
  */
 public interface Group {
   /** Returns the group's id. */

@@ -9,6 +9,13 @@ package dev.embeddedbroker;
  * }</pre>
  *
  * <p>With one node, that is an outage of the whole broker and its recovery.
+ *
+ * <p>Records, offsets, producer state and groups are kept through an outage, and handles can read
+ * them meanwhile. As on Kafka, sessions start afresh when a group has a coordinator again, so an
+ * outage evicts no member that reconnects in time.
+ *
+ * <p>A reassignment of partitions is done when its call returns, unless it needs a stopped or
+ * paused node.
  */
 public interface Node {
   /** Returns the id by which clients know this node. */
@@ -37,6 +44,10 @@ public interface Node {
    * and as in sync until {@code broker.session.timeout.ms}, 9 s, has passed on the broker's clock.
    * What only this node has is lost if another replica then leads. It does nothing to a stopped
    * node.
+   *
+   * <p>A commit of offsets that the new coordinator had not copied is lost too. A transaction's
+   * marker is written again, unless an unclean election loses it and leaves the transaction
+   * hanging.
    */
   void crash();
 

@@ -65,6 +65,9 @@ public interface Topic {
    * a third of the heap, counting 128 bytes more for each record and header. One record may take
    * 1/24 of the heap.
    *
+   * <p>Real Kafka goes by the timestamps, so give the topic {@code retention.ms=-1} there if the
+   * records are over a week old.
+   *
    * @throws IllegalArgumentException if a line is bad, which it names; nothing is then stored
    */
   void load(Path file);

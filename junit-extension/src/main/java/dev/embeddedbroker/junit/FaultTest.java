@@ -27,6 +27,50 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  *
  * <p>It uses the test's {@link EmbeddedBroker}, or else a broker with no declared topics. On real
  * Kafka it is skipped.
+ *
+ * <p>The search holds the broker's waits, and those of Awaitility and Mockito, until each fault has
+ * healed and the application is at rest. Their time-outs count from then. A run is not judged if
+ * the test's own wait ends while a fault still holds the application up.
+ *
+ * <p>The search starts an application again if it exits. An application has exited when one of its
+ * threads dies of an exception and it closes its connections. A client may take some faults as
+ * fatal: {@code too-large}, {@code fail}, {@code outage}, {@code zombie}, {@code second-instance},
+ * {@code registry-outage}, {@code add-partition}, and any of over 2 seconds. After those it is
+ * enough that a thread dies, that a group's consumers close, or that all threads end before any
+ * work is done.
+ *
+ * <p>Two failures are the same if their types and their lines in your code are. A failure is a
+ * finding if Fisher's exact test, on replays and runs with no fault, leaves chance at most 0.5%, or
+ * 0.1% if some replays pass.
+ *
+ * <h2>In a Spring test</h2>
+ *
+ * <p>The context that Spring loads for the test stands by, and each instance of the application is
+ * a further context. In a {@code ContextHierarchy}, only the lowest level is an instance.
+ *
+ * <ul>
+ *   <li>The test gets a stand-in for each bean of the application's own, the listener registry,
+ *       Streams' factory bean and query service, and the {@code MockMvc} bean. A stand-in makes
+ *       each call in the newest instance. The application's own beans are those whose package
+ *       starts with the same two names as the test's, such as {@code com.example}.
+ *   <li>All instances share a {@code MockitoBean}, a {@code TestBean}, a container, and a fake or a
+ *       listener of the test's own. A {@code MockitoSpyBean} is one spy, which stubs and records
+ *       the calls in every instance.
+ *   <li>A bean is the test's own if its class is in the test sources, and either a {@code
+ *       TestConfiguration} makes it or the {@code SpringBootApplication} class is in the main
+ *       sources. A configuration class counts only if it has a listener or a collection of its own.
+ *   <li>The server's port and the management port lead to the newest instance. A new connection
+ *       waits for an instance that is starting.
+ *   <li>A call that a crash cuts off fails. Over HTTP the connection ends, and a stand-in throws
+ *       {@link IllegalStateException}. If the test lets a stand-in's exception escape, the run is
+ *       not judged.
+ *   <li>An instance's listeners keep Kafka's default timers. Kafka Streams commits every 100 ms,
+ *       unless the application sets the interval or the test declares {@code kafkaDefaults}.
+ *   <li>Only the context that stands by runs {@code schema.sql}, {@code data.sql} and Hibernate's
+ *       {@code ddl-auto}. Flyway and Liquibase run in each instance, as they do in production.
+ *   <li>An instance is replaced before a run if a listener or Kafka Streams has stopped, or if the
+ *       last run left work unfinished.
+ * </ul>
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -35,7 +79,14 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.SAME_THREAD)
 @ExtendWith({AnnotationExtension.class, FaultTestExtension.class})
 public @interface FaultTest {
-  /** A schedule that a search has printed, to run in place of the search. */
+  /**
+   * A schedule that a search has printed, to run in place of the search.
+   *
+   * <p>A replay makes 30 runs, or as many as fit in the time but at least 5. If a finding fails too
+   * seldom for that, its line sets {@link #runs()}. While the store has the failing run, every
+   * other run of the replay holds the steps in their recorded order, for up to half a second, and
+   * says where it diverged.
+   */
   String replay() default "";
 
   /** The most runs with faults. Unless it is set, a search has no limit, and a replay makes 30. */
@@ -44,6 +95,8 @@ public @interface FaultTest {
   /**
    * After this time no further fault is tried. Unless it is set, a search takes 40 seconds, and
    * longer if it has yet to try a kind of fault.
+   *
+   * <p>Only the runs that confirm a failure go on past a time that you set.
    */
   int seconds() default Settings.NOT_SET;
 

@@ -15,6 +15,9 @@ import java.lang.annotation.Target;
  * Gives each test of a TestNG class a fresh Kafka broker, from before its {@code @BeforeMethod}s
  * until after its {@code @AfterMethod}s. Fields of type {@link Broker} and {@link TestBroker} are
  * set.
+ *
+ * <p>TestNG runs a class's tests on one instance, so classes can run in parallel but methods
+ * cannot. The broker is checked before the {@code AfterMethod}s run.
  */
 @Documented
 @Inherited

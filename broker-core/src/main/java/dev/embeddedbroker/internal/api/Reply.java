@@ -6,7 +6,12 @@ import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;
 
-/** A handler's result, which is settled now or later. The connection waits until it is. */
+/**
+ * A handler's result, which is settled now or later. The connection waits until it is.
+ *
+ * <p>A disconnect cancels a parked reply but not the request's effect. For example, a member that
+ * hangs up in the middle of a join is still in the next generation.
+ */
 public final class Reply<R extends ApiMessage> {
   private final List<Consumer<Outcome>> listeners = new ArrayList<>(2);
   private @Nullable Outcome outcome;

@@ -2,7 +2,11 @@ package dev.embeddedbroker.internal.log;
 
 import org.apache.kafka.common.record.internal.CompressionType;
 
-/** The library of a compression codec cannot be loaded. They use JNI, so we do not ship them. */
+/**
+ * The library of a compression codec cannot be loaded. They use JNI, so we do not ship them.
+ *
+ * <p>We do not declare them either, because lz4 is published under two group ids.
+ */
 public final class MissingCodec extends IllegalStateException {
   private static final long serialVersionUID = 1;
 

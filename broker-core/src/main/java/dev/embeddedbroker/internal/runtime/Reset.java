@@ -11,7 +11,11 @@ import dev.embeddedbroker.internal.loop.Assembly;
 import dev.embeddedbroker.internal.loop.Loop;
 import org.jspecify.annotations.Nullable;
 
-/** Hides a shared broker's past and keeps its identities, so that running clients carry on. */
+/**
+ * Hides a shared broker's past and keeps its identities, so that running clients carry on.
+ *
+ * <p>It does not work like DeleteRecords, which makes a lagging consumer throw or skip a record.
+ */
 final class Reset {
   private final Loop loop;
   private final Verification verification;

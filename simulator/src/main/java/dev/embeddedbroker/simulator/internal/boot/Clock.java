@@ -2,7 +2,12 @@ package dev.embeddedbroker.simulator.internal.boot;
 
 import java.util.concurrent.TimeUnit;
 
-/** The JVM's one clock: real time, plus all the time that was skipped. */
+/**
+ * The JVM's one clock: real time, plus all the time that was skipped.
+ *
+ * <p>A clock for each test would break the timers that the JVM shares, such as the delayer of
+ * {@code CompletableFuture}.
+ */
 public final class Clock {
   static final long NEVER = Long.MAX_VALUE;
 

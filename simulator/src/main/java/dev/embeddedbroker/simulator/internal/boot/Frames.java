@@ -5,7 +5,12 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads from the calling thread's stack whose work it is doing. */
+/**
+ * Reads from the calling thread's stack whose work it is doing.
+ *
+ * <p>A thread never stops in code that outlives its instance, so a new internal package of ours
+ * must fall under one of the prefixes here.
+ */
 public final class Frames {
   private static final String[] JDK = {
     "java.", "javax.", "jdk.", "sun.", "com.sun.", "dev.embeddedbroker.simulator.internal.boot."

@@ -6,7 +6,10 @@ public enum Safeguard {
   HAND_OVER,
   /** A selector that has been woken is not idle. */
   WAKE_UPS,
-  /** A socket with something to read, or on its way, is not idle. */
+  /**
+   * A socket with something to read, or on its way, is not idle. The bytes that both ends have
+   * moved are counted, because the system may hold a small write back.
+   */
   SOCKETS,
   /** A thread that waits for a monitor is idle only if the owner is. */
   MONITORS;

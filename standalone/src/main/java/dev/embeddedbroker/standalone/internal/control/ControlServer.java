@@ -22,6 +22,9 @@ import java.util.stream.Stream;
  * Serves the control API and the live report.
  *
  * <p>It routes by a table of operations, from which the OpenAPI document is written too.
+ *
+ * <p>It runs on Netty, which tells it when a waiting client has left. The schema registry cannot
+ * share it, because that runs in the user's JVM and must add no library.
  */
 public final class ControlServer implements AutoCloseable {
   private static final int MEGABYTES_OF_RECORDS = 16;
