@@ -15,6 +15,9 @@ import org.apache.kafka.common.serialization.StringSerializer;
 
 /** What a small test does, step by step, with clients on their default settings. */
 final class TestCycle {
+  /** On either broker, this step waits out the consumer's own {@code fetch.max.wait.ms}. */
+  static final String CONSUMER_CLOSE = "close the consumer";
+
   private static final int RECORDS = 10;
 
   private TestCycle() {}
@@ -84,7 +87,7 @@ final class TestCycle {
       producer.close();
       laps.lap("close the producer");
       consumer.close();
-      laps.lap("close the consumer");
+      laps.lap(CONSUMER_CLOSE);
     }
   }
 }
