@@ -160,6 +160,11 @@ public final class Verification {
     }
 
     @Override
+    public long firstLaterThread() {
+      return loop.threadId() + 1;
+    }
+
+    @Override
     public String whyBehind(String groupId) {
       return loop.call(parts -> parts.reporter().whyBehind(groupId));
     }

@@ -203,6 +203,11 @@ public final class Loop implements Runnable {
     return spec;
   }
 
+  /** Threads that were made after the broker have a higher id. */
+  public long threadId() {
+    return thread.getId();
+  }
+
   public Duration defaultTimeout() {
     return spec.timeout();
   }

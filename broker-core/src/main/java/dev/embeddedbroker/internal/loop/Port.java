@@ -28,8 +28,7 @@ public final class Port {
     this.entrance = new Peer.Entrance(listener.name(), route);
     Endpoint wanted = listener.bound().get(nodeId);
     socket = Sockets.bind(wanted.host(), wanted.port());
-    address =
-        new InetSocketAddress(socket.socket().getInetAddress(), socket.socket().getLocalPort());
+    address = Sockets.addressOf(socket);
     bound = wanted.withPort(address.getPort());
     Endpoint told = listener.advertised().get(nodeId);
     advertised = told.port() == 0 ? told.withPort(address.getPort()) : told;

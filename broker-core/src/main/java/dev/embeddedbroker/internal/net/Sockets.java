@@ -28,6 +28,14 @@ public final class Sockets {
     }
   }
 
+  public static InetSocketAddress addressOf(ServerSocketChannel socket) {
+    try {
+      return (InetSocketAddress) socket.getLocalAddress();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   public static void close(ServerSocketChannel socket) {
     try {
       socket.close();

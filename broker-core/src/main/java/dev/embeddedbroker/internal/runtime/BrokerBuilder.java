@@ -73,7 +73,9 @@ public final class BrokerBuilder implements BuilderHooks {
           "Topic \"" + name + "\" needs at least 1 partition, not " + partitions);
     }
     Map<String, String> values = new LinkedHashMap<>();
-    topicConfig.forEach((key, value) -> values.put(key, ConfigText.of(key, value)));
+    for (Map.Entry<String, ?> each : topicConfig.entrySet()) {
+      values.put(each.getKey(), ConfigText.of(each.getKey(), each.getValue()));
+    }
     if (topics.putIfAbsent(name, new DeclaredTopic(name, partitions, values)) != null) {
       throw new IllegalArgumentException("Topic \"" + name + "\" is declared twice");
     }

@@ -55,12 +55,12 @@ import org.jspecify.annotations.Nullable;
 /** The embedded {@link Broker}. */
 final class RunningBroker implements Broker, TestHooks, Hookable {
   final Loop loop;
-  final Verification verification;
   private final StreamsConfigs streams = new StreamsConfigs();
   private final List<NodeHandle> nodes = new ArrayList<>();
   private final List<ListenerHandle> listeners = new ArrayList<>();
 
   private final Set<String> testClientIds = ConcurrentHashMap.newKeySet();
+  private final AtomicReference<@Nullable Verification> verification = new AtomicReference<>();
   private final AtomicReference<@Nullable Applications> applications = new AtomicReference<>();
 
   private final @Nullable RegistryHost registry;
@@ -103,7 +103,6 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
               !spec.kafkaDefaults()));
     }
     loop.start();
-    verification = new Verification(loop, registry);
     if (registry != null) {
       registry.setClusterId(() -> loop.call(parts -> parts.domain.cluster().id()));
     }
@@ -154,12 +153,12 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
   @Override
   public void awaitIdle(Duration timeout) {
     loop.readPendingInput();
-    verification.idle.await(timeout);
+    verification().idle.await(timeout);
   }
 
   @Override
   public void idleWhen(BooleanSupplier condition) {
-    verification.idle.when(condition);
+    verification().idle.when(condition);
   }
 
   @Override
@@ -204,17 +203,17 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
 
   @Override
   public Idle idle() {
-    return verification.idle;
+    return verification().idle;
   }
 
   @Override
   public TopicHandle topic(String name) {
-    return new TopicHandle(this, loop, verification, TopicText.checkedName(name));
+    return new TopicHandle(this, loop, verification(), TopicText.checkedName(name));
   }
 
   @Override
   public Flow flow(String from, String to, String... orTo) {
-    return FlowChecks.of(this, verification.idle, verification.checks, from, to, orTo);
+    return FlowChecks.of(this, verification().idle, verification().checks, from, to, orTo);
   }
 
   @Override
@@ -245,7 +244,7 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
 
   @Override
   public Hooks hooks() {
-    return new HooksHandle(loop, verification.idle, applications());
+    return new HooksHandle(loop, verification().idle, applications());
   }
 
   @Override
@@ -261,7 +260,7 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
   @Override
   public Group group(String id) {
     return new GroupHandle(
-        this, loop, verification, Objects.requireNonNull(id, "The id of a group"));
+        this, loop, verification(), Objects.requireNonNull(id, "The id of a group"));
   }
 
   @Override
@@ -285,7 +284,7 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
 
   @Override
   public Faults faults() {
-    return new FaultsHandle(loop, verification);
+    return new FaultsHandle(loop, verification());
   }
 
   @Override
@@ -296,7 +295,7 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
   @Override
   public void verify() {
     try {
-      verification.verify(List.of());
+      verification().verify(List.of());
     } finally {
       if (!loop.isClosed()) {
         loop.change(
@@ -316,7 +315,7 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
       registry.removeFaults();
     }
     try {
-      new Reset(loop, verification, applications.get()).run();
+      new Reset(loop, verification(), applications.get()).run();
     } finally {
       AbstractTopic.loadAll(this, fixtures);
     }
@@ -345,6 +344,12 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
         : started.ofThisThread().map(each -> each.listener).orElse(listeners.get(0));
   }
 
+  // Made on first use, since its classes would load while the broker's thread competes for a core.
+  private Verification verification() {
+    return Objects.requireNonNull(
+        verification.updateAndGet(made -> made != null ? made : new Verification(loop, registry)));
+  }
+
   private Applications applications() {
     applications.compareAndSet(null, new Applications(loop, nodes, registry));
     return Objects.requireNonNull(applications.get());
@@ -352,7 +357,7 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
 
   private void verifyAndCloseApplications() {
     try {
-      verification.verify(List.of());
+      verification().verify(List.of());
     } finally {
       Applications started = applications.get();
       if (started != null) {

@@ -23,8 +23,12 @@ final class Guesswork implements ClientObserver {
 
   private final Set<String> awaitedInVain = ConcurrentHashMap.newKeySet();
   private final FlinkTasks flink = new FlinkTasks();
-  private final long firstLaterThread = ClientThreads.nextId();
+  private final long firstLaterThread;
   private volatile Set<String> slowToCommit = Set.of();
+
+  Guesswork(long firstLaterThread) {
+    this.firstLaterThread = firstLaterThread;
+  }
 
   @Override
   public List<String> producersHolding(Backlog backlog) {

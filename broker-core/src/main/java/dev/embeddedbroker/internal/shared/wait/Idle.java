@@ -22,7 +22,7 @@ public final class Idle implements IdleHooks {
   final OutsideWorks outside = new OutsideWorks();
   private final Inputs inputs = new Inputs();
   private final Duration timeout;
-  private volatile ClientObserver observer = new Guesswork();
+  private volatile ClientObserver observer;
   private volatile Runnable flush = () -> {};
   private volatile boolean endedWithNoReader;
 
@@ -39,11 +39,17 @@ public final class Idle implements IdleHooks {
     default WaitHook waits() {
       return WaitHook.NONE;
     }
+
+    /** The lowest id of a thread that was made after the broker. It is asked once. */
+    default long firstLaterThread() {
+      return ClientThreads.nextId();
+    }
   }
 
   public Idle(Source source, Duration timeout) {
     this.source = source;
     this.timeout = timeout;
+    this.observer = new Guesswork(source.firstLaterThread());
   }
 
   @Override
