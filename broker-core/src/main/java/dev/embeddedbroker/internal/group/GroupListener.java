@@ -3,6 +3,7 @@ package dev.embeddedbroker.internal.group;
 import dev.embeddedbroker.PartitionId;
 import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.shared.handle.MemberValue;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** News of groups, in the same terms for every protocol. */
@@ -27,7 +28,8 @@ public interface GroupListener {
   /** The group is stable or empty again. */
   default void rebalanceFinished(GroupState group, int generation) {}
 
-  default void offsetCommitted(String groupId, PartitionId partition, CommittedOffset offset) {}
+  /** The offsets of one commit that have taken effect. There is at least one. */
+  default void offsetsCommitted(String groupId, Map<PartitionId, Long> offsets) {}
 
   default void groupDeleted(String groupId) {}
 }

@@ -5,6 +5,7 @@ import dev.embeddedbroker.RebalanceCause;
 import dev.embeddedbroker.internal.shared.handle.MemberValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Passes each piece of news to every listener. */
@@ -37,8 +38,8 @@ public final class GroupListeners implements GroupListener {
   }
 
   @Override
-  public void offsetCommitted(String groupId, PartitionId partition, CommittedOffset offset) {
-    listeners.forEach(listener -> listener.offsetCommitted(groupId, partition, offset));
+  public void offsetsCommitted(String groupId, Map<PartitionId, Long> offsets) {
+    listeners.forEach(listener -> listener.offsetsCommitted(groupId, offsets));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.internal.group;
 
 import dev.embeddedbroker.PartitionId;
+import java.util.Map;
 import java.util.OptionalLong;
 
 /** Deletes offsets past their retention, and then the empty groups that have none left. */
@@ -17,7 +18,7 @@ public final class OffsetExpiry implements GroupListener {
   }
 
   @Override
-  public void offsetCommitted(String groupId, PartitionId partition, CommittedOffset offset) {
+  public void offsetsCommitted(String groupId, Map<PartitionId, Long> offsets) {
     arm();
   }
 

@@ -13,6 +13,7 @@ import dev.embeddedbroker.internal.log.TransactionEnd;
 import dev.embeddedbroker.internal.protocol.Refusal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -66,8 +67,7 @@ public final class Offsets implements ClusterListener {
 
   public void commit(String groupId, Map<PartitionId, CommittedOffset> offsets) {
     log.write(groupId, fitting(groupId, offsets));
-    offsets.forEach(
-        (partition, offset) -> apply(groupId, partition, new Written(offset, writes++)));
+    apply(groupId, inOrder(offsets));
   }
 
   /** The offsets take effect when a commit marker reaches the group's partition of the log. */
@@ -81,11 +81,10 @@ public final class Offsets implements ClusterListener {
     }
     log.append(
         groupId, Batches.transactional(producerId, producerEpoch, fitting(groupId, offsets)));
-    Map<PartitionId, Written> own =
-        pending
-            .computeIfAbsent(groupId, id -> new HashMap<>())
-            .computeIfAbsent(producerId, id -> new HashMap<>());
-    offsets.forEach((partition, offset) -> own.put(partition, new Written(offset, writes++)));
+    pending
+        .computeIfAbsent(groupId, id -> new HashMap<>())
+        .computeIfAbsent(producerId, id -> new HashMap<>())
+        .putAll(inOrder(offsets));
   }
 
   /** Deletes the group's offsets on the chosen partitions, pending ones too. */
@@ -124,7 +123,7 @@ public final class Offsets implements ClusterListener {
       Map<PartitionId, Written> ended = group.getValue().remove(batch.producerId());
       pending.remove(group.getKey(), Map.of());
       if (ended != null && Batches.endOf(batch) == TransactionEnd.COMMIT) {
-        ended.forEach((id, written) -> apply(group.getKey(), id, written));
+        apply(group.getKey(), ended);
       }
     }
   }
@@ -161,17 +160,31 @@ public final class Offsets implements ClusterListener {
           .computeIfAbsent(batch.producerId(), id -> new HashMap<>())
           .put(entry.partition(), new Written(offset, writes++));
     } else {
-      apply(entry.groupId(), entry.partition(), new Written(offset, writes++));
+      apply(entry.groupId(), inOrder(Map.of(entry.partition(), offset)));
     }
   }
 
+  private Map<PartitionId, Written> inOrder(Map<PartitionId, CommittedOffset> offsets) {
+    Map<PartitionId, Written> written = new LinkedHashMap<>();
+    offsets.forEach((partition, offset) -> written.put(partition, new Written(offset, writes++)));
+    return written;
+  }
+
   // The later write wins, as it would in the compacted log, even if its transaction ended first.
-  private void apply(String groupId, PartitionId partition, Written written) {
-    Map<PartitionId, Written> table = committed.computeIfAbsent(groupId, id -> new HashMap<>());
-    Written current = table.get(partition);
-    if (current == null || current.order < written.order) {
-      table.put(partition, written);
-      listener.offsetCommitted(groupId, partition, written.offset);
+  private void apply(String groupId, Map<PartitionId, Written> commit) {
+    Map<PartitionId, Long> applied = new LinkedHashMap<>();
+    commit.forEach(
+        (partition, written) -> {
+          Map<PartitionId, Written> table =
+              committed.computeIfAbsent(groupId, id -> new HashMap<>());
+          Written current = table.get(partition);
+          if (current == null || current.order < written.order) {
+            table.put(partition, written);
+            applied.put(partition, written.offset.offset());
+          }
+        });
+    if (!applied.isEmpty()) {
+      listener.offsetsCommitted(groupId, applied);
     }
   }
 

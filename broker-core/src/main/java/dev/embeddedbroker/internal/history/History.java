@@ -10,7 +10,6 @@ import dev.embeddedbroker.internal.api.Domain;
 import dev.embeddedbroker.internal.api.Outcome;
 import dev.embeddedbroker.internal.cluster.ClusterListener;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
-import dev.embeddedbroker.internal.group.CommittedOffset;
 import dev.embeddedbroker.internal.group.GroupListener;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.shared.handle.MemberValue;
@@ -113,8 +112,10 @@ public final class History implements GroupListener, CallListener, ClusterListen
   }
 
   @Override
-  public void offsetCommitted(String groupId, PartitionId partition, CommittedOffset offset) {
-    of(groupId).partition(partition).commits.add(domain.time().now(), offset.offset());
+  public void offsetsCommitted(String groupId, Map<PartitionId, Long> offsets) {
+    GroupHistory group = of(groupId);
+    long now = domain.time().now();
+    offsets.forEach((partition, offset) -> group.partition(partition).commits.add(now, offset));
   }
 
   /** Its past stays for a while: a jump of the clock can expire the group that a test is about. */

@@ -100,20 +100,28 @@ public final class Positions implements CallListener, GroupListener, ClusterList
   }
 
   /** Notes a commit, and returns whether it differs from the one before. */
-  boolean commitMoves(String groupId, PartitionId partition, long offset) {
-    Position position = find(groupId, partition);
-    if (position == null) {
+  boolean commitMoves(String groupId, Map<PartitionId, Long> offsets) {
+    List<Position> moved = new ArrayList<>();
+    offsets.forEach(
+        (partition, offset) -> {
+          Position position = find(groupId, partition);
+          if (position != null) {
+            if (position.committed != offset) {
+              moved.add(position);
+            }
+            position.committed = offset;
+            position.commitMayBeEarly = false;
+          }
+        });
+    if (moved.isEmpty()) {
       return false;
     }
-    boolean moves = position.committed != offset;
     GroupState group = groups.find(groupId);
-    position.committed = offset;
-    position.commitMayBeEarly =
-        moves
-            && group != null
-            && group.type().equals("consumer")
-            && AutomaticCommits.isUnderWay(groupId);
-    return moves;
+    // Asked once for all partitions, since it looks at each of the JVM's threads.
+    if (group != null && group.type().equals("consumer") && AutomaticCommits.isUnderWay(groupId)) {
+      moved.forEach(position -> position.commitMayBeEarly = true);
+    }
+    return true;
   }
 
   /**

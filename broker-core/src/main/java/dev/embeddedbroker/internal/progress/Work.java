@@ -11,7 +11,6 @@ import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.cluster.ClusterListener;
 import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Partition;
-import dev.embeddedbroker.internal.group.CommittedOffset;
 import dev.embeddedbroker.internal.group.GroupLag;
 import dev.embeddedbroker.internal.group.GroupListener;
 import dev.embeddedbroker.internal.group.GroupState;
@@ -179,9 +178,9 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
   }
 
   @Override
-  public void offsetCommitted(String groupId, PartitionId partition, CommittedOffset offset) {
+  public void offsetsCommitted(String groupId, Map<PartitionId, Long> offsets) {
     // An idle consumer commits the same offsets again and again.
-    if (positions.commitMoves(groupId, partition, offset.offset())) {
+    if (positions.commitMoves(groupId, offsets)) {
       effects++;
       activeAt = now();
     }

@@ -7,7 +7,6 @@ import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.cluster.Features;
 import dev.embeddedbroker.internal.cluster.Partition;
 import dev.embeddedbroker.internal.config.Settings;
-import dev.embeddedbroker.internal.group.CommittedOffset;
 import dev.embeddedbroker.internal.group.Committer;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
@@ -276,12 +275,7 @@ public final class ShareGroup implements GroupState, OwnOffsets {
   }
 
   void startMoved(Partition partition, long offset) {
-    groups
-        .listeners()
-        .offsetCommitted(
-            id,
-            partition.id(),
-            new CommittedOffset(offset, -1, "", groups.time().now(), -1, partition.topic().id()));
+    groups.listeners().offsetsCommitted(id, Map.of(partition.id(), offset));
   }
 
   /** Ends an operation: writes its records, and tells of a rebalance that it has finished. */
