@@ -6,6 +6,7 @@ import static dev.embeddedbroker.simulator.Instances.forEver;
 import static dev.embeddedbroker.simulator.Instances.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.embeddedbroker.simulator.internal.Sandbox;
 import dev.embeddedbroker.simulator.internal.Simulator;
 import java.io.BufferedOutputStream;
@@ -39,6 +40,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -222,6 +224,42 @@ class CrashTest {
     int turns = effects.size();
     worker.get().join();
     assertThat(effects).hasSize(turns);
+  }
+
+  @Test
+  void aScheduledPoolThatTheNextInstanceInheritsDoesNotPoll() {
+    Sandbox first = Simulator.newSandbox("first");
+    ScheduledThreadPoolExecutor pool = first.call(() -> new ScheduledThreadPoolExecutor(1)).join();
+    first.call(() -> pool.schedule(() -> {}, 1, TimeUnit.HOURS)).join();
+    first.crash();
+    Sandbox next = Simulator.newSandbox("next");
+    next.call(() -> pool.schedule(() -> {}, 1, TimeUnit.HOURS)).join();
+    assertThat(pool.getKeepAliveTime(TimeUnit.SECONDS)).isEqualTo(60);
+    next.crash();
+    pool.shutdownNow();
+  }
+
+  @Test
+  @EnabledIfEnvironmentVariable(named = "TEST_DATABASE_URL", matches = ".+")
+  void aPoolOfConnectionsDoesNotReplaceThoseThatTheCrashCut() throws Exception {
+    Sandbox sandbox = Simulator.newSandbox("app");
+    Connection borrowed =
+        sandbox
+            .call(
+                () -> {
+                  HikariDataSource pool = new HikariDataSource();
+                  pool.setPoolName("crashed");
+                  pool.setJdbcUrl(System.getenv("TEST_DATABASE_URL"));
+                  pool.setMaximumPoolSize(1);
+                  return pool.getConnection();
+                })
+            .join();
+    sandbox.crash();
+    until(
+        () ->
+            Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(thread -> thread.getName().startsWith("crashed")));
+    assertThat(borrowed.isClosed()).isTrue();
   }
 
   @Test

@@ -35,6 +35,7 @@ final class Resources {
   }
 
   void free(List<Object> held) {
+    instance.freedBy = Thread.currentThread();
     // Sockets first, so that nothing which is closed later can say goodbye over one.
     for (Object resource : held) {
       if (resource instanceof Channel channel) {
@@ -46,6 +47,13 @@ final class Resources {
     List<Object> sessions = held.stream().filter(Connection.class::isInstance).toList();
     sessions.forEach(session -> attempt(() -> rollBack((Connection) session)));
     held.forEach(resource -> attempt(() -> release(resource)));
+    // Pools last, since closing a connection may have given them a task.
+    for (Object resource : instance.resources()) {
+      if (resource instanceof ThreadPoolExecutor pool) {
+        attempt(() -> empty(pool));
+      }
+    }
+    instance.freedBy = null;
   }
 
   void dispose() {
@@ -66,8 +74,6 @@ final class Resources {
       Runtime.getRuntime().removeShutdownHook(hook);
     } else if (resource instanceof ObjectInstance bean) {
       ManagementFactory.getPlatformMBeanServer().unregisterMBean(bean.getObjectName());
-    } else if (resource instanceof ThreadPoolExecutor pool) {
-      empty(pool);
     } else if (resource instanceof Connection connection) {
       if (isInThisJvm(connection)) {
         keptOpen.add(connection);
@@ -87,6 +93,9 @@ final class Resources {
       // It is not shut down, because a static field may hand it to the next instance.
       pool.setKeepAliveTime(1, TimeUnit.MILLISECONDS);
       pool.allowCoreThreadTimeOut(true);
+      if (!pool.getQueue().isEmpty()) {
+        Tasks.keepLastThread(pool);
+      }
     }
   }
 

@@ -25,6 +25,9 @@ public final class Instance {
   /** Whatever the side that is not in the boot loader knows it by. */
   public final Object handle;
 
+  /** The thread that is freeing what it held, now that it has crashed. */
+  public volatile @Nullable Thread freedBy;
+
   volatile Phase phase = Phase.ALIVE;
 
   private final WeakTable<Boolean> held = new WeakTable<>();

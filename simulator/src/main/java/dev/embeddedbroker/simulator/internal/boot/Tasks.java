@@ -2,7 +2,9 @@ package dev.embeddedbroker.simulator.internal.boot;
 
 import java.util.Objects;
 import java.util.TimerTask;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,12 @@ public final class Tasks {
     if (owner == null || (owner != creator && Frames.submitsForAll())) {
       owner = creator == null || creator.phase == Instance.Phase.CRASHED ? null : creator;
     }
+    if (creator != null && creator.freedBy == Thread.currentThread()) {
+      // A pool of connections would replace each one that is taken from it.
+      owner = creator;
+    } else if (creator != null && creator.phase == Instance.Phase.CRASHED) {
+      keepLastThread(pool);
+    }
     if (owner == null) {
       OWNERS.remove(task);
     } else {
@@ -43,6 +51,14 @@ public final class Tasks {
       if (pool instanceof ThreadPoolExecutor executor) {
         owner.uses(executor);
       }
+    }
+  }
+
+  /** While a task is not yet due, a scheduled pool's last thread wakes at each keep-alive. */
+  public static void keepLastThread(Object pool) {
+    if (pool instanceof ScheduledThreadPoolExecutor scheduled
+        && scheduled.getKeepAliveTime(TimeUnit.MINUTES) == 0) {
+      scheduled.setKeepAliveTime(1, TimeUnit.MINUTES);
     }
   }
 
