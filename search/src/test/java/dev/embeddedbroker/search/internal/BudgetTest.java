@@ -10,6 +10,7 @@ import dev.embeddedbroker.search.internal.verdict.Settings;
 import dev.embeddedbroker.search.internal.verdict.Verdict;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
@@ -63,13 +64,58 @@ class BudgetTest {
   void eachKindOfFaultSoonStrikesWhileInputIsStillArriving() {
     long kinds =
         new Model().search().coverage().possible().stream().map(Strike::kind).distinct().count();
-    // Each kind has one run by itself, and then trickling input gets two runs in seven.
-    model.set("runs", Long.toString(kinds + kinds * 7 / 2)).search();
+    // Each kind has one run by itself, and then any fault after a trickle gets one run in ten.
+    model.set("runs", Long.toString(kinds + kinds * 10)).set("seconds", "600").search();
     assertThat(model.tried())
         .filteredOn(each -> each.startsWith("trickle before request:Fetch#1, then "))
         .anyMatch(each -> each.contains("then rival before write"))
         .anyMatch(each -> each.contains("then crash after commit"))
         .anyMatch(each -> each.contains("then evict after read"));
+  }
+
+  @Test
+  void defaultBudgetReachesSequencesWhenTheKindsHaveUsedUpItsTime() {
+    model.millisOfARun = 300;
+    model.search();
+    assertThat(model.tried()).hasSize(300);
+
+    Model slower = new Model();
+    slower.millisOfARun = 1000;
+    slower.search();
+    assertThat(slower.now).isEqualTo(120_000);
+    assertThat(slower.tried()).anyMatch(each -> each.contains("then"));
+  }
+
+  @Test
+  void defaultBudgetLandsEachRebalanceInTheRecoveryFromEachAndInArrivingInput() {
+    model.search();
+    List<String> rebalances = List.of("rival", "evict", "slow-rebalance");
+    for (String second : rebalances) {
+      assertThat(model.tried())
+          .anyMatch(each -> each.matches("trickle [^,]*, then " + second + ".*"));
+      for (String first : rebalances) {
+        assertThat(model.tried())
+            .anyMatch(each -> each.matches(first + "[^,]*, then " + second + "[^,]*#1"));
+      }
+    }
+  }
+
+  @Test
+  void stepThatOnlyAFaultBringsAboutIsStruckToo() {
+    model.writesAfterAFault = "dead-letters";
+    model.failure =
+        request ->
+            Optional.of("lost")
+                .filter(any -> request.schedule().toString().contains("crash before write:dead-"));
+    assertThat(model.set("runs", "600").set("seconds", "600").search().finding().schedule().size())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void firstLongLatePollOutlastsEveryTimeOut() {
+    model.timeoutsMillis = Set.of(45_000, 300_000);
+    model.set("runs", "20").search();
+    assertThat(model.tried()).contains("late-poll:301s after read:orders#1");
   }
 
   @Test

@@ -33,6 +33,8 @@ final class Model {
   int batches = 3;
   boolean skipsTime = true;
   boolean usesAnotherProcess;
+  Set<Integer> timeoutsMillis = Set.of(30_000, 45_000);
+  String writesAfterAFault = "";
   IntFunction<String> groupOfRun = number -> "billing";
   Function<RunRequest, Optional<String>> failure = request -> Optional.empty();
   long now;
@@ -98,7 +100,7 @@ final class Model {
             List.of(),
             List.of(),
             List.of(),
-            new Surroundings(skipsTime, true, false, usesAnotherProcess, Set.of(30_000, 45_000)),
+            new Surroundings(skipsTime, true, false, usesAnotherProcess, timeoutsMillis),
             100_000),
         "",
         millisOfARun);
@@ -116,6 +118,9 @@ final class Model {
       add.accept(StepKind.READ, "orders");
       add.accept(StepKind.WRITE, "invoices" + (topics == 1 ? "" : batch % topics));
       add.accept(StepKind.COMMIT, group);
+    }
+    if (faults > 0 && !writesAfterAFault.isEmpty()) {
+      add.accept(StepKind.WRITE, writesAfterAFault);
     }
     add.accept(StepKind.REQUEST, "Fetch");
     return steps;

@@ -65,7 +65,7 @@ final class Explore extends Subcommand {
       names = "--seconds",
       paramLabel = "COUNT",
       description =
-          "After this time no further fault is tried. Default: 40, and until each kind of fault has been tried.")
+          "After this time no further fault is tried. Default: 40, or 120 if runs are slow, and until each kind of fault has been tried.")
   int seconds = Settings.NOT_SET;
 
   @Option(

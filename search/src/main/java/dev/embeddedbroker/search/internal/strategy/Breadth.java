@@ -1,5 +1,6 @@
 package dev.embeddedbroker.search.internal.strategy;
 
+import dev.embeddedbroker.search.internal.schedule.FaultType;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -29,16 +30,22 @@ final class Breadth {
             .thenComparing(strike -> strike.step().kind())
             .thenComparing(strike -> !strike.after())
             .thenComparingInt(strike -> strike.step().ordinal())
-            .thenComparingInt(
-                strike ->
-                    strike.isLong()
-                        ? Math.abs(strike.seconds() - PAST_A_DELIVERY_SECONDS)
-                        : strike.seconds()));
+            .thenComparingInt(Breadth::placeOfItsLength));
     Map<String, Deque<Strike>> ordered = new LinkedHashMap<>();
     for (List<Strike> kind : inTurns(grouped(mixed, Strike::kind), each -> each.get(0).type())) {
       ordered.put(kind.get(0).kind(), new ArrayDeque<>(kind));
     }
     return ordered;
+  }
+
+  private static int placeOfItsLength(Strike strike) {
+    if (!strike.isLong()) {
+      return strike.seconds();
+    }
+    // A poll is late only past its own time-out, which is the longest.
+    return strike.type() == FaultType.LATE_POLL
+        ? -strike.seconds()
+        : Math.abs(strike.seconds() - PAST_A_DELIVERY_SECONDS);
   }
 
   /** Families take turns, and within one each detail at each name comes before a second of any. */

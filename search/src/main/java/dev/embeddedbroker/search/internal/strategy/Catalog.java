@@ -127,6 +127,7 @@ public final class Catalog {
       return false;
     }
     boolean simulated = skipsTime;
+    boolean canHoldThreads = simulated && surroundings.canFreeze() && hasInstances;
     boolean outside = kind.isOutsideKafka();
     boolean request = kind == StepKind.REQUEST;
     boolean read = kind == StepKind.READ;
@@ -167,13 +168,10 @@ public final class Catalog {
                   || (simulated
                       && (read || (!after && request && seen.name().equals("Metadata")))));
       case STALL -> simulated && !request && kind != StepKind.JOIN;
-      case PAUSE -> simulated && surroundings.canFreeze() && hasInstances && inHand;
-      case LATE_POLL -> simulated && surroundings.canFreeze() && hasInstances && read;
+      case PAUSE -> canHoldThreads && inHand;
+      case LATE_POLL -> canHoldThreads && read;
       case SLOW_THREAD ->
-          simulated
-              && surroundings.canFreeze()
-              && hasInstances
-              && (read || beforeCommit || (after && kind == StepKind.WRITE));
+          canHoldThreads && (read || beforeCommit || (after && kind == StepKind.WRITE));
       case LATE ->
           simulated
               && (beforeWrite || (!after && kind == StepKind.END_TRANSACTION))

@@ -2,7 +2,6 @@ package dev.embeddedbroker.search.internal.strategy;
 
 import dev.embeddedbroker.search.internal.schedule.FaultType;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
-import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Trace;
@@ -25,9 +24,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Goes broad first, with one fault of each kind. It then takes turns between faults while input
- * trickles in, the other single faults, a further fault in a run that showed something new, and
- * random mixes of a few faults.
+ * Goes broad first, with one fault of each kind. It then takes turns between the other single
+ * faults, each length of a long one, the {@link Pairs}, a further fault in a run that showed
+ * something new, and random mixes of a few faults.
  */
 public final class GuidedStrategy implements Strategy {
   private static final int TRIES_OF_A_KIND = 3;
@@ -52,16 +51,8 @@ public final class GuidedStrategy implements Strategy {
   private final Map<FaultType, Double> realShare = new EnumMap<>(FaultType.class);
   private final Novelty novelty = new Novelty();
   private final List<Lead> leads = new ArrayList<>();
-  private final List<Supplier<Optional<Schedule>>> turns =
-      List.of(
-          this::whileInputArrives,
-          this::single,
-          this::extension,
-          this::whileInputArrives,
-          this::single,
-          this::extension,
-          this::mix);
-  private Lead trickled = new Lead(Schedule.NO_FAULT, List.of(), 0);
+  private final Pairs pairs;
+  private final List<Supplier<Optional<Schedule>>> turns;
   private int turn;
 
   /** A run that showed something new, and the faults that could follow its last. */
@@ -90,6 +81,23 @@ public final class GuidedStrategy implements Strategy {
     this.possible = catalog.strikesAfter(clean);
     this.owedKinds = Breadth.byKind(possible, random);
     this.singles = new ArrayDeque<>(Breadth.all(possible, random));
+    this.pairs = new Pairs(possible, random);
+    Pool aroundTimeOuts = new Pool(random);
+    firstsOf(possible).stream()
+        .filter(Strike::isLong)
+        .forEach(strike -> aroundTimeOuts.add(strike.family(), Schedule.NO_FAULT.then(strike)));
+    this.turns =
+        List.of(
+            () -> pairs.rebalanceWhileInputArrives.take(this::isNew),
+            this::single,
+            () -> pairs.secondRebalance.take(this::isNew),
+            this::extension,
+            () -> aroundTimeOuts.take(this::isNew),
+            () -> pairs.atANewStep.take(this::isNew),
+            () -> pairs.whileInputArrives.take(this::isNew),
+            this::single,
+            this::extension,
+            this::mix);
     novelty.of(clean);
   }
 
@@ -135,17 +143,12 @@ public final class GuidedStrategy implements Strategy {
     }
     if (result.ending() == RunResult.Ending.PASSED && result.allStruck()) {
       int news = novelty.of(result.trace());
-      if (schedule.size() == 1 && first.type() == FaultType.TRICKLE) {
-        List<Strike> atWork =
-            catalog.strikesAfter(result.trace()).stream()
-                .filter(
-                    strike ->
-                        strike.step().kind() != StepKind.REQUEST
-                            && strike.step().kind() != StepKind.JOIN)
-                .toList();
-        trickled = new Lead(schedule, Breadth.all(atWork, random), news);
-      } else if (news > 0 && schedule.size() < LONGEST) {
-        leads.add(new Lead(schedule, followUps(schedule, result.trace()), news));
+      List<Strike> next = catalog.strikesAfter(result.trace());
+      if (schedule.size() == 1) {
+        pairs.learn(first, next);
+      }
+      if (news > 0 && schedule.size() < LONGEST) {
+        leads.add(new Lead(schedule, followUps(schedule, next), news));
         if (leads.size() > MOST_KEPT_RUNS) {
           leads.remove(Collections.min(leads, Comparator.comparingDouble(Lead::promise)));
         }
@@ -153,19 +156,20 @@ public final class GuidedStrategy implements Strategy {
     }
   }
 
-  /** What made a step fail is seldom over by its first retry, so the same failure comes first. */
-  private List<Strike> followUps(Schedule schedule, Trace trace) {
+  /**
+   * What made a step fail is seldom over by its first retry, so the same failure comes first. Then
+   * come the first steps of each sort, since those are the recovery.
+   */
+  private List<Strike> followUps(Schedule schedule, List<Strike> next) {
     Strike last = schedule.strikes().get(schedule.size() - 1);
-    List<Strike> strikes = catalog.strikesAfter(trace);
     Stream<Strike> again =
         Stream.of(last.at(last.step().at(1)))
-            .filter(strike -> strike.type() == FaultType.FAIL && strikes.contains(strike));
-    return Stream.concat(again, Breadth.all(strikes, random).stream()).limit(DRAWS).toList();
+            .filter(strike -> strike.type() == FaultType.FAIL && next.contains(strike));
+    return Stream.concat(again, Breadth.all(firstsOf(next), random).stream()).limit(DRAWS).toList();
   }
 
-  /** A test sends all of its input first, which no application meets in production. */
-  private Optional<Schedule> whileInputArrives() {
-    return take(trickled.next, trickled.schedule, this::isNew);
+  private static List<Strike> firstsOf(List<Strike> strikes) {
+    return strikes.stream().filter(each -> each.step().ordinal() == 1).toList();
   }
 
   private Optional<Schedule> ofAnOwedKind() {
@@ -203,7 +207,7 @@ public final class GuidedStrategy implements Strategy {
   /** Few types at a time, so that one type can strike again and again. */
   private Optional<Schedule> mix() {
     // Steps are counted anew after each fault, and a late one would seldom come again.
-    List<Strike> early = possible.stream().filter(each -> each.step().ordinal() == 1).toList();
+    List<Strike> early = firstsOf(possible);
     List<FaultType> types = early.stream().map(Strike::type).distinct().toList();
     for (int draw = 0; draw < DRAWS && !types.isEmpty(); draw++) {
       List<FaultType> few = List.of(any(types), any(types), any(types));

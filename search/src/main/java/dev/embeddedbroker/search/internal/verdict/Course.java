@@ -35,6 +35,8 @@ public final class Course {
   private static final long TIME_TO_CONFIRM_MILLIS = 10_000;
   // The default budget is no promise, and on a slow machine it is spent before each kind is tried.
   private static final int MOST_OVERDUE_RUNS = 100;
+  private static final int USUAL_RUNS = 300;
+  private static final long LONGEST_FOR_SEQUENCES_MILLIS = 120_000;
   private static final int MOST_LATE_RUNS = 10;
   private static final int MOST_RUNS_WITH_NO_STRIKE = 10;
 
@@ -215,7 +217,8 @@ public final class Course {
         tries >= settings.runs().orElse(Integer.MAX_VALUE)
             || (elapsedMillis >= settings.millis()
                 && !showsNothing
-                && (settings.seconds().isPresent() || !chooser.owesAKind()));
+                && (settings.seconds().isPresent()
+                    || !(chooser.owesAKind() || owesSequences(elapsedMillis))));
     Optional<Schedule> schedule = spent ? Optional.empty() : chooser.propose();
     if (schedule.isPresent()) {
       tries++;
@@ -235,6 +238,11 @@ public final class Course {
           unexplained != null ? unexplained : verdicts.ifUseless(remarks.values()).orElse(pass);
     }
     return Optional.empty();
+  }
+
+  /** The kinds alone fill the usual time of an application that is slow to start. */
+  private boolean owesSequences(long elapsedMillis) {
+    return tries < USUAL_RUNS && elapsedMillis < LONGEST_FOR_SEQUENCES_MILLIS;
   }
 
   private void tried(Strategy chooser, RunResult result) {

@@ -1,0 +1,68 @@
+package dev.embeddedbroker.search.internal.strategy;
+
+import dev.embeddedbroker.search.internal.schedule.FaultType;
+import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.schedule.StepKind;
+import dev.embeddedbroker.search.internal.schedule.Strike;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The pairs in which the first fault brings about a state that no ordinary test reaches. */
+final class Pairs {
+  // After these the member lives on, with whatever it remembers of its partitions.
+  private static final Set<FaultType> REBALANCES =
+      EnumSet.of(FaultType.RIVAL, FaultType.EVICT, FaultType.SLOW_REBALANCE);
+
+  /** A test sends all of its input first, which no application meets in production. */
+  final Pool whileInputArrives;
+
+  final Pool rebalanceWhileInputArrives;
+
+  /** A rebalance that lands in the recovery from another. */
+  final Pool secondRebalance;
+
+  /** A fault at a step that only a fault brings about, such as an abort or a dead letter. */
+  final Pool atANewStep;
+
+  private final Set<String> usualSeries;
+  private final Set<List<String>> kindsAtNewSteps = new HashSet<>();
+
+  Pairs(List<Strike> withNoFault, Random random) {
+    whileInputArrives = new Pool(random);
+    rebalanceWhileInputArrives = new Pool(random);
+    secondRebalance = new Pool(random);
+    atANewStep = new Pool(random);
+    usualSeries =
+        withNoFault.stream().map(strike -> strike.step().series()).collect(Collectors.toSet());
+  }
+
+  /** Takes a fault that the application survived, and all that could have struck after it. */
+  void learn(Strike first, List<Strike> next) {
+    for (Strike second : next) {
+      Schedule pair = Schedule.NO_FAULT.then(first).then(second);
+      StepKind place = second.step().kind();
+      String series = second.step().series();
+      boolean atOnce = second.step().ordinal() == 1;
+      if (!usualSeries.contains(series)) {
+        if (atOnce && kindsAtNewSteps.add(List.of(series, second.kind()))) {
+          atANewStep.add(series, pair);
+        }
+      } else if (first.type() == FaultType.TRICKLE) {
+        if (place != StepKind.REQUEST && place != StepKind.JOIN) {
+          (isRebalance(second) ? rebalanceWhileInputArrives : whileInputArrives)
+              .add(second.family(), pair);
+        }
+      } else if (atOnce && isRebalance(first) && isRebalance(second)) {
+        secondRebalance.add(List.of(first.type(), second.type(), place), pair);
+      }
+    }
+  }
+
+  private static boolean isRebalance(Strike strike) {
+    return REBALANCES.contains(strike.type()) && !strike.isLong();
+  }
+}
