@@ -91,6 +91,8 @@ public interface Broker extends AutoCloseable {
    *       too, or poll on for 6 s. A Java consumer that the test itself polls does not count.
    *       Flink's tasks must have no record in hand.
    *   <li>A producer outside this JVM gets 2 s to repeat a send that failed.
+   *   <li>The pools that the JVM shares must have finished what consumers handed to them, as {@link
+   *       #idleWhen} says.
    *   <li>Each condition of {@link #idleWhen} must hold, and nothing may have happened for 100 ms.
    * </ul>
    *
@@ -131,6 +133,27 @@ public interface Broker extends AutoCloseable {
    *
    * <p>A condition that is added during a test ends with that test. One that is added before the
    * tests, or with no test framework, lasts as long as the broker.
+   *
+   * <p>The common pool, the default executor of {@code CompletableFuture}, and the shared
+   * schedulers of Reactor, RxJava, Kotlin and Scala need no condition. No pool tells who gave it a
+   * task, so in real time a task counts if it began after a consumer got records, and no wait has
+   * found all at rest in between. On real Kafka, tasks count from a consumer's first fetch.
+   *
+   * <ul>
+   *   <li>A task does not count if it polls a consumer, or while it waits for a queue, a connection
+   *       to its port or a broker. Start any other endless task before the first record.
+   *   <li>Where tests run in parallel, a task in another running test's class does not count. Other
+   *       tasks may be anybody's, so they count for half the default time-out, and fail no wait.
+   *   <li>A delay of Reactor or {@code CompletableFuture} counts until 5 s after the last delivery
+   *       or commit, or a quarter of the default time-out if that is less. It fails no wait, and
+   *       can be hidden by a timer that was set before the records came. Periodic tasks do not
+   *       count.
+   * </ul>
+   *
+   * <p>Other work needs a condition in real time, unless a Spring context shows it. That includes a
+   * task that began before any record was delivered, which looks like a loop from the application's
+   * start. It also includes the application's own threads and pools, virtual threads, and work that
+   * holds no thread, such as a call with non-blocking I/O or a suspended coroutine.
    */
   void idleWhen(BooleanSupplier condition);
 

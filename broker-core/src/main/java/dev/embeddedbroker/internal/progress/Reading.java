@@ -8,7 +8,9 @@ import dev.embeddedbroker.internal.cluster.Cluster;
 import dev.embeddedbroker.internal.fetch.Fetches;
 import dev.embeddedbroker.internal.protocol.Caller;
 import dev.embeddedbroker.internal.protocol.Peer;
+import dev.embeddedbroker.internal.shared.time.SimulatedTime;
 import dev.embeddedbroker.internal.shared.wait.Backlog;
+import dev.embeddedbroker.internal.shared.wait.HandedOnWork;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -17,6 +19,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.OffsetCommitRequestData;
+import org.apache.kafka.common.message.ShareFetchResponseData;
 
 /**
  * Reads from requests and their answers what {@link LoneReaders} and {@link UnreadRecords} keep.
@@ -27,8 +30,15 @@ final class Reading {
   private final Positions positions;
   private final LoneReaders readers;
   private final UnreadRecords unread;
+  private final HandedOnWork handedOn;
 
-  Reading(Cluster cluster, Positions positions, LoneReaders readers, UnreadRecords unread) {
+  Reading(
+      Cluster cluster,
+      Positions positions,
+      LoneReaders readers,
+      UnreadRecords unread,
+      HandedOnWork handedOn) {
+    this.handedOn = handedOn;
     this.cluster = cluster;
     this.positions = positions;
     this.readers = readers;
@@ -49,15 +59,29 @@ final class Reading {
   void served(Call<?, ?> call, Outcome outcome) {
     if (call.api() == Api.SHARE_FETCH) {
       call.subject().partitions().forEach(unread::delivered);
+      if (outcome.response() instanceof ShareFetchResponseData answer
+          && answer.responses().stream()
+              .flatMap(topic -> topic.partitions().stream())
+              .anyMatch(partition -> !partition.acquiredRecords().isEmpty())) {
+        delivering();
+      }
     } else if (call.api() == Api.FETCH && outcome.response() instanceof FetchResponseData answer) {
       readers.answered(call.caller().peer());
       for (var topic : answer.responses()) {
         for (var partition : topic.partitions()) {
           if (partition.records() != null && partition.records().sizeInBytes() > 0) {
             unread.delivered(id(topic.topic(), topic.topicId(), partition.partitionIndex()));
+            delivering();
           }
         }
       }
+    }
+  }
+
+  // Where time is simulated, the simulator sees every thread.
+  private void delivering() {
+    if (!SimulatedTime.IS_ON) {
+      handedOn.delivering();
     }
   }
 

@@ -21,6 +21,7 @@ import dev.embeddedbroker.internal.protocol.Peer;
 import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.internal.shared.time.SimulatedTime;
 import dev.embeddedbroker.internal.shared.wait.Backlog;
+import dev.embeddedbroker.internal.shared.wait.HandedOnWork;
 import dev.embeddedbroker.internal.shared.wait.PollingThreads;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,6 +44,7 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
   private final LoneReaders readers;
   private final UnreadRecords unread;
   private final Reading reading;
+  private final HandedOnWork handedOn = HandedOnWork.ofEmbeddedBroker();
   private long activeAt;
   private long effects;
 
@@ -53,7 +55,7 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
     this.senders = new Senders(domain.time().real());
     this.readers = new LoneReaders(domain.cluster(), domain.time().real());
     this.unread = new UnreadRecords(domain.cluster());
-    this.reading = new Reading(domain.cluster(), positions, readers, unread);
+    this.reading = new Reading(domain.cluster(), positions, readers, unread, handedOn);
     this.activeAt = now();
   }
 
@@ -92,7 +94,8 @@ public final class Work implements CallListener, ClusterListener, GroupListener 
         List.of(commits, readers.progress()),
         now() - activeAt,
         running.anyHasRun() || readers.anyHasRun(),
-        faulted || cluster.isDegraded());
+        faulted || cluster.isDegraded(),
+        handedOn);
   }
 
   @Override

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param quietMillis how long ago a client last connected, wrote, or committed something new
  * @param anyHasRun whether a group or a reader has ever run
  * @param held whether the test holds clients up, with a fault or a stopped node
+ * @param handedOn what consumers may have left to shared pools, which must be looked at anew
  */
 public record Backlog(
     List<Unfinished> consumers,
@@ -33,7 +34,8 @@ public record Backlog(
     Object progress,
     long quietMillis,
     boolean anyHasRun,
-    boolean held) {
+    boolean held,
+    HandedOnWork handedOn) {
   private static final String TEST_GROUP_PREFIX = "test-";
 
   public enum Kind {

@@ -108,7 +108,7 @@ public final class Idle implements IdleHooks {
         source
             .waits()
             .around(limit, left -> Optional.of(wait.until(new Deadline(left))).filter(Look::isDone))
-            .orElseGet(wait::look);
+            .orElseGet(wait::lastLook);
     if (!look.isDone()) {
       throw new AssertionError(
           Words.message(
@@ -159,7 +159,7 @@ public final class Idle implements IdleHooks {
 
   /** Says what is under way now, if anything is. */
   Optional<String> underWay() {
-    Look look = waitFor(this::isAtRest, sender -> false).look();
+    Look look = waitFor(this::isAtRest, sender -> false).lastLook();
     return look.isDone() ? Optional.empty() : Optional.of(look.explain(source));
   }
 

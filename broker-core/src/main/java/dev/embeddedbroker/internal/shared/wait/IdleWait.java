@@ -26,6 +26,7 @@ final class IdleWait {
   private final Set<String> awaitedReaders = new HashSet<>();
   private final long beganAt = System.nanoTime();
   private long busyAt = beganAt;
+  private long lookedAt = beganAt;
   private boolean wasConsuming;
   private Deadline traffic;
 
@@ -51,14 +52,15 @@ final class IdleWait {
   /** Waits until all is done, or until the deadline. */
   Look until(Expiry deadline) {
     while (true) {
-      boolean last = deadline.hasPassed();
+      if (deadline.hasPassed()) {
+        return lastLook();
+      }
       Look look = look();
-      if (last
-          || (look.isDone()
-              && look.steady()
-              && isCalm(look.backlog(), false)
-              && timersHaveRun.getAsBoolean())) {
-        return look;
+      if (look.isDone()
+          && look.steady()
+          && isCalm(look.backlog(), false)
+          && timersHaveRun.getAsBoolean()) {
+        return ended(look);
       }
       pauseAfter(look);
     }
@@ -74,7 +76,7 @@ final class IdleWait {
     Deadline progress = new Deadline(patience);
     while (true) {
       if (look.hasWork() ? progress.hasPassed() : hasEnded(look)) {
-        return look;
+        return ended(look);
       }
       pauseAfter(look);
       Object before = look.progress();
@@ -106,8 +108,18 @@ final class IdleWait {
     }
   }
 
-  // Work moves from consumers to other threads, to producers and back, so it is read in that order.
   Look look() {
+    return look(idle.timeout());
+  }
+
+  /** Leaves out what may not be the application's work, which must not fail a wait. */
+  Look lastLook() {
+    return look(Duration.ZERO);
+  }
+
+  // Work moves from consumers to other threads, to producers and back, so it is read in that order.
+  private Look look(Duration patienceInDoubt) {
+    lookedAt = System.nanoTime();
     Backlog before = source.look();
     boolean consuming = !unfinished(before).isEmpty();
     long now = System.nanoTime();
@@ -115,6 +127,9 @@ final class IdleWait {
     busyAt = consuming || wasConsuming ? now : busyAt;
     long wroteAt = now - TimeUnit.MILLISECONDS.toNanos(before.quietMillis());
     List<String> outside = new ArrayList<>(observer.workPassedOn(before));
+    if (!consuming) {
+      outside.addAll(before.handedOn().unfinished(before, patienceInDoubt));
+    }
     outside.addAll(idle.outside.unfinished(beganAt, busyAt, wroteAt, goal.betweenTests));
     List<String> producers = idle.producers(before);
     Backlog after = consuming ? before : source.look();
@@ -126,6 +141,15 @@ final class IdleWait {
         producers,
         unread(after),
         before.progress().equals(after.progress()));
+  }
+
+  // A task that outlasts a reset has failed its own test, and is no concern of the next.
+  private Look ended(Look look) {
+    Backlog backlog = look.backlog();
+    if (goal.betweenTests || (!look.hasWork() && backlog.consumers().isEmpty())) {
+      backlog.handedOn().endedAt(lookedAt);
+    }
+    return look;
   }
 
   private List<Backlog.Unfinished> unfinished(Backlog backlog) {
@@ -172,7 +196,7 @@ final class IdleWait {
     if (look.hasWork()) {
       traffic = new Deadline(observer.patienceWithTraffic());
     }
-    source.pause();
+    SharedPools.block(source::pause);
   }
 
   private Duration patience(Look look) {

@@ -1,11 +1,15 @@
 package dev.embeddedbroker.internal.shared.wait;
 
 import java.lang.ref.WeakReference;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import javax.management.MBeanServerNotification;
 import javax.management.Notification;
 import javax.management.ObjectName;
@@ -21,6 +25,9 @@ public final class PollingThreads {
   private static final Map<String, Map<Long, WeakReference<Thread>>> BY_CLIENT_ID =
       new ConcurrentHashMap<>();
   private static final Map<String, Long> MAKERS = new ConcurrentHashMap<>();
+  private static final Map<String, Set<ThreadStack.Task>> TASKS = new ConcurrentHashMap<>();
+  private static final Set<HandedOnWork> BEFORE_FIRST_FETCH =
+      Collections.newSetFromMap(new WeakHashMap<>());
 
   private PollingThreads() {}
 
@@ -37,6 +44,26 @@ public final class PollingThreads {
         // One that has ended and was collected is as good as any thread that does not run.
         .map(thread -> Objects.requireNonNullElseGet(thread.get(), () -> new Thread("ended")))
         .toList();
+  }
+
+  /** The threads that poll any of these consumers, but for the caller. */
+  static List<Thread> others(Predicate<String> clientIds) {
+    return BY_CLIENT_ID.keySet().stream()
+        .filter(clientIds)
+        .flatMap(clientId -> of(clientId).stream())
+        .filter(thread -> thread.isAlive() && thread != Thread.currentThread())
+        .toList();
+  }
+
+  /** Whether this task of a shared pool has polled a consumer that is still open. */
+  static boolean hasPolled(ThreadStack.Task task) {
+    return TASKS.values().stream().anyMatch(tasks -> tasks.contains(task));
+  }
+
+  static void tellOfFirstFetch(HandedOnWork work) {
+    synchronized (BEFORE_FIRST_FETCH) {
+      BEFORE_FIRST_FETCH.add(work);
+    }
   }
 
   /**
@@ -66,15 +93,31 @@ public final class PollingThreads {
     if (!added && "app-info".equals(type) && name.getKeyProperty("id") != null) {
       BY_CLIENT_ID.remove(Beans.value(name, "id"));
       MAKERS.remove(Beans.value(name, "id"));
+      TASKS.remove(Beans.value(name, "id"));
     } else if ("app-info".equals(type) && name.getKeyProperty("id") != null) {
       MAKERS.put(Beans.value(name, "id"), thread.getId());
     } else if (added
         && ("consumer-node-metrics".equals(type) || name.getKeyProperty("partition") != null)
         && name.getKeyProperty("client-id") != null
         && !ClientThreads.isKafkas(thread)) {
-      BY_CLIENT_ID
-          .computeIfAbsent(Beans.value(name, "client-id"), id -> new ConcurrentHashMap<>())
-          .putIfAbsent(thread.getId(), new WeakReference<>(thread));
+      notePoll(Beans.value(name, "client-id"), thread);
+    }
+    if (added && name.getKeyProperty("partition") != null) {
+      synchronized (BEFORE_FIRST_FETCH) {
+        BEFORE_FIRST_FETCH.forEach(HandedOnWork::delivering);
+        BEFORE_FIRST_FETCH.clear();
+      }
+    }
+  }
+
+  private static void notePoll(String clientId, Thread thread) {
+    BY_CLIENT_ID
+        .computeIfAbsent(clientId, id -> new ConcurrentHashMap<>())
+        .putIfAbsent(thread.getId(), new WeakReference<>(thread));
+    if (SharedPools.has(thread)) {
+      TASKS
+          .computeIfAbsent(clientId, id -> ConcurrentHashMap.newKeySet())
+          .add(ThreadStack.ofCaller().task());
     }
   }
 }

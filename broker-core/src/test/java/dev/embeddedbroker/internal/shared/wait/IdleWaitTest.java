@@ -33,7 +33,8 @@ class IdleWaitTest {
                     "progress",
                     Long.MAX_VALUE / 2_000_000,
                     true,
-                    false);
+                    false,
+                    HandedOnWork.ofEmbeddedBroker());
               }
 
               @Override

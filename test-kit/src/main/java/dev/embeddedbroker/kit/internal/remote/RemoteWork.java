@@ -2,6 +2,7 @@ package dev.embeddedbroker.kit.internal.remote;
 
 import dev.embeddedbroker.Member;
 import dev.embeddedbroker.internal.shared.wait.Backlog;
+import dev.embeddedbroker.internal.shared.wait.HandedOnWork;
 import dev.embeddedbroker.internal.shared.wait.Idle;
 import dev.embeddedbroker.internal.shared.wait.PollingThreads;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ final class RemoteWork implements Idle.Source {
 
   private final RemoteBroker broker;
   private final Set<String> earlierGroups;
+  private final HandedOnWork handedOn = HandedOnWork.ofRealKafka();
   private List<Object> lastSeen = List.of();
   private long activeAt;
 
@@ -98,7 +100,8 @@ final class RemoteWork implements Idle.Source {
         commits,
         quietMillis(List.of(commits, ends)),
         anyHasRun,
-        false);
+        false,
+        handedOn);
   }
 
   // Kafka tells neither who wrote a record, nor whether a consumer with no group has read it.
