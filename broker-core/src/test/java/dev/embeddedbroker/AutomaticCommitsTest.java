@@ -39,7 +39,7 @@ class AutomaticCommitsTest {
     Clients.send(broker, "orders", "tea");
     // No second fetch can show that it came back.
     Fault held = broker.faults().on(Api.FETCH).skip(1).hold().optional();
-    try (var consumer = consumer(100)) {
+    try (var consumer = consumer(broker, 100)) {
       Clients.poll(consumer, 1);
       while (group.lag() > 0) {
         consumer.poll(Duration.ZERO);
@@ -74,6 +74,24 @@ class AutomaticCommitsTest {
     }
   }
 
+  @Test
+  void automaticCommitToAnotherBrokerDoesNotCount() {
+    try (Broker other = Broker.builder().topic("orders", 1).start();
+        var neighbour = consumer(other, 10)) {
+      Clients.send(other, "orders", "tea");
+      Clients.poll(neighbour, 1);
+      Fault held = other.faults().on(Api.OFFSET_COMMIT).hold();
+      while (held.hits() == 0) {
+        neighbour.poll(Duration.ofMillis(10));
+      }
+      try {
+        commitOfTheApplicationsOwnNeedsNoFurtherPoll();
+      } finally {
+        held.remove();
+      }
+    }
+  }
+
   private void assertWaitsForSlowWork(Consumer<Group> wait) {
     List<String> processed = new CopyOnWriteArrayList<>();
     // Each record outlasts the interval, so a commit is due as poll returns the next.
@@ -105,14 +123,14 @@ class AutomaticCommitsTest {
       Consumer<KafkaConsumer<String, String>> application, int commitIntervalMillis) {
     return CompletableFuture.runAsync(
         () -> {
-          try (var consumer = consumer(commitIntervalMillis)) {
+          try (var consumer = consumer(broker, commitIntervalMillis)) {
             application.accept(consumer);
           }
         },
         task -> new Thread(task, "billing").start());
   }
 
-  private KafkaConsumer<String, String> consumer(int commitIntervalMillis) {
+  private static KafkaConsumer<String, String> consumer(Broker broker, int commitIntervalMillis) {
     var consumer =
         Clients.consumer(
             broker,

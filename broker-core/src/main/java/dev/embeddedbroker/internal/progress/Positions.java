@@ -118,7 +118,10 @@ public final class Positions implements CallListener, GroupListener, ClusterList
     }
     GroupState group = groups.find(groupId);
     // Asked once for all partitions, since it looks at each of the JVM's threads.
-    if (group != null && group.type().equals("consumer") && AutomaticCommits.isUnderWay(groupId)) {
+    if (group != null
+        && group.type().equals("consumer")
+        && AutomaticCommits.isUnderWay(
+            group.members().stream().map(MemberValue::memberId).collect(Collectors.toSet()))) {
       moved.forEach(position -> position.commitMayBeEarly = true);
     }
     return true;
