@@ -62,8 +62,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  *   <li>The server's port and the management port lead to the newest instance. A new connection
  *       waits for an instance that is starting.
  *   <li>A call that a crash cuts off fails. Over HTTP the connection ends, and a stand-in throws
- *       {@link IllegalStateException}. If the test lets a stand-in's exception escape, the run is
- *       not judged.
+ *       {@link IllegalStateException}. If the test lets either exception escape, the run is not
+ *       judged.
  *   <li>An instance's listeners keep Kafka's default timers. Kafka Streams commits every 100 ms,
  *       unless the application sets the interval or the test declares {@code kafkaDefaults}.
  *   <li>Only the context that stands by runs {@code schema.sql}, {@code data.sql} and Hibernate's

@@ -27,6 +27,7 @@ final class HeldWaits implements WaitHook {
   private final Aftermath aftermath;
   private final AtomicInteger failedStarts = new AtomicInteger();
   private volatile int changesAtRest = -1;
+  private volatile int changesAtLastLook = -1;
   private volatile int scriptsAtRest;
   private volatile boolean cameToRest;
   private volatile boolean endedEarly;
@@ -63,6 +64,7 @@ final class HeldWaits implements WaitHook {
   public void beforeLook() {
     endedEarly = false;
     settle();
+    changesAtLastLook = changesAtRest;
     Failure failure = run.failure;
     if (failure != null) {
       throw new AssertionError(failure.text());
@@ -111,6 +113,11 @@ final class HeldWaits implements WaitHook {
     if (!endedEarly && run.failure == null && !run.hooks.isInAnInstance()) {
       aftermath.watch();
     }
+  }
+
+  /** The recorder's count when a wait of the test last found every fault healed. */
+  int changesAtLastLook() {
+    return changesAtLastLook;
   }
 
   boolean sawLateWork() {

@@ -45,6 +45,7 @@ final class Recorder {
   private boolean canFreeze;
   private volatile boolean leftKafka;
   private volatile int changes;
+  private volatile int changesAtLastStop = -1;
   private volatile int work;
 
   /** A step whose end is not known yet. */
@@ -184,6 +185,16 @@ final class Recorder {
   void note(Instance instance, InstanceEvent.Kind kind) {
     events.add(new InstanceEvent(of(instance).number, kind, now()));
     changes++;
+    if (kind != InstanceEvent.Kind.STARTED && kind != InstanceEvent.Kind.WOKE) {
+      changesAtLastStop = changes;
+    }
+  }
+
+  /**
+   * Whether an instance has ended or frozen since {@link #changes} was that. Any thread may ask.
+   */
+  boolean anyStoppedSince(int earlierChanges) {
+    return changesAtLastStop > earlierChanges;
   }
 
   /** What came before the test's first instance was the test's own doing. */

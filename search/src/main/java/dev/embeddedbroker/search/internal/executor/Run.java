@@ -12,9 +12,11 @@ import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Trace;
 import dev.embeddedbroker.search.internal.trace.TracedStep;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +30,9 @@ public final class Run {
   private static final int MOST_RECORDS = 100_000;
 
   private static final int MOST_CAUSES = 10;
+  private static final String CUT_OFF =
+      "The test does not expect a call into the application to fail when that crashes."
+          + " Have it catch the failure, and assert on the calls that returned.";
 
   private final RunState run;
   private final Striker striker;
@@ -36,6 +41,7 @@ public final class Run {
   private final HeldWaits waits;
   private final long begunAt;
   private boolean gaveUpEarly;
+  private OptionalInt healedBeforeFailure = OptionalInt.empty();
 
   /** Call it on the test's thread, before the test. The broker must be the embedded one. */
   public Run(RunRequest request, Broker broker) {
@@ -60,6 +66,9 @@ public final class Run {
 
   /** Call it when the test's method has failed, before other methods clear its data away. */
   public void afterAFailure() {
+    if (healedBeforeFailure.isEmpty()) {
+      healedBeforeFailure = OptionalInt.of(waits.changesAtLastLook());
+    }
     try {
       if (run.request.patience().watch().ifItFails()
           && run.mayWaitUnseen()
@@ -126,15 +135,14 @@ public final class Run {
     }
     Failure failure = run.failure != null ? run.failure : ofTest.orElse(null);
     RunResult.Ending ending;
-    if (failure != null && wasCutOff(failure.thrown())) {
-      run.impossible =
-          "The test does not expect a call into the application to fail when that crashes."
-              + " Have it catch the failure, and assert on the calls that returned.";
-    }
+    String remark = run.impossible;
     if (!run.impossible.isEmpty()) {
       ending = RunResult.Ending.IMPOSSIBLE;
     } else if (failure == null) {
       ending = RunResult.Ending.PASSED;
+    } else if (run.failure == null && wasCutOff(failure.thrown())) {
+      ending = RunResult.Ending.CUT_OFF;
+      remark = CUT_OFF;
     } else if (waits.sawLateWork() && run.failure == null) {
       ending = RunResult.Ending.LOOKED_TOO_SOON;
     } else {
@@ -149,14 +157,21 @@ public final class Run {
         ending,
         failure,
         run.request.detailed() ? withRecords(trace) : trace,
-        run.impossible.isEmpty() ? run.scripts.call(order::divergence) : run.impossible,
+        remark.isEmpty() ? run.scripts.call(order::divergence) : remark,
         TimeUnit.NANOSECONDS.toMillis(run.hooks.realNanos() - begunAt));
   }
 
-  private static boolean wasCutOff(Throwable thrown) {
+  /**
+   * Each HTTP client has its own exception for a connection that ends, with an IOException behind
+   * it. A call that fails after a wait has seen the faults healed is the application's own failure.
+   */
+  private boolean wasCutOff(Throwable thrown) {
+    boolean wasDown = healedBeforeFailure.stream().anyMatch(run.recorder::anyStoppedSince);
     return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
         .limit(MOST_CAUSES)
-        .anyMatch(CallCutOffException.class::isInstance);
+        .anyMatch(
+            each ->
+                each instanceof CallCutOffException || (wasDown && each instanceof IOException));
   }
 
   private Trace withRecords(Trace trace) {

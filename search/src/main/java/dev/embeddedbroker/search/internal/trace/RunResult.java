@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * What came of a run.
  *
  * @param failure null if the test passed
- * @param remark why a run is {@link Ending#IMPOSSIBLE}; else where it left the order that it was to
- *     hold, or empty
+ * @param remark why a run is {@link Ending#IMPOSSIBLE} or {@link Ending#CUT_OFF}; else where it
+ *     left the order that it was to hold, or empty
  * @param realMillis what it cost
  */
 public record RunResult(
@@ -37,6 +37,8 @@ public record RunResult(
     LOOKED_TOO_SOON,
     /** The last fault cannot be dealt out to this test, so the run shows nothing. */
     IMPOSSIBLE,
+    /** The test failed as the fault cut its call off. At another step the fault may show more. */
+    CUT_OFF,
     /** The test was skipped or is declared wrongly, which further runs would only repeat. */
     ABORTED
   }

@@ -27,7 +27,7 @@ final class Verdicts {
   }
 
   static String whyNotJudged(RunResult run) {
-    return run.ending() == RunResult.Ending.IMPOSSIBLE
+    return run.ending() == RunResult.Ending.IMPOSSIBLE || run.ending() == RunResult.Ending.CUT_OFF
         ? run.remark()
         : "The test gave up while the application was still recovering."
             + " Give its own waits more time, or call broker.awaitIdle() before them.";
