@@ -60,7 +60,7 @@ public final class Simulator {
     return SqlSteps.wentByTheDatabasesClock;
   }
 
-  /** Puts the date back to the real one. Timers that go by the date are then late. */
+  /** Puts the date back to the real one. Timers that go by it are then late, but for Kafka's. */
   public static void resetDate() {
     if (skipsTime) {
       Clock.resetDate();

@@ -38,6 +38,7 @@ final class SqlSteps {
       Pattern.compile(
           "\\b(?:current_timestamp|localtimestamp|sysdate|systimestamp|(?:now|getdate|getutcdate|sysutcdatetime|\\w+_timestamp)\\s*\\(\\s*\\d?\\s*\\))",
           Pattern.CASE_INSENSITIVE);
+  private static final Pattern QUOTED = Pattern.compile("'[^']*'");
   private static final Pattern CONDITION = Pattern.compile("\\bwhere\\b", Pattern.CASE_INSENSITIVE);
 
   /** Whether any statement in this JVM has had the database's own time in its condition. */
@@ -81,8 +82,10 @@ final class SqlSteps {
   }
 
   static boolean goesByTheDatabasesClock(String sql) {
-    Matcher condition = CONDITION.matcher(sql);
-    return condition.find() && ASKS_THE_TIME.matcher(sql).find(condition.end());
+    // PostgreSQL's driver has a query whose condition quotes the keywords of SQL.
+    String code = QUOTED.matcher(sql).replaceAll("''");
+    Matcher condition = CONDITION.matcher(code);
+    return condition.find() && ASKS_THE_TIME.matcher(code).find(condition.end());
   }
 
   /** The table's own name, in lower case. */

@@ -13,6 +13,7 @@ class SqlStepsTest {
         "update lease set holder = ? where expires < now()|true",
         "SELECT * FROM outbox WHERE next_try <= CURRENT_TIMESTAMP|true",
         "delete from seen where at < clock_timestamp() - interval '1 hour'|true",
+        "select word from keywords where word <> ALL ('{abs,current_timestamp}')|false",
         "update orders set changed = now() where id = ?|false",
         "create table orders (created timestamp default now())|false",
         "select * from orders where known(id) and event_timestamp < ?|false"

@@ -189,6 +189,10 @@ final class Hooks {
     exit("<init>", "Clients.consumerUsed(" + OBJECT + ")V", 0);
     entry("poll", "Clients.consumerUsed(" + OBJECT + ")V", 0);
     exit("poll(Ljava/time/Duration;)", "Delay.polled(" + OBJECT + ")V", TOP);
+    in("org/apache/kafka/common/utils/SystemTime");
+    inPlaceOf("milliseconds", "System.currentTimeMillis", "Clock.steadyMillis()J");
+    in("org/apache/kafka/clients/producer/ProducerRecord");
+    exit("timestamp", "Clock.stampOf(Ljava/lang/Long;)Ljava/lang/Long;", SWAP);
     in("org/apache/kafka/clients/NetworkClient");
     entry("poll", "Laps.lap()V");
     in(

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.simulator.internal.boot;
 
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The JVM's one clock: real time, plus all the time that was skipped.
@@ -16,6 +17,7 @@ public final class Clock {
 
   private static volatile long skipped;
   private static volatile long wallAhead;
+  private static volatile boolean wasPutBack;
 
   private Clock() {}
 
@@ -24,10 +26,20 @@ public final class Clock {
   }
 
   public static long currentTimeMillis() {
-    long ahead = wallAhead;
-    return ahead == 0
-        ? System.currentTimeMillis()
-        : ORIGIN_SECOND * 1000 + (Jdk.nanosSince(ORIGIN_SECOND) + ahead) / 1_000_000;
+    return millisAheadBy(wallAhead);
+  }
+
+  /**
+   * A date that is never put back, for Kafka's clients. All their timers go by the date, and a
+   * consumer that sees it go back sends no heartbeat and reconnects with no pause.
+   */
+  public static long steadyMillis() {
+    return millisAheadBy(skipped);
+  }
+
+  /** A producer would give a record with no timestamp its own date, which others do not share. */
+  public static @Nullable Long stampOf(@Nullable Long given) {
+    return given != null || !wasPutBack ? given : Long.valueOf(currentTimeMillis());
   }
 
   /** What {@code Instant.now()} reads. The JDK takes -1 to mean that the second is too far off. */
@@ -44,6 +56,7 @@ public final class Clock {
   public static void resetDate() {
     synchronized (Members.LOCK) {
       wallAhead = 0;
+      wasPutBack = true;
     }
   }
 
@@ -62,5 +75,11 @@ public final class Clock {
 
   static long realDateOf(long epochMillis) {
     return epochMillis - wallAhead / 1_000_000;
+  }
+
+  private static long millisAheadBy(long nanos) {
+    return nanos == 0
+        ? System.currentTimeMillis()
+        : ORIGIN_SECOND * 1000 + (Jdk.nanosSince(ORIGIN_SECOND) + nanos) / 1_000_000;
   }
 }
