@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Configs as users write them. */
 public final class ConfigText {
-  private static final Pattern BAD_ESCAPE =
-      Pattern.compile("^(?!\\s*[#!]).*?(?<!\\\\)(\\\\\\\\)*\\\\u(?!\\p{XDigit}{4})");
-  private static final Pattern GARBLED_NAME =
-      Pattern.compile("\\x00|^(?!\\s*[#!])\\s*[^\\s=:]*[^\\s!-~]");
+  // Compiled only for a bad file, since each annotated test loads this class.
+  private static final String BAD_ESCAPE =
+      "^(?!\\s*[#!]).*?(?<!\\\\)(\\\\\\\\)*\\\\u(?!\\p{XDigit}{4})";
+  private static final String GARBLED_NAME = "\\x00|^(?!\\s*[#!])\\s*[^\\s=:]*[^\\s!-~]";
 
   private ConfigText() {}
 
@@ -85,7 +85,8 @@ public final class ConfigText {
     return config;
   }
 
-  private static long firstLine(Path file, Pattern bad) throws IOException {
+  private static long firstLine(Path file, String regex) throws IOException {
+    Pattern bad = Pattern.compile(regex);
     try (BOMInputStream in = TextFiles.open(file)) {
       return new String(in.readAllBytes(), Objects.toString(in.getBOMCharsetName(), "ISO-8859-1"))
               .lines()
