@@ -48,8 +48,9 @@ class SharedPoolsTest {
   void stop() {
     release.complete(null);
     app.close();
-    broker.close();
-    assertThat(ForkJoinPool.commonPool().awaitQuiescence(20, TimeUnit.SECONDS)).isTrue();
+    try (Broker closedLast = broker) {
+      assertThat(ForkJoinPool.commonPool().awaitQuiescence(20, TimeUnit.SECONDS)).isTrue();
+    }
   }
 
   @ParameterizedTest
@@ -129,7 +130,13 @@ class SharedPoolsTest {
 
   @Test
   void tasksThatAreOlderThanTheRecordsDoNotCount() {
-    ForkJoinPool.commonPool().execute(this::sleep);
+    ForkJoinPool.commonPool()
+        .execute(
+            () -> {
+              begun.complete(null);
+              // The pool starts another thread for a join, so the next task can run too.
+              release.join();
+            });
     begun.join();
     runApp(order -> {});
     sendOrder();

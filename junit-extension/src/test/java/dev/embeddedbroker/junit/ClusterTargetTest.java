@@ -19,6 +19,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
@@ -100,6 +102,27 @@ class ClusterTargetTest {
   @Test
   void conditionIsHonouredOnACluster() {
     run(OneRuns.class).passed(1);
+  }
+
+  @EmbeddedBroker(topics = "orders")
+  static class HandsWorkOn {
+    @Test
+    void test(Broker broker, Consumer<String, String> consumer) {
+      consumer.subscribe(List.of("orders"));
+      for (int order = 0; order < 2; order++) {
+        broker.topic("orders").send("42", "tea");
+        assertThat(consumer.poll(Run.PATIENCE)).hasSize(1);
+        consumer.commitSync();
+        var work = CompletableFuture.runAsync(() -> LockSupport.parkNanos(700_000_000));
+        broker.awaitIdle();
+        assertThat(work).isDone();
+      }
+    }
+  }
+
+  @Test
+  void workOnTheCommonPoolIsWaitedForOnACluster() {
+    run(HandsWorkOn.class).passed(1);
   }
 
   @EmbeddedBroker
