@@ -142,13 +142,8 @@ class SharedPoolsTest {
     sendOrder();
     broker.awaitIdle();
 
-    var later = new CompletableFuture<Void>();
-    CompletableFuture.runAsync(
-        () -> {
-          later.complete(null);
-          sleep();
-        });
-    later.join();
+    // Its thread may not have begun by the time that the record is delivered.
+    CompletableFuture.runAsync(this::sleep);
     sendOrder();
     broker.awaitIdle();
 

@@ -17,28 +17,16 @@ final class PoolWatch {
   /** A later timer is taken for a time-out, or for the next turn of a loop. */
   private static final Duration TIMERS_DUE_WITHIN = Duration.ofSeconds(5);
 
+  private final OlderWork older = OlderWork.now(TIMERS_DUE_WITHIN);
+
   /** Known to be no work for a record, since they are older or another test's. */
-  private final Set<Task> unrelated = new HashSet<>();
+  private final Set<Task> unrelated = new HashSet<>(older.tasks());
 
   private final Set<Task> judged = new HashSet<>();
-  private final Set<Task> older;
-  private final long olderQueued;
-  private final long olderTimers;
-  private final boolean olderJdkTimer;
   private boolean lookedForTests;
   private boolean testsRunBeside;
   private Object progress = "";
   private long movedAt = System.nanoTime();
-
-  PoolWatch() {
-    SharedPools pools = new SharedPools();
-    boolean inUse = pools.anyIsInUse();
-    olderQueued = inUse ? pools.queued() : 0;
-    olderTimers = inUse ? pools.dueInReactorWithin(TIMERS_DUE_WITHIN.toNanos()) : 0;
-    olderJdkTimer = inUse && pools.jdkHasTimer();
-    older = inUse ? tasksOn(pools.threads()) : Set.of();
-    unrelated.addAll(older);
-  }
 
   synchronized List<String> unfinished(Backlog backlog, long deliveredAt, Duration timeout) {
     long still = nanosSinceConsumersMoved(backlog, deliveredAt);
@@ -90,13 +78,14 @@ final class PoolWatch {
 
   private List<String> inQueues(boolean patient, long timersWithin) {
     SharedPools pools = new SharedPools();
-    if (pools.queued() > olderQueued && (patient || (older.isEmpty() && !lookForTests()))) {
+    if (pools.queued() > older.queued()
+        && (patient || (older.tasks().isEmpty() && !lookForTests()))) {
       return List.of("A task waits for a thread of the common pool or of Reactor.");
     }
-    if (timersWithin > 0 && pools.dueInReactorWithin(timersWithin) > olderTimers) {
+    if (timersWithin > 0 && pools.dueInReactorWithin(timersWithin) > older.timers()) {
       return List.of("A delay on a scheduler of Reactor is about to end.");
     }
-    return timersWithin > 0 && !olderJdkTimer && pools.jdkHasTimer()
+    return timersWithin > 0 && !older.jdkTimer() && pools.jdkHasTimer()
         ? List.of("A CompletableFuture waits for a delay or a time-out.")
         : List.of();
   }
@@ -111,7 +100,7 @@ final class PoolWatch {
         judged.removeIf(each -> each.threadId() == task.threadId());
       } else if (stack.polls() || PollingThreads.hasPolled(task)) {
         unrelated.add(task);
-      } else if (isAtWork(stack) && !unrelated.contains(task)) {
+      } else if (stack.isAtWork() && !unrelated.contains(task)) {
         tasks.add(stack);
       }
     }
@@ -127,7 +116,8 @@ final class PoolWatch {
   /** An older loop may be made of tasks that start each other, or go through several methods. */
   private boolean mayBeUnrelated(Task task) {
     return testsRunBeside
-        || older.stream()
+        || !older.whole()
+        || older.tasks().stream()
             .anyMatch(
                 each ->
                     each.entry().equals(task.entry())
@@ -154,17 +144,6 @@ final class PoolWatch {
     Set<String> others = new HashSet<>(caller.test().isPresent() ? tests : List.of());
     others.removeAll(caller.topLevelClasses());
     return others;
-  }
-
-  private static Set<Task> tasksOn(List<Thread> threads) {
-    return ThreadStack.of(threads).stream()
-        .filter(PoolWatch::isAtWork)
-        .map(ThreadStack::task)
-        .collect(Collectors.toSet());
-  }
-
-  private static boolean isAtWork(ThreadStack stack) {
-    return stack.hasTask() && !stack.waitsForOthersWork();
   }
 
   // One that sleeps or reads from a socket may be in the idle part of its loop.

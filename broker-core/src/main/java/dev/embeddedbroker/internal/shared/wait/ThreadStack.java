@@ -86,9 +86,18 @@ record ThreadStack(long threadId, String thread, List<String> frames, boolean ru
     return has(TASK);
   }
 
+  boolean isAtWork() {
+    return hasTask() && !waitsForOthersWork();
+  }
+
   /** Whether a pool's thread is on its way to a task, or from one. */
   boolean isBetweenTasks() {
-    return runs && !hasTask() && ownFrames().isEmpty() && !has(INPUT_OR_OUTPUT);
+    return !hasTask() && isBeginning();
+  }
+
+  /** Whether it runs, and has yet to reach code that would tell what its task is. */
+  boolean isBeginning() {
+    return runs && ownFrames().isEmpty() && !has(INPUT_OR_OUTPUT);
   }
 
   /** Its entry is the outermost method that is not a pool's or a library's way to it, or empty. */
