@@ -82,8 +82,10 @@ final class RetriableErrors {
       case "OffsetForLeaderEpoch" -> LEADER_WITH_EPOCH;
       // A coordinator that is loading answers it with no error.
       case "Heartbeat" -> COORDINATOR_MOVES;
-      case "OffsetFetch",
-          "OffsetCommit",
+      // Clients before 3.9 take COORDINATOR_NOT_AVAILABLE as fatal here, so Kafka avoids it.
+      case "OffsetFetch" ->
+          List.of(ErrorCode.NOT_COORDINATOR, ErrorCode.COORDINATOR_LOAD_IN_PROGRESS);
+      case "OffsetCommit",
           "TxnOffsetCommit",
           "JoinGroup",
           "LeaveGroup",

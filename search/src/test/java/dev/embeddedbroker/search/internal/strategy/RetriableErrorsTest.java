@@ -56,6 +56,12 @@ class RetriableErrorsTest {
         .allSatisfy(error -> CarriedErrors.require(Set.of(api), error));
   }
 
+  @Test
+  void offsetFetchIsSparedTheErrorThatKafkaHidesFromOldClients() {
+    assertThat(RetriableErrors.at(step(StepKind.REQUEST, Api.OFFSET_FETCH), false))
+        .containsExactly(ErrorCode.NOT_COORDINATOR, ErrorCode.COORDINATOR_LOAD_IN_PROGRESS);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "FETCH, REQUEST, LEADER_EPOCH, FENCED_LEADER_EPOCH",
