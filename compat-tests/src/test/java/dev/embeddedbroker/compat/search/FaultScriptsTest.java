@@ -234,6 +234,19 @@ class FaultScriptsTest {
   }
 
   @Test
+  void furtherFaultReleasesWhatATrickleHeldBack() {
+    RunResult result =
+        DirectRuns.passes(
+            DirectRuns.with(
+                "trickle before request:Fetch#1, then stall:1s after read:orders#1",
+                FaultScriptsTest::bill));
+    assertThat(steps(result, StepKind.READ))
+        .map(TracedStep::count)
+        .startsWith(1)
+        .anyMatch(count -> count > 1);
+  }
+
+  @Test
   void twoInstancesShareTheWorkAndTheTraceSaysWhichTookEachStep() {
     RunResult result =
         DirectRuns.make(

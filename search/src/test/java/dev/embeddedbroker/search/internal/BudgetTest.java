@@ -101,6 +101,30 @@ class BudgetTest {
   }
 
   @Test
+  void defaultBudgetFailsACommitAndAJoinInTheRecoveryFromARebalance() {
+    model.search();
+    for (String step : List.of("commit", "join")) {
+      assertThat(model.tried())
+          .anyMatch(
+              each ->
+                  each.matches(
+                      "(rival|evict|slow-reb)[^,]*, then error:\\w+ before "
+                          + step
+                          + ":billing#1"));
+    }
+  }
+
+  @Test
+  void defaultBudgetFailsTheStepOfEachRecord() {
+    model.marksAStep = true;
+    model.batches = 8;
+    model.search();
+    assertThat(model.tried())
+        .filteredOn(each -> each.matches("fail before step:price#\\d"))
+        .hasSize(8);
+  }
+
+  @Test
   void stepThatOnlyAFaultBringsAboutIsStruckToo() {
     model.writesAfterAFault = "dead-letters";
     model.failure =

@@ -33,6 +33,7 @@ final class Model {
   int batches = 3;
   boolean skipsTime = true;
   boolean usesAnotherProcess;
+  boolean marksAStep;
   Set<Integer> timeoutsMillis = Set.of(30_000, 45_000);
   String writesAfterAFault = "";
   IntFunction<String> groupOfRun = number -> "billing";
@@ -116,6 +117,9 @@ final class Model {
     add.accept(StepKind.JOIN, group);
     for (int batch = 0; batch < batches; batch++) {
       add.accept(StepKind.READ, "orders");
+      if (marksAStep) {
+        add.accept(StepKind.MARKED, "price");
+      }
       add.accept(StepKind.WRITE, "invoices" + (topics == 1 ? "" : batch % topics));
       add.accept(StepKind.COMMIT, group);
     }

@@ -121,13 +121,19 @@ final class RequestFaults {
     run.filters.remove(filter);
   }
 
-  /** It outlasts its script, so that the next fault strikes while input is still arriving. */
+  /**
+   * It outlasts its script, so that the next fault strikes while input is still arriving. What was
+   * held back then comes at once, in the middle of that fault.
+   */
   void trickle() {
     AtomicInteger reads = new AtomicInteger();
     AtomicLong nextAt = new AtomicLong();
+    int faults = scripts.call(run.recorder::struck);
     run.filters.add(
         exchange -> {
-          if (!Activity.isFetch(exchange) || reads.get() >= TRICKLED_READS) {
+          if (!Activity.isFetch(exchange)
+              || reads.get() >= TRICKLED_READS
+              || run.recorder.struck() > faults) {
             return false;
           }
           exchange.limitToOneBatch();

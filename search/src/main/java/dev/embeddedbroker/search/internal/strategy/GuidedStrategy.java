@@ -82,10 +82,9 @@ public final class GuidedStrategy implements Strategy {
     this.owedKinds = Breadth.byKind(possible, random);
     this.singles = new ArrayDeque<>(Breadth.all(possible, random));
     this.pairs = new Pairs(possible, random);
-    Pool aroundTimeOuts = new Pool(random);
-    firstsOf(possible).stream()
-        .filter(Strike::isLong)
-        .forEach(strike -> aroundTimeOuts.add(strike.family(), Schedule.NO_FAULT.then(strike)));
+    Pool aroundTimeOuts = poolOf(firstsOf(possible).stream().filter(Strike::isLong));
+    // What becomes of a record that fails depends on its place in its batch.
+    Pool failures = poolOf(possible.stream().filter(strike -> strike.type() == FaultType.FAIL));
     this.turns =
         List.of(
             () -> pairs.rebalanceWhileInputArrives.take(this::isNew),
@@ -96,7 +95,8 @@ public final class GuidedStrategy implements Strategy {
             () -> pairs.atANewStep.take(this::isNew),
             () -> pairs.whileInputArrives.take(this::isNew),
             this::single,
-            this::extension,
+            () -> pairs.failureInARebalance.take(this::isNew),
+            () -> failures.take(this::isNew),
             this::mix);
     novelty.of(clean);
   }
@@ -166,6 +166,12 @@ public final class GuidedStrategy implements Strategy {
         Stream.of(last.at(last.step().at(1)))
             .filter(strike -> strike.type() == FaultType.FAIL && next.contains(strike));
     return Stream.concat(again, Breadth.all(firstsOf(next), random).stream()).limit(DRAWS).toList();
+  }
+
+  private Pool poolOf(Stream<Strike> strikes) {
+    Pool pool = new Pool(random);
+    strikes.forEach(strike -> pool.add(strike.family(), Schedule.NO_FAULT.then(strike)));
+    return pool;
   }
 
   private static List<Strike> firstsOf(List<Strike> strikes) {

@@ -25,6 +25,9 @@ final class Pairs {
   /** A rebalance that lands in the recovery from another. */
   final Pool secondRebalance;
 
+  /** A request that fails in the recovery from a rebalance. */
+  final Pool failureInARebalance;
+
   /** A fault at a step that only a fault brings about, such as an abort or a dead letter. */
   final Pool atANewStep;
 
@@ -35,6 +38,7 @@ final class Pairs {
     whileInputArrives = new Pool(random);
     rebalanceWhileInputArrives = new Pool(random);
     secondRebalance = new Pool(random);
+    failureInARebalance = new Pool(random);
     atANewStep = new Pool(random);
     usualSeries =
         withNoFault.stream().map(strike -> strike.step().series()).collect(Collectors.toSet());
@@ -58,8 +62,18 @@ final class Pairs {
         }
       } else if (atOnce && isRebalance(first) && isRebalance(second)) {
         secondRebalance.add(List.of(first.type(), second.type(), place), pair);
+      } else if (atOnce && isRebalance(first) && failsARequestOfTheGroup(second)) {
+        failureInARebalance.add(second.family(), pair);
       }
     }
+  }
+
+  private static boolean failsARequestOfTheGroup(Strike strike) {
+    StepKind place = strike.step().kind();
+    return (strike.type() == FaultType.ERROR || strike.type() == FaultType.DISCONNECT)
+        && (place == StepKind.JOIN
+            || place == StepKind.COMMIT
+            || strike.step().series().equals("request:OffsetFetch"));
   }
 
   private static boolean isRebalance(Strike strike) {
