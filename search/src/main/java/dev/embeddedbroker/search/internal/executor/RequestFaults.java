@@ -18,7 +18,8 @@ final class RequestFaults {
   private static final long BACK_OFF_MILLIS = 2500;
   private static final int QUICK_REFUSALS = 20;
   private static final long SLOW_REFUSAL_MILLIS = 1000;
-  private static final long PAST_A_STREAMS_COMMIT_MILLIS = 35_000;
+  // A producer splits a refused batch and tries again, until its delivery times out.
+  private static final long PAST_A_DELIVERY_MILLIS = 130_000;
   private static final long GIVES_UP_MILLIS = 10_000;
   private static final int TRICKLED_READS = 20;
   private static final long TRICKLE_MILLIS = 200;
@@ -112,7 +113,7 @@ final class RequestFaults {
         };
     run.filters.add(filter);
     scripts.run(target.goOn());
-    long endsAt = scripts.call(run.recorder::now) + PAST_A_STREAMS_COMMIT_MILLIS;
+    long endsAt = scripts.call(run.recorder::now) + PAST_A_DELIVERY_MILLIS;
     boolean keepsTrying = true;
     while (keepsTrying && scripts.call(run.recorder::now) < endsAt) {
       int before = refusals.get();
