@@ -32,6 +32,10 @@ class CompatibilityTest {
       {'anyOf':[{'type':'integer'},{'type':'number','minimum':1}]} | {'anyOf':[{'type':'number'},{'type':'integer'}]} | true | false | true
       {'anyOf':[{'type':'integer','minimum':1},{'type':'integer','maximum':0}]} | {'anyOf':[{'type':'number'},{'type':'null'}]} | false | false | false
       {'anyOf':[{'type':'null'},{'type':'null'}]} | {'anyOf':[{'type':'null'}]} | true | true | true
+      {'anyOf':[{'type':'object'},{'type':'object','properties':{}}]} | {'anyOf':[{'type':'object'}]} | true | true | true
+      {'type':'boolean','uniqueItems':false} | {'type':'boolean','uniqueItems':false,'format':'uuid'} | true | true | true
+      {2020,'oneOf':[{'type':'integer','pattern':'b'}]} | {2020,'oneOf':[{'pattern':'b'},{'type':'integer','pattern':'b'}]} | true | true | true
+      {'anyOf':[{'type':'null'},{'type':'null','title':'x'}]} | {'anyOf':[{'type':'null'}]} | false | true | false
       {'type':'string'} | {'type':'string','format':'uuid'} | true | true | true
       {'type':'integer'} | {'type':'integer','format':'int64'} | false | true | false
       {2020,'type':'integer'} | {2020,'type':'integer','format':'int64'} | true | true | true
@@ -123,6 +127,8 @@ class CompatibilityTest {
       {'type':'record','name':'A','fields':[]} | {'type':'record','name':'A','fields':[{'name':'a','type':'int','default':1}]} | true | true
       {'type':'record','name':'A','fields':[{'name':'a','type':'int'}]} | {'type':'record','name':'A','fields':[{'name':'b','type':'int','aliases':['a']}]} | true | false
       {'type':'record','name':'A','fields':[]} | {'type':'record','name':'B','aliases':['A'],'fields':[]} | true | false
+      {'type':'record','name':'B','fields':[{'name':'a','type':'int'},{'name':'b','type':'int'}]} | [{'type':'record','name':'A','fields':[{'name':'a','type':'int','aliases':['b']}]},{'type':'record','name':'B','fields':[]}] | false | false
+      {'type':'record','name':'B','fields':[{'name':'a','type':'int'},{'name':'b','type':'int'}]} | [{'type':'record','name':'B','fields':[]},{'type':'record','name':'A','fields':[{'name':'a','type':'int','aliases':['b']}]}] | true | false
       {'type':'enum','name':'E','symbols':['X']} | {'type':'enum','name':'E','symbols':['X','Y']} | true | false
       {'type':'enum','name':'E','symbols':['X'],'default':'X'} | {'type':'enum','name':'E','symbols':['X','Y']} | true | true
       {'type':'fixed','name':'F','size':1} | {'type':'fixed','name':'F','size':2} | false | false

@@ -12,7 +12,17 @@ import org.apache.avro.SchemaCompatibility;
 final class AvroComparison {
   private final Verdicts verdicts = new Verdicts();
 
-  List<String> problems(Schema reader, Schema writer, String path) {
+  List<String> problems(Schema reader, Schema writer) {
+    List<String> problems = problems(reader, writer, "");
+    return problems.isEmpty()
+        ? AvroAliases.clash(
+                reader, writer, (read, written) -> problems(read, written, "").isEmpty())
+            .map(why -> List.of(problem("NAME_MISMATCH", "", why)))
+            .orElse(problems)
+        : problems;
+  }
+
+  private List<String> problems(Schema reader, Schema writer, String path) {
     verdicts.countStep();
     if (writer.isUnion()) {
       return writer.getTypes().stream()
@@ -71,10 +81,7 @@ final class AvroComparison {
     List<String> problems = new ArrayList<>();
     for (Schema.Field read : reader.getFields()) {
       String place = path + "/" + read.name();
-      List<Schema.Field> written = new ArrayList<>();
-      read.aliases().forEach(alias -> written.add(writer.getField(alias)));
-      written.add(writer.getField(read.name()));
-      written.removeIf(each -> each == null);
+      List<Schema.Field> written = AvroAliases.fieldsFor(read, writer);
       if (written.size() > 1) {
         problems.add(problem("NAME_MISMATCH", place, "its name and aliases fit several fields"));
       } else if (written.size() == 1) {

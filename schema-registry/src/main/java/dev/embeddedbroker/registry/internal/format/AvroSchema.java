@@ -124,7 +124,7 @@ public final class AvroSchema implements ParsedSchema {
 
   @Override
   public List<String> problemsReading(ParsedSchema writer, Policy policy) {
-    return new AvroComparison().problems(schema, ((AvroSchema) writer).schema, "");
+    return new AvroComparison().problems(schema, ((AvroSchema) writer).schema);
   }
 
   @Override

@@ -69,6 +69,35 @@ enum JsonDialect {
         || (!isModern() && (keyword.equals("additionalItems") || keyword.equals("dependencies")));
   }
 
+  /** Whether Confluent's registry keeps the keyword with a schema, and does not judge by it. */
+  boolean isNote(String keyword) {
+    return switch (keyword) {
+      case "title", "description", "default", "id", "$id", "$defs" -> true;
+      case "readOnly", "writeOnly" -> !isModern();
+      default -> !knows(keyword);
+    };
+  }
+
+  /** Whether Confluent's registry reads a schema with this keyword as one without it. */
+  boolean saysNothing(String keyword, JsonNode value) {
+    return switch (keyword) {
+      case "properties", "patternProperties", "required", "dependencies" -> value.isEmpty();
+      case "additionalProperties", "additionalItems" -> value.booleanValue();
+      case "uniqueItems" -> !value.booleanValue();
+      case "format" -> !knowsFormat(value.asText());
+      default -> false;
+    };
+  }
+
+  private boolean knowsFormat(String format) {
+    return switch (format) {
+      case "date-time", "uri", "email", "ipv4", "ipv6", "hostname" -> true;
+      case "json-pointer", "uri-reference", "uri-template" -> this != DRAFT_4;
+      case "date", "time", "regex", "relative-json-pointer" -> this == DRAFT_7;
+      default -> false;
+    };
+  }
+
   /** Checks the value itself. The schemas within it are checked when they are read. */
   void check(String keyword, JsonNode value) {
     switch (keyword) {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,11 +42,13 @@ final class JsonShape {
   /** The branches of a combination, the items of a tuple, or what is referred to or negated. */
   final List<JsonShape> parts = new ArrayList<>();
 
+  private final JsonDialect dialect;
   private final Map<JsonNode, JsonShape> within;
 
   /** Null if it stands for only some of a schema's keywords. */
   @Nullable JsonNode source;
 
+  boolean hasType;
   boolean isInteger;
   boolean hasDefault;
 
@@ -56,8 +59,9 @@ final class JsonShape {
   boolean isImplied;
 
   /** Takes the shapes of all the schemas that were read, which its keywords' values are among. */
-  JsonShape(Kind kind, Map<JsonNode, JsonShape> within) {
+  JsonShape(Kind kind, JsonDialect dialect, Map<JsonNode, JsonShape> within) {
     this.kind = kind;
+    this.dialect = dialect;
     this.within = within;
   }
 
@@ -83,14 +87,51 @@ final class JsonShape {
     return children;
   }
 
-  /** Equal for branches that are written alike, which count once. */
+  /** Equal for branches that Confluent's registry prints alike, and so counts once. */
   Object spelling() {
-    return source != null
-        ? source
-        : List.of(
-            kind,
-            isInteger,
-            keywords,
-            isImplied ? parts.stream().map(JsonShape::spelling).toList() : "");
+    if (source != null && source.isBoolean()) {
+      return source;
+    }
+    Map<String, Object> printed = new HashMap<>();
+    if (source != null) {
+      source
+          .propertyStream()
+          .filter(each -> keeps(each.getKey()))
+          .forEach(each -> printed.put(each.getKey(), each.getValue()));
+    }
+    keywords.forEachEntry(
+        (keyword, value) -> {
+          if (!dialect.saysNothing(keyword, value)) {
+            printed.put(keyword, spellingOf(value));
+          }
+        });
+    if (isImplied) {
+      printed.put("type", List.of(kind, parts.stream().map(JsonShape::spelling).toList()));
+    } else if (hasType) {
+      printed.put("type", List.of(kind, isInteger));
+    }
+    return printed;
+  }
+
+  // Beside a reference, all keywords are kept before 2019-09. Since then, a default is lost.
+  private boolean keeps(String keyword) {
+    return kind == Kind.REF
+        ? !dialect.isModern() || (dialect.isNote(keyword) && !keyword.equals("default"))
+        : dialect.isNote(keyword);
+  }
+
+  private Object spellingOf(JsonNode value) {
+    if (value.isArray()) {
+      return value.valueStream().map(this::spellingOf).toList();
+    }
+    if (!value.isObject()) {
+      return value;
+    }
+    JsonShape schema = within.get(value);
+    return schema != null
+        ? schema.spelling()
+        : value
+            .propertyStream()
+            .collect(Collectors.toMap(Map.Entry::getKey, each -> spellingOf(each.getValue())));
   }
 }

@@ -182,7 +182,9 @@ final class JsonShapes {
   private void addType(JsonShape all, JsonNode type, boolean crowded, String path) {
     if (!type.isArray()) {
       JsonShape named = typed(type, path);
-      owners(all, named.kind, crowded).get(0).isInteger = named.isInteger;
+      JsonShape owner = owners(all, named.kind, crowded).get(0);
+      owner.hasType = true;
+      owner.isInteger = named.isInteger;
       return;
     }
     JsonShape union = blank(Kind.ANY_OF);
@@ -206,6 +208,7 @@ final class JsonShapes {
     boolean isInteger = type.asText().equals("integer");
     JsonShape shape =
         blank(isInteger ? Kind.NUMBER : Kind.valueOf(type.asText().toUpperCase(Locale.ROOT)));
+    shape.hasType = true;
     shape.isInteger = isInteger;
     return shape;
   }
@@ -281,6 +284,6 @@ final class JsonShapes {
   }
 
   private JsonShape blank(Kind kind) {
-    return new JsonShape(kind, read);
+    return new JsonShape(kind, dialect, read);
   }
 }
