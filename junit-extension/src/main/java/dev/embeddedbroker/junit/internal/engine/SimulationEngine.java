@@ -1,5 +1,6 @@
 package dev.embeddedbroker.junit.internal.engine;
 
+import dev.embeddedbroker.junit.internal.spring.CachedContexts;
 import dev.embeddedbroker.junit.internal.worker.WorkerMain;
 import java.util.List;
 import org.junit.platform.engine.EngineDiscoveryRequest;
@@ -37,6 +38,8 @@ public final class SimulationEngine implements TestEngine {
     Claims.clear();
     listener.executionStarted(root);
     if (!root.getChildren().isEmpty()) {
+      // A context left from Jupiter's tests would keep its ports, and work on the worker's rows.
+      CachedContexts.closeUnlessInUse();
       try (Workers workers =
           new Workers(
               request.getConfigurationParameters(),

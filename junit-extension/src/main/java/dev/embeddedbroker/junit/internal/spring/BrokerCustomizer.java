@@ -153,10 +153,12 @@ public record BrokerCustomizer(Annotation annotation) implements ContextCustomiz
     // The first to be registered is the last to be destroyed, so the broker outlives its clients.
     // It is no Lifecycle, because Spring 7 stops those while a cached context is not in use.
     Runnable freePorts = FixedPorts.note(owner.broker(), testClass);
+    Runnable forget = CachedContexts.note(testClass);
     ((DefaultSingletonBeanRegistry) beans)
         .registerDisposableBean(
             OWNER_BEAN,
             () -> {
+              forget.run();
               freePorts.run();
               owner.close();
             });

@@ -45,6 +45,10 @@ public final class ClassRun implements AutoCloseable {
     return RUNNING.stream().anyMatch(run -> run.testClass == testClass);
   }
 
+  static boolean isAnyRunning() {
+    return !RUNNING.isEmpty();
+  }
+
   static SharedBroker open(Class<?> testClass, Declaration annotation) {
     return RUNNING.stream()
         .filter(run -> run.testClass == testClass)
