@@ -141,7 +141,9 @@ public @interface EmbeddedBroker {
    * call other than a GET or a HEAD. The turns come on top of a wait's time-out:
    *
    * <ul>
-   *   <li>A periodic task gets one turn, if it is due within 5 minutes.
+   *   <li>A periodic task gets one turn, if it is due within 5 minutes. Outside a search, a test's
+   *       first assertion that nothing comes and its check at the end look 2 hours ahead.
+   *   <li>So does a wall-clock punctuator of Kafka Streams, but a wait stays for five at most.
    *   <li>A sleep, a timed wait or a task that runs once gets one turn, if its delay is at most 2
    *       hours. If it is set again, it gets five in a row, and more while its delay grows.
    *   <li>The upkeep of Kafka's clients, connection pools, HTTP servers and clients, and Micrometer

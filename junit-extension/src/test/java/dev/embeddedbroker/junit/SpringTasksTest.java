@@ -17,11 +17,15 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,6 +43,7 @@ import org.springframework.scheduling.annotation.AsyncConfigurer;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
 import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
@@ -119,37 +124,60 @@ class SpringTasksTest {
   }
 
   @EnableScheduling
-  static class TwoStages {
-    volatile boolean received;
-    volatile boolean processed;
-    volatile boolean relayed;
+  static class Stages {
+    final AtomicInteger reached = new AtomicInteger();
 
-    // The later stage runs first, and at a rate of its own.
-    @Scheduled(fixedRate = 100)
-    void relay() {
-      relayed = processed;
-    }
-
-    @Scheduled(fixedRate = WORK_MILLIS)
-    void process() {
-      processed = received;
+    // One thread runs them in this order, so each stage has just missed the one before it.
+    @Bean
+    SchedulingConfigurer lastStageFirst() {
+      return tasks ->
+          IntStream.of(4, 3, 2, 1)
+              .forEach(
+                  stage ->
+                      tasks.addFixedRateTask(
+                          () -> reached.compareAndSet(stage, stage + 1), Duration.ofMillis(200)));
     }
   }
 
-  @SpringJUnitConfig(TwoStages.class)
+  @SpringJUnitConfig(Stages.class)
   @EmbeddedBroker
   static class Staged {
     @Test
-    void test(Broker broker, @Autowired TwoStages stages) {
-      stages.received = true;
+    void test(Broker broker, @Autowired Stages stages) {
+      stages.reached.set(1);
       broker.awaitIdle();
-      assertThat(stages.relayed).isTrue();
+      assertThat(stages.reached).hasValue(5);
     }
   }
 
   @Test
-  void workIsFollowedFromOneScheduledTaskToAnother() {
+  void workIsFollowedThroughAChainOfScheduledTasks() {
     SpringRuns.of(Staged.class).passed(1);
+  }
+
+  static class VirtualThreads {
+    @Bean(destroyMethod = "shutdownNow")
+    ExecutorService virtual() throws ReflectiveOperationException {
+      return (ExecutorService)
+          Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    }
+  }
+
+  @SpringJUnitConfig({HandingOver.class, VirtualThreads.class})
+  @EmbeddedBroker(topics = {"orders", "events"})
+  static class HandedToAVirtualThread {
+    @Test
+    void test(Broker broker) {
+      broker.topic("orders").send("1", "virtual");
+      broker.awaitIdle();
+      assertThat(broker.topic("events").records()).hasSize(1);
+    }
+  }
+
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_21)
+  void workOnVirtualThreadsIsAwaited() {
+    SpringRuns.of(HandedToAVirtualThread.class).passed(1);
   }
 
   static class Later {

@@ -18,8 +18,10 @@ public interface OutsideWork {
    *
    * @param beganNanos when this wait began
    * @param wroteNanos when a client last wrote, which alone does not move {@code sinceNanos}
+   * @param lastLook whether the wait's time is up, so that a mere precaution must not fail it
    */
-  default List<String> unfinished(long beganNanos, long sinceNanos, long wroteNanos) {
+  default List<String> unfinished(
+      long beganNanos, long sinceNanos, long wroteNanos, boolean lastLook) {
     return unfinished(sinceNanos);
   }
 }

@@ -41,21 +41,29 @@ public final class KafkaClients {
     return pollers;
   }
 
-  private static Object field(Object producer, String name) {
-    Class<?> type = producer.getClass();
-    while (!type.getName().equals("org.apache.kafka.clients.producer.KafkaProducer")) {
+  /** Kafka's own field, even if the object is of a subclass that has one of that name. */
+  static Object field(Object target, String name) {
+    Class<?> type = target.getClass();
+    while (!type.getName().startsWith("org.apache.kafka.")) {
       type = type.getSuperclass();
     }
+    return field(type, target, name);
+  }
+
+  private static Object field(Class<?> type, Object target, String name) {
     try {
       Field field = type.getDeclaredField(name);
       field.setAccessible(true);
-      return field.get(producer);
+      return field.get(target);
     } catch (ReflectiveOperationException e) {
-      throw unsupported(e);
+      if (type.getSuperclass() == null) {
+        throw unsupported(e);
+      }
+      return field(type.getSuperclass(), target, name);
     }
   }
 
-  private static Object call(Object target, String method) {
+  static Object call(Object target, String method) {
     try {
       Method found = target.getClass().getMethod(method);
       found.setAccessible(true);
@@ -67,6 +75,6 @@ public final class KafkaClients {
 
   private static IllegalStateException unsupported(Exception cause) {
     return new IllegalStateException(
-        "The simulator does not know this version of kafka-clients", cause);
+        "The simulator does not know this version of Kafka's libraries", cause);
   }
 }

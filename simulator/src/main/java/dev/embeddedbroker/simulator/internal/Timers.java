@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 
 /**
  * Lets an application's timers have their turns, until none has had an effect. One object serves
@@ -25,14 +26,21 @@ public final class Timers {
   private final Effects effects;
   private final Map<String, Turns> turns = new HashMap<>();
   private final long began = System.nanoTime();
+  private final boolean awaitsSlow;
+  private boolean slowAreOwed;
+  private int punctuations;
 
   private static final class Turns {
     int had;
     long lastDelay;
   }
 
-  /** Takes a count that grows with whatever the application changes in Kafka. */
-  public Timers(LongSupplier effectsInKafka) {
+  /**
+   * @param effectsInKafka a count that grows with whatever the application changes in Kafka
+   * @param awaitsSlow whether periodic tasks that are not due soon get a turn, which costs seconds
+   */
+  public Timers(LongSupplier effectsInKafka, boolean awaitsSlow) {
+    this.awaitsSlow = awaitsSlow;
     this.effects = new Effects(effectsInKafka);
   }
 
@@ -48,25 +56,8 @@ public final class Timers {
    */
   public boolean letRun() throws InterruptedException {
     boolean none = true;
-    for (List<Alarm> owed = owed(); !owed.isEmpty(); owed = owed()) {
+    while (turnOwed() || turnSlow()) {
       none = false;
-      // Each look costs a round of all threads, so the quick timers turn while the slowest does.
-      long until = owed.stream().mapToLong(alarm -> alarm.due).max().orElseThrow();
-      TimeUnit.NANOSECONDS.sleep(until - System.nanoTime());
-      awaitBlocked(Duration.ofMinutes(1));
-      Map<String, Alarm> longest = new HashMap<>();
-      owed.forEach(
-          alarm ->
-              longest.merge(
-                  keyOf(alarm), alarm, (one, other) -> one.delay > other.delay ? one : other));
-      longest.forEach(
-          (key, alarm) -> {
-            Turns timer = turnsOf(alarm);
-            boolean backsOff =
-                timer.lastDelay > 0 && alarm.delay > timer.lastDelay + timer.lastDelay / 4;
-            timer.had = backsOff ? 1 : timer.had + 1;
-            timer.lastDelay = alarm.delay;
-          });
     }
     if (System.nanoTime() - began >= LONGEST_WAIT - LONGEST_PERIOD) {
       effects.haveNoEnd();
@@ -74,19 +65,77 @@ public final class Timers {
     return none;
   }
 
-  private List<Alarm> owed() {
+  private boolean turnOwed() throws InterruptedException {
     if (effects.areNew()) {
       turns.clear();
+      slowAreOwed = awaitsSlow;
     }
-    return Alarms.pending().stream().filter(this::isOwed).toList();
+    List<Alarm> owed = pending().filter(this::isOwed).toList();
+    if (owed.isEmpty()) {
+      return false;
+    }
+    pass(owed);
+    Map<String, Alarm> longest = new HashMap<>();
+    owed.forEach(
+        alarm ->
+            longest.merge(
+                keyOf(alarm), alarm, (one, other) -> one.delay > other.delay ? one : other));
+    longest.forEach(
+        (key, alarm) -> {
+          Turns timer = turnsOf(alarm);
+          boolean backsOff =
+              timer.lastDelay > 0 && alarm.delay > timer.lastDelay + timer.lastDelay / 4;
+          timer.had = backsOff ? 1 : timer.had + 1;
+          timer.lastDelay = alarm.delay;
+        });
+    return true;
+  }
+
+  /** They come last, since each effect of a quick timer would earn them another turn. */
+  private boolean turnSlow() throws InterruptedException {
+    if (!slowAreOwed) {
+      return false;
+    }
+    slowAreOwed = false;
+    List<Alarm> slow =
+        pending()
+            .filter(alarm -> alarm.periodic && !isSoon(alarm) && alarm.due - began <= LONGEST_DELAY)
+            .toList();
+    if (slow.isEmpty()) {
+      return false;
+    }
+    pass(slow);
+    turns.clear();
+    return true;
+  }
+
+  private void pass(List<Alarm> alarms) throws InterruptedException {
+    // Each look costs a round of all threads, so the quick timers turn while the slowest does.
+    long until = alarms.stream().mapToLong(alarm -> alarm.due).max().orElseThrow();
+    TimeUnit.NANOSECONDS.sleep(until - System.nanoTime());
+    awaitBlocked(Duration.ofMinutes(1));
+    if (alarms.stream().anyMatch(Punctuators::has)) {
+      punctuations++;
+      Punctuators.awaitOverdue();
+      awaitBlocked(Duration.ofMinutes(1));
+    }
+  }
+
+  // Many a punctuator sends its state in each turn, and Streams' polls make its time costly.
+  private Stream<Alarm> pending() {
+    return Stream.concat(
+        Alarms.pending().stream(),
+        punctuations < TURNS_OF_A_LOOP ? Punctuators.pending().stream() : Stream.empty());
+  }
+
+  private static boolean isSoon(Alarm alarm) {
+    return alarm.due - System.nanoTime() <= LONGEST_PERIOD;
   }
 
   private boolean isOwed(Alarm alarm) {
     boolean inReach =
         alarm.due - began <= LONGEST_WAIT
-            && (alarm.periodic
-                ? alarm.due - System.nanoTime() <= LONGEST_PERIOD
-                : alarm.delay <= LONGEST_DELAY);
+            && (alarm.periodic ? isSoon(alarm) : alarm.delay <= LONGEST_DELAY);
     return inReach && turnsOf(alarm).had < (alarm.periodic ? 1 : TURNS_OF_A_LOOP);
   }
 

@@ -46,7 +46,7 @@ public interface ClientObserver {
    * Gives what a wait calls when it has nothing else to wait for. That lets the application's
    * timers have their turns, and returns true if none was owed one.
    */
-  default BooleanSupplier timersOfOneWait() {
+  default BooleanSupplier timersOfOneWait(boolean slowOnesToo) {
     return () -> true;
   }
 

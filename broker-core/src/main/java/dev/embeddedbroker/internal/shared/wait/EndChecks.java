@@ -44,7 +44,7 @@ public final class EndChecks {
     Promise promise =
         new Promise(topic, arrivals, Objects.requireNonNull(unwanted, "The test for a record"));
     // The application may be closed before the test ends, with its work undone.
-    Optional<String> unfinished = idle.beforeAssertion();
+    Optional<String> unfinished = idle.beforeAssertion(promises.isEmpty());
     Optional<String> broken =
         check(promise, false)
             .or(() -> unfinished.map(why -> cannotBeTold(List.of(promise)) + "." + why));

@@ -171,19 +171,23 @@ public final class Idle implements IdleHooks {
         : Optional.empty();
   }
 
-  /** Lets work go on while it makes progress. Returns why more may yet come, if that is so. */
-  Optional<String> beforeAssertion() {
+  /**
+   * Lets work go on while it makes progress. Returns why more may yet come, if that is so.
+   *
+   * @param first whether the test has made no such assertion yet. Hours of slow timers for each one
+   *     would use up its simulated time, and the end of the test checks them all again.
+   */
+  Optional<String> beforeAssertion(boolean first) {
     source.waits().beforeLook();
-    Look look = waitFor(this::isAtRest, sender -> true).whileProgressing();
+    Look look = waitForAssertion(this::isAtRest, first).whileProgressing();
     return reasonIf(look.hasWork() && !look.backlog().held(), look);
   }
 
   /** As {@link #beforeAssertion}, when not even the test will poll or flush again. */
   Optional<String> atEndOfTest() {
     Look look =
-        waitFor(
-                each -> observer.willNotCommit(each) || isAtRestAndOwesNoCommit(each),
-                sender -> true)
+        waitForAssertion(
+                each -> observer.willNotCommit(each) || isAtRestAndOwesNoCommit(each), true)
             .untilSent();
     return reasonIf(
         (look.hasWork() || !look.producers().isEmpty()) && !look.backlog().held(), look);
@@ -265,6 +269,14 @@ public final class Idle implements IdleHooks {
   private IdleWait waitFor(
       Predicate<Backlog.Unfinished> excused, Predicate<Backlog.Sender> needsReader) {
     return new IdleWait(this, new Goal(excused, needsReader, false));
+  }
+
+  // A search would pay for an hourly clean-up in each of its runs.
+  private IdleWait waitForAssertion(Predicate<Backlog.Unfinished> excused, boolean slowTimers) {
+    return new IdleWait(
+        this,
+        new Goal(excused, sender -> true, false),
+        slowTimers && source.waits() == WaitHook.NONE);
   }
 
   private boolean isAtRest(Backlog.Unfinished consumer) {

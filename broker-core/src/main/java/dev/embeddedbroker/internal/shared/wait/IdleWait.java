@@ -41,11 +41,15 @@ final class IdleWait {
       boolean betweenTests) {}
 
   IdleWait(Idle idle, Goal goal) {
+    this(idle, goal, false);
+  }
+
+  IdleWait(Idle idle, Goal goal, boolean awaitsSlowTimers) {
     this.idle = idle;
     this.source = idle.source;
     this.observer = idle.observer();
     this.goal = goal;
-    this.timersHaveRun = observer.timersOfOneWait();
+    this.timersHaveRun = observer.timersOfOneWait(awaitsSlowTimers);
     this.traffic = new Deadline(observer.patienceWithTraffic());
   }
 
@@ -130,7 +134,9 @@ final class IdleWait {
     if (!consuming) {
       outside.addAll(before.handedOn().unfinished(before, patienceInDoubt));
     }
-    outside.addAll(idle.outside.unfinished(beganAt, busyAt, wroteAt, goal.betweenTests));
+    outside.addAll(
+        idle.outside.unfinished(
+            beganAt, busyAt, wroteAt, patienceInDoubt.isZero(), goal.betweenTests));
     List<String> producers = idle.producers(before);
     Backlog after = consuming ? before : source.look();
     wasConsuming = !unfinished(after).isEmpty();

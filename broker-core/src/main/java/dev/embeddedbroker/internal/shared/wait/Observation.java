@@ -89,8 +89,8 @@ public final class Observation implements ClientObserver {
   }
 
   @Override
-  public BooleanSupplier timersOfOneWait() {
-    Timers timers = new Timers(effects);
+  public BooleanSupplier timersOfOneWait(boolean slowOnesToo) {
+    Timers timers = new Timers(effects, slowOnesToo);
     return () -> {
       try {
         return timers.letRun();

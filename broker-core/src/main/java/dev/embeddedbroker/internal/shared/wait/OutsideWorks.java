@@ -44,9 +44,10 @@ final class OutsideWorks {
     leftBehind.addAll(unfinished);
   }
 
-  List<String> unfinished(long beganAt, long busyAt, long wroteAt, boolean onlyThisTests) {
+  List<String> unfinished(
+      long beganAt, long busyAt, long wroteAt, boolean lastLook, boolean onlyThisTests) {
     List<String> unfinished = new ArrayList<>();
-    all.forEach(work -> unfinished.addAll(work.unfinished(beganAt, busyAt, wroteAt)));
+    all.forEach(work -> unfinished.addAll(work.unfinished(beganAt, busyAt, wroteAt, lastLook)));
     leftBehind.retainAll(unfinished);
     if (onlyThisTests) {
       unfinished.removeAll(leftBehind);

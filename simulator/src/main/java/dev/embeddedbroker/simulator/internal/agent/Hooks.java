@@ -200,6 +200,9 @@ final class Hooks {
         "org/apache/kafka/clients/consumer/internals/ShareConsumerImpl");
     entry("pollForFetches", "Laps.lap()V");
 
+    in("org/apache/kafka/streams/processor/internals/StreamTask");
+    exit("<init>", "Clients.streamTaskCreated(" + OBJECT + ")V", 0);
+
     in("org/testcontainers/containers/GenericContainer");
     entry("start", "Skipper.containerStarts()V");
     exit("start", "Skipper.containerStarted()V");

@@ -9,7 +9,7 @@ public final class Alarm {
   public final long delay;
   public final boolean periodic;
 
-  Alarm(String place, long due, long delay, boolean periodic) {
+  public Alarm(String place, long due, long delay, boolean periodic) {
     this.place = place;
     this.due = due;
     this.delay = delay;

@@ -18,7 +18,8 @@ public final class Alarms {
     long delay = task instanceof Delayed delayed ? delayed.getDelay(TimeUnit.NANOSECONDS) : 0;
     String place = delay > 0 || isPeriodic(task) ? Frames.placeOfTimer() : null;
     if (place != null) {
-      SCHEDULED.put(task, new Alarm(place, 0, delay, isPeriodic(task)));
+      boolean periodic = isPeriodic(task) || place.startsWith(Frames.SPRINGS_TRIGGER);
+      SCHEDULED.put(task, new Alarm(place, 0, delay, periodic));
     }
   }
 

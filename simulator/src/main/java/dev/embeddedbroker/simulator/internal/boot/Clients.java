@@ -11,6 +11,7 @@ import java.util.Objects;
 public final class Clients {
   private static final WeakTable<Boolean> PRODUCERS = new WeakTable<>();
   private static final WeakTable<WeakReference<Thread>> CONSUMERS = new WeakTable<>();
+  private static final WeakTable<Boolean> STREAM_TASKS = new WeakTable<>();
   private static final Thread ENDED = new Thread("a thread that has ended");
 
   private Clients() {}
@@ -28,11 +29,25 @@ public final class Clients {
     }
   }
 
+  public static void streamTaskCreated(Object task) {
+    Tasks.forked(task);
+    STREAM_TASKS.put(task, true);
+  }
+
   public static List<Object> producers() {
+    return liveOf(PRODUCERS);
+  }
+
+  /** Closed ones are among them. */
+  public static List<Object> streamTasks() {
+    return liveOf(STREAM_TASKS);
+  }
+
+  private static List<Object> liveOf(WeakTable<Boolean> all) {
     List<Object> live = new ArrayList<>();
-    for (Object producer : PRODUCERS.keys()) {
-      if (Instance.isAlive(Tasks.ownerOf(producer))) {
-        live.add(producer);
+    for (Object each : all.keys()) {
+      if (Instance.isAlive(Tasks.ownerOf(each))) {
+        live.add(each);
       }
     }
     return live;

@@ -70,6 +70,10 @@ public final class Frames {
     "org.springframework.scheduling.concurrent.", "org.apache.tomcat.util.threads."
   };
 
+  /** Schedules each turn of a cron task as a task that runs once. */
+  static final String SPRINGS_TRIGGER =
+      "org.springframework.scheduling.concurrent.ReschedulingRunnable";
+
   private static final String[] KAFKAS_CLIENTS = {
     "org.apache.kafka.clients.", "org.apache.kafka.common."
   };
@@ -100,7 +104,11 @@ public final class Frames {
         String type = frame.getClassName();
         boolean caller = !pastCaller && !startsWithAny(type, JDK);
         if (question == Question.SETS_TIMER || question == Question.OWNS_TASK) {
-          if (caller && !startsWithAny(type, SCHEDULERS)) {
+          boolean trigger =
+              question == Question.SETS_TIMER
+                  && type.equals(SPRINGS_TRIGGER)
+                  && frame.getMethodName().equals("schedule");
+          if (trigger || (caller && !startsWithAny(type, SCHEDULERS))) {
             return frame;
           }
         } else if (isShared(type, frame.getMethodName(), caller, pastCaller)) {

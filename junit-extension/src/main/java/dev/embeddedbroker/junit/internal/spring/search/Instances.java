@@ -80,14 +80,15 @@ final class Instances implements OutsideWork {
 
   @Override
   public List<String> unfinished(long sinceNanos) {
-    return unfinished(sinceNanos, sinceNanos, sinceNanos);
+    return unfinished(sinceNanos, sinceNanos, sinceNanos, false);
   }
 
   @Override
-  public List<String> unfinished(long beganNanos, long sinceNanos, long wroteNanos) {
+  public List<String> unfinished(
+      long beganNanos, long sinceNanos, long wroteNanos, boolean lastLook) {
     return newest()
         .filter(ContextInstance::hasStarted)
-        .map(instance -> instance.work().unfinished(beganNanos, sinceNanos, wroteNanos))
+        .map(instance -> instance.work().unfinished(beganNanos, sinceNanos, wroteNanos, lastLook))
         .orElse(List.of());
   }
 

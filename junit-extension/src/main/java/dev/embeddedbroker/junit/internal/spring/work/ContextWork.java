@@ -65,11 +65,12 @@ public final class ContextWork implements OutsideWork, BeanPostProcessor, Shared
 
   @Override
   public List<String> unfinished(long sinceNanos) {
-    return unfinished(sinceNanos, sinceNanos, sinceNanos);
+    return unfinished(sinceNanos, sinceNanos, sinceNanos, false);
   }
 
   @Override
-  public synchronized List<String> unfinished(long beganNanos, long sinceNanos, long wroteNanos) {
+  public synchronized List<String> unfinished(
+      long beganNanos, long sinceNanos, long wroteNanos, boolean lastLook) {
     // Before that, the context is starting, and the wait is a bean's own.
     if (firstTest == null) {
       return List.of();
@@ -77,7 +78,7 @@ public final class ContextWork implements OutsideWork, BeanPostProcessor, Shared
     if (wait == null || wait.began != beganNanos) {
       wait = new Wait(beganNanos, firstTest);
     }
-    return wait.unfinished(sinceNanos, wroteNanos);
+    return wait.unfinished(sinceNanos, wroteNanos, lastLook);
   }
 
   private void excuseLoops() {
@@ -120,7 +121,7 @@ public final class ContextWork implements OutsideWork, BeanPostProcessor, Shared
       this.firstTest = firstTest;
     }
 
-    List<String> unfinished(long readAt, long wroteAt) {
+    List<String> unfinished(long readAt, long wroteAt, boolean lastLook) {
       List<String> busy = inventory.pools().flatMap(pool -> pool.unfinished().stream()).toList();
       long now = System.nanoTime();
       if (busy.isEmpty() && readAt - lookedAt < 0) {
@@ -142,9 +143,9 @@ public final class ContextWork implements OutsideWork, BeanPostProcessor, Shared
         roundBegan = now;
         rounds++;
       }
-      List<String> unfinished = round.unfinished(patient);
+      List<String> unfinished = round.unfinished(!patient ? 1 : lastLook ? 2 : Integer.MAX_VALUE);
       if (unfinished.isEmpty()) {
-        neverRests = !patient && (neverRests || rounds >= ROUNDS_OF_A_HEARTBEAT);
+        neverRests = !patient && overtaken && (neverRests || rounds >= ROUNDS_OF_A_HEARTBEAT);
       }
       return unfinished;
     }

@@ -100,6 +100,8 @@ final class Inventory {
       add(name, ReflectionTestUtils.getField(scheduler, "fixedDelayExecutor"));
     } else if (executor instanceof SimpleAsyncTaskExecutor threads) {
       pools.put(threads, Pool.counting(name, threads));
+    } else if (ThreadPerTask.canCount(executor)) {
+      pools.put(executor, new Pool(name, () -> ThreadPerTask.count(executor)));
     } else if (executor instanceof ExecutorService single && Lane.is(single)) {
       lanes.add(new Lane(name, single));
     }

@@ -3,7 +3,6 @@ package dev.embeddedbroker.junit.internal.spring.work;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +18,7 @@ final class Round {
   private List<Turns> tasks = List.of();
   private List<Timer.Watch> timers = List.of();
   private @Nullable Instant began;
+  private @Nullable Chains chains;
 
   Round(Inventory inventory, Duration horizon, Instant firstTest) {
     this.inventory = inventory;
@@ -28,10 +28,10 @@ final class Round {
   }
 
   /**
-   * @param handOvers whether each task needs a turn after those of the others too, since one may
-   *     leave work for another in a database
+   * @param longestChain through how many tasks work must have had time to pass, since one may leave
+   *     work for another in a database
    */
-  List<String> unfinished(boolean handOvers) {
+  List<String> unfinished(int longestChain) {
     marks.entrySet().removeIf(mark -> mark.getKey().hasPassed(mark.getValue()));
     if (!marks.isEmpty()) {
       return marks.keySet().stream().map(Lane::unfinished).toList();
@@ -43,21 +43,15 @@ final class Round {
     }
     Instant start = began;
     List<Turns> owing = tasks.stream().filter(task -> task.owesOneAfter(start)).toList();
-    if (owing.isEmpty() && handOvers) {
-      owing = tasks.stream().filter(task -> task.owesOneAfter(othersEnded(task, start))).toList();
+    if (owing.isEmpty() && longestChain > 1) {
+      if (chains == null) {
+        chains = new Chains(tasks, start);
+      }
+      owing = chains.owing(longestChain);
     }
     List<String> queued = new ArrayList<>();
     timers.forEach(timer -> timer.unfinished().ifPresent(queued::add));
     inventory.timerThreads.forEach(pool -> pool.unfinished().ifPresent(queued::add));
     return owing.isEmpty() ? queued : owing.stream().map(Turns::unfinished).toList();
-  }
-
-  private Instant othersEnded(Turns task, Instant start) {
-    return tasks.stream()
-        .filter(other -> other != task)
-        .map(Turns::firstEnded)
-        .filter(start::isBefore)
-        .max(Comparator.naturalOrder())
-        .orElse(start);
   }
 }

@@ -2,9 +2,12 @@ package dev.embeddedbroker.junit.internal.spring.work;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.config.ScheduledTask;
 import org.springframework.scheduling.config.TaskExecutionOutcome;
 import org.springframework.test.util.ReflectionTestUtils;
@@ -14,9 +17,11 @@ final class Turns {
   private final ScheduledTask task;
   private final Duration horizon;
   private final Instant firstTest;
+
+  /** When each whole turn began, and when it was seen to have ended. */
+  private final NavigableMap<Instant, Instant> whole = new TreeMap<>();
+
   private Instant latestBegan = Instant.MIN;
-  private Instant latestWholeBegan = Instant.MIN;
-  private @Nullable Instant firstEnded;
 
   Turns(ScheduledTask task, Duration horizon, Instant firstTest) {
     this.task = task;
@@ -33,22 +38,18 @@ final class Turns {
     boolean running = outcome.status() == TaskExecutionOutcome.Status.STARTED;
     if (began != null) {
       if (!running) {
-        latestWholeBegan = began;
+        whole.putIfAbsent(began, Instant.now());
       } else if (began.isAfter(latestBegan)) {
-        latestWholeBegan = latestBegan;
+        whole.putIfAbsent(latestBegan, began);
       }
       latestBegan = began;
     }
-    if (latestWholeBegan.isAfter(moment)) {
-      firstEnded = firstEnded == null ? Instant.now() : firstEnded;
-      return false;
-    }
-    return running ? !isEndless() : dueSoon;
+    return endOfOneAfter(moment).isEmpty() && (running ? !isEndless() : dueSoon);
   }
 
-  /** When its first turn that counted was seen to have ended. */
-  Instant firstEnded() {
-    return firstEnded == null ? Instant.MIN : firstEnded;
+  /** The end of the first whole turn that was seen to begin after this moment. */
+  Optional<Instant> endOfOneAfter(Instant moment) {
+    return Optional.ofNullable(whole.higherEntry(moment)).map(Map.Entry::getValue);
   }
 
   String unfinished() {
