@@ -3,9 +3,11 @@ package dev.embeddedbroker.internal.shared.wait;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import javax.management.JMException;
 import javax.management.MBeanServerDelegate;
 import javax.management.MBeanServerFactory;
+import javax.management.Notification;
 import javax.management.NotificationListener;
 import javax.management.ObjectName;
 
@@ -18,7 +20,17 @@ final class Beans {
     return !MBeanServerFactory.findMBeanServer(null).isEmpty();
   }
 
-  static void listen(NotificationListener listener) {
+  /** JMX calls it on a client's thread, also when a framework has closed our class loader. */
+  static void listen(Consumer<Notification> ear) {
+    NotificationListener listener =
+        (notification, unused) -> {
+          try {
+            ear.accept(notification);
+          } catch (NoClassDefFoundError loaderIsClosed) {
+            // No broker of that loader is left to care, and the client must not fail.
+            return;
+          }
+        };
     try {
       ManagementFactory.getPlatformMBeanServer()
           .addNotificationListener(MBeanServerDelegate.DELEGATE_NAME, listener, null, null);

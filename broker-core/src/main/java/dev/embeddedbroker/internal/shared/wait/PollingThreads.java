@@ -34,7 +34,7 @@ public final class PollingThreads {
   /** Begins, if a client in this JVM has begun to use JMX. */
   public static void watch() {
     if (!WATCHING.get() && Beans.exist() && WATCHING.compareAndSet(false, true)) {
-      Beans.listen((notification, unused) -> note(notification));
+      Beans.listen(PollingThreads::note);
     }
   }
 
