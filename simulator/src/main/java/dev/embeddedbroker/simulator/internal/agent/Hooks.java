@@ -203,6 +203,13 @@ final class Hooks {
     in("org/apache/kafka/streams/processor/internals/StreamTask");
     exit("<init>", "Clients.streamTaskCreated(" + OBJECT + ")V", 0);
 
+    for (String actors : List.of("akka", "org/apache/pekko")) {
+      in(actors.concat("/actor/LightArrayRevolverScheduler"));
+      inPlaceOf("waitNanos", "Thread.sleep", "Laps.tick(J)V");
+      in(actors.concat("/actor/LightArrayRevolverScheduler$TaskHolder"));
+      entry("executeTask", "Laps.tickHadWork()V");
+    }
+
     in("org/testcontainers/containers/GenericContainer");
     entry("start", "Skipper.containerStarts()V");
     exit("start", "Skipper.containerStarted()V");

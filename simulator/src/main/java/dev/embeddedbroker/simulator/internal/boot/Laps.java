@@ -18,7 +18,31 @@ public final class Laps {
   // A tenth of the shortest session that Kafka allows.
   private static final long SLOW_HEARTBEAT_LOOK_MILLIS = 600;
 
+  private static final int IDLE_TICKS = 10;
+  private static final long SLOW_TICK_MILLIS = 100;
+
   private Laps() {}
+
+  /**
+   * In place of the sleep of the scheduler of Akka or Pekko, which Flink has two of. It ticks every
+   * 10 ms, and makes up for ticks that it has missed. So while it has no work it may tick less
+   * often.
+   */
+  public static void tick(long millis) throws InterruptedException {
+    Member me = Members.current();
+    boolean idle = me != null && Skipper.isSkipping() && me.idleTicks >= IDLE_TICKS;
+    if (me != null && !idle) {
+      me.idleTicks++;
+    }
+    Blocking.sleep(idle ? Math.max(millis, SLOW_TICK_MILLIS) : millis);
+  }
+
+  public static void tickHadWork() {
+    Member me = Members.current();
+    if (me != null) {
+      me.idleTicks = 0;
+    }
+  }
 
   /**
    * A classic consumer's heartbeat thread looks every 100 ms whether a heartbeat is due. While it

@@ -67,6 +67,7 @@ final class Member {
   volatile @Nullable Alarm alarm;
 
   int waitsSinceItsTraffic;
+  int idleTicks;
   int laps;
   long changesAtLastLap;
   long lapsBegan;
