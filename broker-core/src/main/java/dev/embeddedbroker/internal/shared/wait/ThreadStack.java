@@ -18,6 +18,9 @@ import java.util.stream.Collectors;
  */
 record ThreadStack(long threadId, String thread, List<String> frames, boolean runs) {
   private static final Pattern JDK = Pattern.compile("(java|jdk|sun)\\..*");
+  // Once attached, the agent has frames of its own between the JDK's.
+  private static final Pattern JDK_OR_AGENT =
+      Pattern.compile(JDK + "|dev\\.embeddedbroker\\.simulator\\.internal\\.boot\\..*");
   private static final Pattern PLUMBING =
       Pattern.compile(
           "(java|jdk|sun|reactor|io\\.reactivex|kotlinx?|scala|dev\\.embeddedbroker\\.simulator)\\..*"
@@ -165,7 +168,7 @@ record ThreadStack(long threadId, String thread, List<String> frames, boolean ru
 
   /** Among the JDK's frames that the innermost other code has called, or that code itself. */
   private boolean hasAtTop(Pattern wanted) {
-    long ofJdk = frames.stream().takeWhile(JDK.asMatchPredicate()).count();
+    long ofJdk = frames.stream().takeWhile(JDK_OR_AGENT.asMatchPredicate()).count();
     return frames.stream().limit(ofJdk + 1).anyMatch(wanted.asMatchPredicate());
   }
 
