@@ -17,7 +17,7 @@ class StressTest {
   void timeNeverJumpsWhileWorkIsOnItsWay() throws Exception {
     assertThat(
             SimulatedJvm.run(
-                folder, "-ea", Stress.class, SEED, System.getProperty("stress.rounds", "20000")))
+                folder, "-ea", Stress.class, SEED, System.getProperty("stress.rounds", "5000")))
         .isEqualTo("no wrong jump");
   }
 

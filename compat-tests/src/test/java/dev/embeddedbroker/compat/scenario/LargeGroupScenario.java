@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /** A group of hundreds of real consumers. Their threads would starve any test beside it. */
 @Isolated
+@Tag("soak")
 class LargeGroupScenario extends GroupScenarioBase {
   private static final int MEMBERS = 200;
   private static final int PARTITIONS = 20;

@@ -13,6 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -75,6 +76,7 @@ class LeasesTest {
     assertThat(verdict.text()).startsWith("No failure in 2 replays");
   }
 
+  @Tag("soak")
   @Test
   void searchLearnsToWaitAndSaysSo() {
     Verdict verdict = DirectRuns.verdict("", 40, booksOnce(Duration.ofSeconds(30), true));
