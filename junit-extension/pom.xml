@@ -114,7 +114,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- These tests look at every thread of their JVM, so each JVM runs one class at a time. -->
-          <forkCount>2</forkCount>
+          <forkCount>4</forkCount>
+          <!-- The long ones start first: those in simulated/, and then Spring's. -->
+          <runOrder>reversealphabetical</runOrder>
         </configuration>
       </plugin>
       <plugin>

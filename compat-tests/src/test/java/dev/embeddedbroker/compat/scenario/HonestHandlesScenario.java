@@ -25,10 +25,10 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Waits and assertions keep their word on every target. */
-@Isolated("On the shared Kafka, its waits would cover the groups of other scenarios")
+@ResourceLock(providers = AloneOnRealKafka.class)
 @EmbeddedBroker(topics = {"honest-in:2", "honest-out"})
 class HonestHandlesScenario {
   private static final String IN = "honest-in";

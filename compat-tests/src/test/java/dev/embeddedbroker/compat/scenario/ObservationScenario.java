@@ -15,9 +15,9 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
-@Isolated("On the shared Kafka, its waits would cover the groups of other scenarios")
+@ResourceLock(providers = AloneOnRealKafka.class)
 @EmbeddedBroker
 class ObservationScenario {
   @Test

@@ -12,8 +12,10 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.SubscriptionPattern;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Order;
 
 /** What starts a rebalance, and how members get through one. */
+@Order(2) // Kafka takes 10 s to match a pattern again.
 class RebalanceScenario extends GroupScenarioBase {
   @UnderBothProtocols
   void rebalanceFollowsJoinsLeavesSubscriptionsAndNewPartitions(Assignor assignor) {

@@ -20,10 +20,13 @@ import org.apache.kafka.common.message.OffsetFetchRequestData;
 import org.apache.kafka.common.message.ShareGroupDescribeRequestData;
 import org.apache.kafka.common.message.ShareGroupHeartbeatResponseData;
 import org.apache.kafka.common.resource.ResourceType;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** The members and the offsets of share groups (KIP-932). */
-@Order(1) // Kafka retries for 30 s before it says that a partition has no share offsets.
+@Order(1)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ShareGroupWireTest {
   @WireCase(value = Api.SHARE_GROUP_HEARTBEAT, on = Brokers.KafkaDefaults.class)
   void membersComeAndGo(Wire wire) {
@@ -140,6 +143,7 @@ class ShareGroupWireTest {
     wire.call(s.delete(s.topic.name()).setGroupId(other));
   }
 
+  @Order(1) // Kafka retries for 30 s before it says that a partition has no share offsets.
   @WireCase(Api.DESCRIBE_SHARE_GROUP_OFFSETS)
   void offsetsAreThoseSavedWhenADeliveryLastEnded(Wire wire) {
     var s = new ShareScript(wire, 2);
