@@ -77,6 +77,8 @@ public final class WorkerCommand {
     // A worker's threads take turns, so further threads for the collector or the optimiser only
     // slow it.
     options.add(0, "-XX:TieredStopAtLevel=1");
+    // That flag alone would cut the room for compiled code to a fifth of this, its usual size.
+    options.add(0, "-XX:ReservedCodeCacheSize=240m");
     if (options.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
       options.add("-XX:+UseSerialGC");
     }
