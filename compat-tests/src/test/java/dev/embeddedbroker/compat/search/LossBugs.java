@@ -5,6 +5,7 @@ import dev.embeddedbroker.Broker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -85,13 +86,26 @@ final class LossBugs {
                             return null;
                           });
                   if (sound) {
-                    done.get();
+                    awaitOrSeekBack(service, orders, done);
                   }
                 });
     return () -> {
       billing.close();
       worker.shutdown();
     };
+  }
+
+  /** A consumer that is closed commits its position, also past records whose work has failed. */
+  private static void awaitOrSeekBack(
+      Service service, ConsumerRecords<String, String> orders, Future<?> done)
+      throws InterruptedException {
+    try {
+      done.get();
+    } catch (ExecutionException failed) {
+      orders
+          .partitions()
+          .forEach(each -> service.consumer.seek(each, orders.records(each).get(0).offset()));
+    }
   }
 
   private static AutoCloseable batching(Map<String, Object> address, boolean sound) {
