@@ -14,12 +14,16 @@ import org.apache.kafka.common.protocol.ApiMessage;
  * (KAFKA-15591), which no application can help.
  */
 final class RefusedBatches {
+  // An idempotent producer has at most five requests in flight. One that sends more has given the
+  // refused batch up.
+  private static final int MOST_BEHIND = 4;
+
   private final Map<Writer, Refused> byWriter = new HashMap<>();
 
   private record Writer(
       String topic, Uuid topicId, int partition, long producerId, short producerEpoch) {}
 
-  private record Refused(int sequence, ErrorCode error) {}
+  private record Refused(int sequence, ErrorCode error, int takenAlong) {}
 
   void add(ApiMessage request, ErrorCode error) {
     sequencesIn(request)
@@ -27,8 +31,8 @@ final class RefusedBatches {
             (writer, sequence) ->
                 byWriter.merge(
                     writer,
-                    new Refused(sequence, error),
-                    (one, other) -> one.sequence <= other.sequence ? one : other));
+                    new Refused(sequence, error, 0),
+                    (one, other) -> one.sequence < other.sequence ? one : other));
   }
 
   /** The error for a request that has a batch behind a refused one. */
@@ -39,7 +43,11 @@ final class RefusedBatches {
     Map<Writer, Integer> sequences = sequencesIn(request);
     for (var batch : sequences.entrySet()) {
       Refused refused = byWriter.get(batch.getKey());
-      if (refused != null && batch.getValue() > refused.sequence) {
+      if (refused != null
+          && batch.getValue() > refused.sequence
+          && refused.takenAlong < MOST_BEHIND) {
+        byWriter.put(
+            batch.getKey(), new Refused(refused.sequence, refused.error, refused.takenAlong + 1));
         return Optional.of(refused.error);
       }
     }
