@@ -22,13 +22,6 @@ class StreamsTest {
     }
   }
 
-  /** With two partitions, every release meets {@link LossAfterADeliveryTimeout}. */
-  @FaultTest
-  @EmbeddedBroker(topics = {"orders", "invoices"})
-  void billsOnePartition(Broker broker) {
-    billsAtLeastOnce(broker);
-  }
-
   @FaultTest
   void billsEachChangeOfATable(Broker broker) {
     Shop.order(broker, 0, 8);

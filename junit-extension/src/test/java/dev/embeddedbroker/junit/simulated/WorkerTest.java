@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeAll;
@@ -148,6 +149,13 @@ class WorkerTest {
     LauncherFactory.create().execute(request(Waiting.class).build());
   }
 
+  @Test
+  void searchGivesItsOwnVerdictWhenItsLastRunCostsItsWorker() {
+    Outcome outcome = Outcome.of(request(Spinning.class));
+    assertThat(outcome.thrown("neverEnds")).hasMessageContaining("timed out after 1 s");
+    assertThat(outcome.results.get("spinsOnAPlainField").getThrowable()).isEmpty();
+  }
+
   private static LauncherDiscoveryRequestBuilder request(Class<?> type) {
     return LauncherDiscoveryRequestBuilder.request()
         .selectors(DiscoverySelectors.selectClass(type))
@@ -189,6 +197,33 @@ class WorkerTest {
 
     Throwable thrown(String test) {
       return results.get(test).getThrowable().orElseThrow();
+    }
+  }
+
+  @EmbeddedBroker
+  static class Spinning {
+    private boolean closed;
+
+    @FaultTest
+    @Timeout(1)
+    void neverEnds() {
+      spin();
+    }
+
+    @FaultTest(replay = "stall:1s before step:work#1", runs = 2)
+    @Timeout(30)
+    void spinsOnAPlainField(Broker broker) {
+      broker.step("work");
+      CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS).execute(() -> closed = true);
+      assertThat(turnsUntilClosed()).isNotNegative();
+    }
+
+    private long turnsUntilClosed() {
+      long turns = 0;
+      while (!closed) {
+        turns++;
+      }
+      return turns;
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.platform.commons.PreconditionViolationException;
 import org.junit.platform.engine.EngineExecutionListener;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.reporting.ReportEntry;
@@ -75,13 +76,17 @@ final class SearchExecution {
       return TestExecutionResult.failed(mistake);
     }
     try {
-      if (outside.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
+      // Jupiter objects to a method with no run, as when the last one has cost its worker.
+      boolean hadNoRun =
+          first.wasTurnedAway
+              && outside.getThrowable().orElse(null) instanceof PreconditionViolationException;
+      if (outside.getStatus() != TestExecutionResult.Status.SUCCESSFUL && !hadNoRun) {
         first.abort(outside.getThrowable().orElseGet(TestAbortedException::new));
         return outside;
       }
       others.forEach(CompletableFuture::join);
       listener.reportingEntryPublished(test, ReportEntry.from("fault-search", searched.conclude()));
-      return outside;
+      return TestExecutionResult.successful();
     } catch (TestAbortedException skipped) {
       return TestExecutionResult.aborted(skipped);
     } catch (Throwable verdict) {
@@ -118,10 +123,12 @@ final class SearchExecution {
   private final class Seat {
     private @Nullable RunRequest making;
     private long began;
+    private boolean wasTurnedAway;
 
     void hear(Message message, Worker worker) {
       if (message instanceof Message.WantsRun) {
         making = searched == null ? null : searched.search().next().orElse(null);
+        wasTurnedAway = making == null;
         began = System.nanoTime();
         worker.send(new Message.NextRun(making));
       } else if (message instanceof Message.RunEnded ended) {

@@ -79,6 +79,10 @@ public final class WorkerCommand {
     options.add(0, "-XX:TieredStopAtLevel=1");
     // That flag alone would cut the room for compiled code to a fifth of this, its usual size.
     options.add(0, "-XX:ReservedCodeCacheSize=240m");
+    // Some libraries spin on a field that is not volatile as they close. An ordinary test may get
+    // away with that, but a search closes often enough for the loop to be compiled, and never to
+    // end.
+    options.add(0, "-XX:-UseLoopInvariantCodeMotion");
     if (options.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
       options.add("-XX:+UseSerialGC");
     }
