@@ -34,10 +34,10 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  *
  * <p>The search starts an application again if it exits. An application has exited when one of its
  * threads dies of an exception and it closes its connections. A client may take some faults as
- * fatal: {@code too-large}, {@code fail}, {@code outage}, {@code zombie}, {@code second-instance},
- * {@code registry-outage}, {@code add-partition}, and any of over 2 seconds. After those it is
- * enough that a thread dies, that a group's consumers close, or that all threads end before any
- * work is done.
+ * fatal: {@code too-large}, {@code denied}, {@code fail}, {@code outage}, {@code zombie}, {@code
+ * second-instance}, {@code registry-outage}, {@code add-partition}, and any of over 2 seconds.
+ * After those it is enough that a thread dies, that a group's consumers close, or that all threads
+ * end before any work is done.
  *
  * <p>Two failures are the same if their types and their lines in your code are. A failure is a
  * finding if Fisher's exact test, on replays and runs with no fault, leaves chance at most 0.5%, or

@@ -80,7 +80,9 @@ class FaultScriptsTest {
     "stall:61s before write:invoices#1, 'no answer,'",
     "late before write:invoices#1, 'no answer,'",
     "outage:121s before write:invoices#1, 'no answer,'",
-    "too-large before write:invoices#1, 'MESSAGE_TOO_LARGE,'"
+    "too-large before write:invoices#1, 'MESSAGE_TOO_LARGE,'",
+    "too-large-and-crash before write:invoices#1, 'MESSAGE_TOO_LARGE,'",
+    "denied before write:invoices#1, 'TOPIC_AUTHORIZATION_FAILED,'"
   })
   void soundApplicationWritesAgainAfterAFaultThatOutlastsItsClient(
       String schedule, String outcomes) {
@@ -188,6 +190,28 @@ class FaultScriptsTest {
             steps(result, StepKind.JOIN).get(1).atMillis()
                 - result.trace().faults().get(0).atMillis())
         .isGreaterThan(31_000);
+  }
+
+  @Test
+  void applicationThatCommitsPastARefusedWriteIsCrashed() {
+    Service.Handler doesNotWait =
+        (service, orders) -> {
+          service.send(orders);
+          // Time for the write to go out first.
+          new CountDownLatch(1).await(1, TimeUnit.SECONDS);
+          service.consumer.commitSync();
+        };
+    RunResult result =
+        DirectRuns.with(
+            "too-large-and-crash before write:invoices#1",
+            broker -> {
+              Planted.sendOrders(broker, 0, 4);
+              try (var app = broker.application(address -> BILLING.start(address, doesNotWait))) {
+                broker.flow("orders", "invoices").assertAtLeastOnce();
+              }
+            });
+    assertThat(result.failure().text()).contains("lost");
+    assertThat(result.trace().instances()).map(event -> event.kind().name()).contains("CRASHED");
   }
 
   @Test

@@ -82,7 +82,8 @@ class BudgetTest {
     Model slower = new Model();
     slower.millisOfARun = 1000;
     slower.search();
-    assertThat(slower.now).isEqualTo(120_000);
+    // The kind that comes last follows the two minutes.
+    assertThat(slower.now).isEqualTo(121_000);
     assertThat(slower.tried()).anyMatch(each -> each.contains("then"));
   }
 
@@ -122,6 +123,15 @@ class BudgetTest {
     assertThat(model.tried())
         .filteredOn(each -> each.matches("fail before step:price#\\d"))
         .hasSize(8);
+  }
+
+  @Test
+  void faultThatMeetsABugOfOlderClientsComesLast() {
+    model.millisOfARun = 1000;
+    model.search();
+    assertThat(model.tried())
+        .filteredOn(each -> each.contains("too-large-and-crash"))
+        .containsExactly(model.tried().get(model.tried().size() - 1));
   }
 
   @Test
@@ -172,8 +182,11 @@ class BudgetTest {
     Model next = new Model();
     next.memory = model.memory;
     next.search();
-    assertThat(next.tried().subList(0, kinds)).isEqualTo(model.tried().subList(0, kinds));
-    assertThat(next.tried().subList(kinds, 398)).doesNotContainAnyElementsOf(model.tried());
+    // One kind comes last.
+    assertThat(next.tried().subList(0, kinds - 1)).isEqualTo(model.tried().subList(0, kinds - 1));
+    assertThat(next.tried().subList(kinds - 1, 398))
+        .filteredOn(model.tried()::contains)
+        .containsExactly("too-large-and-crash before write:invoices#1");
   }
 
   @Test

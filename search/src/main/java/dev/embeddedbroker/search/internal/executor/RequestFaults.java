@@ -4,9 +4,11 @@ import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.internal.hooks.Action;
 import dev.embeddedbroker.internal.hooks.Exchange;
+import dev.embeddedbroker.internal.hooks.Instance;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 
@@ -18,8 +20,8 @@ final class RequestFaults {
   private static final long BACK_OFF_MILLIS = 2500;
   private static final int QUICK_REFUSALS = 20;
   private static final long SLOW_REFUSAL_MILLIS = 1000;
-  // A producer splits a refused batch and tries again, until its delivery times out.
-  private static final long PAST_A_DELIVERY_MILLIS = 130_000;
+  // Not past a delivery's time-out: Streams then loses records by a bug of its own.
+  private static final long PAST_A_STREAMS_COMMIT_MILLIS = 35_000;
   private static final long GIVES_UP_MILLIS = 10_000;
   private static final int TRICKLED_READS = 20;
   private static final long TRICKLE_MILLIS = 200;
@@ -95,7 +97,26 @@ final class RequestFaults {
     scripts.run(target.goOn());
   }
 
-  void tooLarge() {
+  void refuseWrites(ErrorCode error) {
+    run.filters.remove(refuseWrites(error, () -> false));
+  }
+
+  /** Returns whether it committed. It is then held, so that what is unwritten stays so. */
+  boolean refuseWritesUntilACommit() {
+    int commits = scripts.call(() -> activity.commits);
+    Predicate<Exchange> filter =
+        refuseWrites(ErrorCode.MESSAGE_TOO_LARGE, () -> activity.commits > commits);
+    Instance instance = target.requireInstance();
+    boolean committed = scripts.call(() -> activity.commits > commits && instance.isRunning());
+    if (committed) {
+      scripts.run(instance::hold);
+    }
+    run.filters.remove(filter);
+    return committed;
+  }
+
+  /** Returns once the application has given up, or has had time to commit. */
+  private Predicate<Exchange> refuseWrites(ErrorCode error, BooleanSupplier enough) {
     String topic = target.requireAction().name();
     AtomicInteger refusals = new AtomicInteger();
     Predicate<Exchange> filter =
@@ -106,20 +127,21 @@ final class RequestFaults {
           if (refused) {
             // A slow answer lets time pass for an application that tries again at once.
             long delay = refusals.incrementAndGet() > QUICK_REFUSALS ? SLOW_REFUSAL_MILLIS : 0;
-            run.controls()
-                .schedule(exchange, delay, () -> exchange.refuse(ErrorCode.MESSAGE_TOO_LARGE));
+            run.controls().schedule(exchange, delay, () -> exchange.refuse(error));
           }
           return refused;
         };
     run.filters.add(filter);
     scripts.run(target.goOn());
-    long endsAt = scripts.call(run.recorder::now) + PAST_A_DELIVERY_MILLIS;
+    long endsAt = scripts.call(run.recorder::now) + PAST_A_STREAMS_COMMIT_MILLIS;
     boolean keepsTrying = true;
-    while (keepsTrying && scripts.call(run.recorder::now) < endsAt) {
+    while (keepsTrying
+        && scripts.call(() -> run.recorder.now() < endsAt && !enough.getAsBoolean())) {
       int before = refusals.get();
-      keepsTrying = scripts.until(() -> refusals.get() > before, GIVES_UP_MILLIS);
+      keepsTrying =
+          scripts.until(() -> refusals.get() > before || enough.getAsBoolean(), GIVES_UP_MILLIS);
     }
-    run.filters.remove(filter);
+    return filter;
   }
 
   /**

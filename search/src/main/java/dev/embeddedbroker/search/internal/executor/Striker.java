@@ -1,5 +1,6 @@
 package dev.embeddedbroker.search.internal.executor;
 
+import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.hooks.Controls;
 import dev.embeddedbroker.internal.hooks.Instance;
 import dev.embeddedbroker.internal.hooks.Trait;
@@ -109,7 +110,8 @@ final class Striker {
     }
     List<Controls.GroupView> groups = target.groups(run.controls());
     return switch (type) {
-      case CRASH, STALL_AND_CRASH, ZOMBIE, PAUSE, RESTART, SECOND_INSTANCE -> instance != null;
+      case CRASH, STALL_AND_CRASH, TOO_LARGE_AND_CRASH, ZOMBIE, PAUSE, RESTART, SECOND_INSTANCE ->
+          instance != null;
       case LATE_POLL, SLOW_THREAD ->
           instance != null && instance.canFreeze() && run.hooks.skipsTime();
       case EVICT, SLOW_REBALANCE -> !groups.isEmpty();
@@ -131,7 +133,9 @@ final class Striker {
       case OUTAGE -> request::outage;
       case STALL -> request::stall;
       case LATE -> request::late;
-      case TOO_LARGE -> request::tooLarge;
+      case TOO_LARGE -> () -> request.refuseWrites(ErrorCode.MESSAGE_TOO_LARGE);
+      case DENIED -> () -> request.refuseWrites(ErrorCode.TOPIC_AUTHORIZATION_FAILED);
+      case TOO_LARGE_AND_CRASH -> tooLargeAndCrash(request, new InstanceFaults(run, target));
       case TRICKLE -> request::trickle;
       case REGISTRY_OUTAGE -> request::registryOutage;
       case ADD_PARTITION -> request::addPartition;
@@ -151,11 +155,21 @@ final class Striker {
     };
   }
 
+  private static Runnable tooLargeAndCrash(RequestFaults request, InstanceFaults instance) {
+    return () -> {
+      if (request.refuseWritesUntilACommit()) {
+        instance.crash();
+      }
+    };
+  }
+
   // A second instance fences the first if they share a transactional id, and so does a zombie.
   // After any outage a client forgets its metadata, and Streams may shut down for a missing topic.
   private static boolean mayBeFatal(Strike strike) {
     return switch (strike.type()) {
       case TOO_LARGE,
+          TOO_LARGE_AND_CRASH,
+          DENIED,
           FAIL,
           OUTAGE,
           REGISTRY_OUTAGE,

@@ -234,7 +234,7 @@ final class FindingPage {
 
   private static String nounOf(Strike strike) {
     return switch (strike.type()) {
-      case CRASH, STALL_AND_CRASH -> "a crash";
+      case CRASH, STALL_AND_CRASH, TOO_LARGE_AND_CRASH -> "a crash";
       case DISCONNECT -> "a dropped connection";
       case FAIL -> "a failed call";
       case ERROR -> "the error " + strike.detail();
@@ -242,7 +242,7 @@ final class FindingPage {
       case CRASH_LEADER -> "the crash of a Kafka node";
       case ZOMBIE, PAUSE -> "a freeze";
       case OUTAGE -> "an outage";
-      case TOO_LARGE -> "a refused write";
+      case TOO_LARGE, DENIED -> "a refused write";
       case RESTART -> "a restart";
       case SECOND_INSTANCE -> "the start of another instance";
       case STALL, LATE, LATE_POLL, SLOW_THREAD -> "a delay";

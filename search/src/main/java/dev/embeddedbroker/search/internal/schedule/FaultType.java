@@ -34,6 +34,13 @@ public enum FaultType {
   TOO_LARGE(
       "too-large",
       "the topic began to refuse every write with MESSAGE_TOO_LARGE, until its limit was raised."),
+  TOO_LARGE_AND_CRASH(
+      "too-large-and-crash",
+      "the topic began to refuse every write with MESSAGE_TOO_LARGE. The application crashed once it had committed."
+          + " A new instance took over, and the limit was raised."),
+  DENIED(
+      "denied",
+      "the topic began to refuse every write with TOPIC_AUTHORIZATION_FAILED, until its ACL was mended."),
   TRICKLE("trickle", "records began to reach the consumer one batch at a time."),
   REGISTRY_OUTAGE("registry-outage", "the schema registry answered 503 for %s s."),
   ADD_PARTITION("add-partition", "the topic got another partition."),
@@ -61,16 +68,21 @@ public enum FaultType {
   /** Whether it starts another instance of the application. */
   public boolean startsAnInstance() {
     return switch (this) {
-      case CRASH, STALL_AND_CRASH, ZOMBIE, RESTART, SECOND_INSTANCE -> true;
+      case CRASH, STALL_AND_CRASH, TOO_LARGE_AND_CRASH, ZOMBIE, RESTART, SECOND_INSTANCE -> true;
       default -> false;
     };
+  }
+
+  /** Whether it refuses writes with an error that no client retries. */
+  public boolean refusesForGood() {
+    return this == TOO_LARGE || this == TOO_LARGE_AND_CRASH || this == DENIED;
   }
 
   boolean canStrike(StepKind kind) {
     return switch (this) {
       case FAIL -> kind.isOutsideKafka();
       case LATE_POLL -> kind == StepKind.READ;
-      case TOO_LARGE, LATE_LEADER -> kind == StepKind.WRITE;
+      case TOO_LARGE, TOO_LARGE_AND_CRASH, DENIED, LATE_LEADER -> kind == StepKind.WRITE;
       case ADD_PARTITION -> kind == StepKind.WRITE || kind == StepKind.READ;
       case DISCONNECT, ERROR, LATE, MOVE_LEADER, MOVE_COORDINATOR, CRASH_LEADER ->
           !kind.isOutsideKafka();

@@ -107,7 +107,7 @@ public record Schedule(List<Strike> strikes) implements Serializable {
   }
 
   private static boolean onlyBefore(FaultType type) {
-    return type == FaultType.LATE || type == FaultType.TOO_LARGE || type == FaultType.LATE_LEADER;
+    return type == FaultType.LATE || type.refusesForGood() || type == FaultType.LATE_LEADER;
   }
 
   private static String detail(String text, FaultType type, String given) {

@@ -60,6 +60,7 @@ final class Phrases {
           case CRASH -> "crashed";
           case ZOMBIE -> "froze";
           case STALL_AND_CRASH -> "the step got stuck";
+          case TOO_LARGE_AND_CRASH -> "the topic began to refuse every write as too large";
           case STALL -> "the step got stuck for " + strike.seconds() + " s";
           case RESTART -> "told to shut down";
           default -> strike.type().clause(strike.detail()).replaceFirst("\\.$", "");

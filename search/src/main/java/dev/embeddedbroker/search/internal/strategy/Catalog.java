@@ -176,7 +176,7 @@ public final class Catalog {
           simulated
               && (beforeWrite || (!after && kind == StepKind.END_TRANSACTION))
               && !seen.has(Trait.OLD_TRANSACTION_PROTOCOL);
-      case TOO_LARGE -> simulated && mayStop && beforeWrite;
+      case TOO_LARGE, TOO_LARGE_AND_CRASH, DENIED -> simulated && mayStop && beforeWrite;
       case TRICKLE -> request && !after && seen.name().endsWith("Fetch") && isFirstFetch(step);
       case REGISTRY_OUTAGE -> surroundings.hasRegistry() && mayStop && read;
       // A new partition reorders keys, and the other one is a bug of Kafka's own (KAFKA-15591).

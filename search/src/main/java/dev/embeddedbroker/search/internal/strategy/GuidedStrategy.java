@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 public final class GuidedStrategy implements Strategy {
   private static final int TRIES_OF_A_KIND = 3;
   private static final int MOST_IMPOSSIBLE = 6;
+  private static final int LATEST_TURN_OF_A_KIND = 290;
   private static final int LONGEST = 5;
   private static final int DRAWS = 200;
   private static final int MOST_KEPT_RUNS = 200;
@@ -42,6 +43,7 @@ public final class GuidedStrategy implements Strategy {
   private final Random random;
   private final List<Strike> possible;
   private final Map<String, Deque<Strike>> owedKinds;
+  private final Map<String, Deque<Strike>> last;
   private final Map<String, Integer> triesOfKind = new HashMap<>();
   private final Set<String> kindsUnderWay = new HashSet<>();
   private final Deque<Strike> singles;
@@ -79,7 +81,10 @@ public final class GuidedStrategy implements Strategy {
     this.random = new Random(seed);
     this.triedEarlier = triedEarlier;
     this.possible = catalog.strikesAfter(clean);
-    this.owedKinds = Breadth.byKind(possible, random);
+    this.owedKinds =
+        Breadth.byKind(possible.stream().filter(each -> !comesLast(each)).toList(), random);
+    this.last =
+        Breadth.byKind(possible.stream().filter(GuidedStrategy::comesLast).toList(), random);
     this.singles = new ArrayDeque<>(Breadth.all(possible, random));
     this.pairs = new Pairs(possible, random);
     Pool aroundTimeOuts = poolOf(firstsOf(possible).stream().filter(Strike::isLong));
@@ -111,11 +116,24 @@ public final class GuidedStrategy implements Strategy {
     return !owedKinds.isEmpty();
   }
 
+  /** Tells it that the search is about to end, so that the kinds which come last are owed. */
+  public void windUp() {
+    owedKinds.putAll(last);
+    last.clear();
+  }
+
   @Override
   public Optional<Schedule> propose() {
+    if (proposed.size() >= LATEST_TURN_OF_A_KIND) {
+      windUp();
+    }
     Optional<Schedule> found = ofAnOwedKind();
     for (int asked = 0; found.isEmpty() && asked < turns.size(); asked++) {
       found = turns.get(turn++ % turns.size()).get();
+    }
+    if (found.isEmpty() && owedKinds.isEmpty()) {
+      windUp();
+      found = ofAnOwedKind();
     }
     found.ifPresent(proposed::add);
     return found;
@@ -245,7 +263,17 @@ public final class GuidedStrategy implements Strategy {
   }
 
   private boolean isNew(Schedule schedule) {
-    return !triedEarlier.contains(schedule) && isWorthARun(schedule);
+    return !triedEarlier.contains(schedule)
+        && (last.isEmpty() || schedule.strikes().stream().noneMatch(GuidedStrategy::comesLast))
+        && isWorthARun(schedule);
+  }
+
+  /**
+   * Before release 4.1.1, a producer's flush ends while a split batch is still unwritten
+   * (KAFKA-19479). That loses records in whatever relies on it, and would hide its own bugs.
+   */
+  private static boolean comesLast(Strike strike) {
+    return strike.type() == FaultType.TOO_LARGE_AND_CRASH;
   }
 
   // Time cannot be skipped while a client spins, and then a long fault would eat the budget.

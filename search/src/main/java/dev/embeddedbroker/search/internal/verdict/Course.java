@@ -213,6 +213,11 @@ public final class Course {
   private Optional<RunRequest> explore(GuidedStrategy chooser, long elapsedMillis) {
     boolean showsNothing =
         attempts.stream().noneMatch(Attempt::counts) && tries < MOST_RUNS_WITH_NO_STRIKE;
+    if (elapsedMillis >= settings.millis()
+        && !chooser.owesAKind()
+        && !owesSequences(elapsedMillis)) {
+      chooser.windUp();
+    }
     boolean spent =
         tries >= settings.runs().orElse(Integer.MAX_VALUE)
             || (elapsedMillis >= settings.millis()

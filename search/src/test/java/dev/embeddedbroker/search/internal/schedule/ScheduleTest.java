@@ -33,6 +33,7 @@ class ScheduleTest {
         "trickle before request:Fetch#1, then restart after read:t#3",
         "second-instance after read:t#1, then registry-outage:2s after read:t#1",
         "late before write:t#1, then too-large before write:t#1",
+        "denied before write:t#1, then too-large-and-crash before write:t#2",
         "late-leader before write:t#1, then add-partition after read:t#1"
       })
   void printsWhatItRead(String line) {

@@ -35,6 +35,8 @@ public final class GuidedStrategy implements Strategy {
     return false;
   }
 
+  public void windUp() {}
+
   @Override
   public Optional<Schedule> propose() {
     Schedule schedule = Schedule.NO_FAULT;
