@@ -5,7 +5,7 @@
 
   <groupId>dev.embeddedbroker</groupId>
   <artifactId>embedded-broker</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>Embedded Broker</name>

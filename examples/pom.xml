@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.embeddedbroker</groupId>
     <artifactId>embedded-broker</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <!-- No example inherits from this. It builds a copy of each as a user would, against installed jars. -->

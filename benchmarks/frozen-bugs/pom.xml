@@ -19,7 +19,7 @@
     <dependency>
       <groupId>dev.embeddedbroker</groupId>
       <artifactId>junit-extension</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

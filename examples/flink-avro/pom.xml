@@ -28,7 +28,7 @@
     <dependency>
       <groupId>dev.embeddedbroker</groupId>
       <artifactId>schema-registry</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -40,7 +40,7 @@
     <dependency>
       <groupId>dev.embeddedbroker</groupId>
       <artifactId>junit-extension</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -7,7 +7,7 @@ repositories {
 
 dependencies {
   implementation("org.apache.kafka:kafka-clients:4.4.0")
-  testImplementation("dev.embeddedbroker:junit-extension:0.2.0")
+  testImplementation("dev.embeddedbroker:junit-extension:0.3.0")
   testImplementation("org.junit.jupiter:junit-jupiter:6.1.3")
   testRuntimeOnly("org.junit.platform:junit-platform-launcher")
   testRuntimeOnly("org.slf4j:slf4j-nop:1.7.36")

@@ -33,7 +33,7 @@
     <dependency>
       <groupId>dev.embeddedbroker</groupId>
       <artifactId>test-kit</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

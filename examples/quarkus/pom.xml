@@ -33,14 +33,14 @@
     <dependency>
       <groupId>dev.embeddedbroker</groupId>
       <artifactId>quarkus-adapter</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
       <scope>test</scope>
     </dependency>
     <!-- Only for @FaultTest. -->
     <dependency>
       <groupId>dev.embeddedbroker</groupId>
       <artifactId>junit-extension</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

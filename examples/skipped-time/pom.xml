@@ -24,7 +24,7 @@
     <dependency>
       <groupId>dev.embeddedbroker</groupId>
       <artifactId>junit-extension</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -22,7 +22,7 @@
     <dependency>
       <groupId>dev.embeddedbroker</groupId>
       <artifactId>spock-adapter</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -46,7 +46,7 @@
     <dependency>
       <groupId>dev.embeddedbroker</groupId>
       <artifactId>junit-extension</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
