@@ -4,19 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import java.io.File;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 
 /** What the builder makes of its security options. */
@@ -66,30 +55,7 @@ class SecurityOptionsTest {
 
   @Test
   void anUnsecuredBrokerLoadsNoSecurity() throws Exception {
-    Set<String> loaded = ConcurrentHashMap.newKeySet();
-    List<URL> path = new ArrayList<>();
-    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-      path.add(Path.of(entry).toUri().toURL());
-    }
-    try (var loader =
-        new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader()) {
-          @Override
-          protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            loaded.add(name);
-            return super.loadClass(name, resolve);
-          }
-        }) {
-      Class<?> type = loader.loadClass(Broker.class.getName());
-      Object builder = type.getMethod("builder").invoke(null);
-      try (var broker = (AutoCloseable) builder.getClass().getMethod("start").invoke(builder);
-          var producer =
-              new KafkaProducer<>(
-                  Map.of("bootstrap.servers", type.getMethod("bootstrapServers").invoke(broker)),
-                  new StringSerializer(),
-                  new StringSerializer())) {
-        producer.send(new ProducerRecord<>("orders", "tea")).get();
-      }
-    }
+    Set<String> loaded = OwnLoader.serveOneRecord();
     assertThat(loaded).anyMatch(name -> name.endsWith(".ProduceHandler"));
     assertThat(
             loaded.stream()
