@@ -22,11 +22,13 @@ public final class HooksHandle implements Hooks {
   private final Loop loop;
   private final Idle idle;
   private final Applications applications;
+  private final boolean reused;
   private final long outsideRequests = Simulator.outsideRequests();
   private volatile @Nullable Controls controls;
   private volatile boolean realTime;
 
-  public HooksHandle(Loop loop, Idle idle, Applications applications) {
+  public HooksHandle(Loop loop, Idle idle, Applications applications, boolean reused) {
+    this.reused = reused;
     this.loop = loop;
     this.idle = idle;
     this.applications = applications;
@@ -92,6 +94,11 @@ public final class HooksHandle implements Hooks {
   @Override
   public boolean isInAnInstance() {
     return applications.ofThisThread().isPresent();
+  }
+
+  @Override
+  public boolean isReused() {
+    return reused;
   }
 
   @Override

@@ -27,10 +27,11 @@ record Fetcher(
     int replicaId,
     boolean committedOnly,
     int minBytes,
-    int maxBytes) {
+    int maxBytes,
+    Horizon horizon) {
   private static final int FUTURE_LOCAL_REPLICA = -3;
 
-  static Fetcher of(FetchRequestData request, Caller caller, Settings broker) {
+  static Fetcher of(FetchRequestData request, Caller caller, Settings broker, Horizon horizon) {
     int replicaId = Fetches.replicaId(request, caller);
     int maxBytes =
         Math.min(
@@ -49,7 +50,8 @@ record Fetcher(
         replicaId,
         isConsumer(replicaId) && request.isolationLevel() == 1,
         Math.min(request.minBytes(), maxBytes),
-        maxBytes);
+        maxBytes,
+        horizon);
   }
 
   /**
@@ -79,7 +81,7 @@ record Fetcher(
     }
     return Math.min(
         committedOnly ? log.lastStableOffset() : log.highWatermark(),
-        partition.endOffsetOn(nodeId));
+        Math.min(partition.endOffsetOn(nodeId), horizon.of(peer, partition)));
   }
 
   /** Whether this node serves the partition to this fetcher, who knows of that leader epoch. */

@@ -37,6 +37,8 @@ public final class Fetches implements ClusterListener, GroupListener {
   /** By {@link Fetch#watched}. */
   private final Map<Object, Set<Fetch>> parkedOn = new HashMap<>();
 
+  private Horizon horizon = Horizon.NONE;
+
   public Fetches(Cluster cluster, Configs configs, BrokerTime time) {
     this.savesWaiting = !configs.kafkaDefaults();
     this.cluster = cluster;
@@ -77,7 +79,7 @@ public final class Fetches implements ClusterListener, GroupListener {
     }
     session.cutShort = null;
     Fetch.Wait wait =
-        new Fetch.Wait(Fetcher.of(request, caller, broker), now + request.maxWaitMs());
+        new Fetch.Wait(Fetcher.of(request, caller, broker, horizon), now + request.maxWaitMs());
     return begin(
         new Fetch(this, cluster, wait, session, answer), mayRead, waitOf(request, session));
   }
@@ -109,6 +111,11 @@ public final class Fetches implements ClusterListener, GroupListener {
       scratch.forget(request);
     }
     return scratch.keys();
+  }
+
+  /** It holds for the fetches that start from now on. */
+  public void limitTo(Horizon newHorizon) {
+    horizon = newHorizon;
   }
 
   /** Answers each fetch that waits, so that its consumer asks again. */

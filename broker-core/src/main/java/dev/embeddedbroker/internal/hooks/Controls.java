@@ -31,6 +31,9 @@ public interface Controls {
 
   void addPartition(String topic);
 
+  /** It ends an earlier hold. */
+  HeldInput holdBackInput();
+
   /** Drops the connections of all observed clients. */
   void dropConnections();
 

@@ -28,6 +28,9 @@ public interface Hooks {
   /** Whether the calling thread works for an instance. */
   boolean isInAnInstance();
 
+  /** Whether the broker has served an earlier test or run, whose topics it keeps. */
+  boolean isReused();
+
   /** The clock that no skipping moves. */
   long realNanos();
 

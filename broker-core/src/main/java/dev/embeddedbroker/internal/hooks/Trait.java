@@ -6,6 +6,8 @@ public enum Trait {
   IN_A_GROUP,
   /** One of those groups has only plain consumers, so a rival can join it. */
   OPEN_TO_RIVALS,
+  /** All of its instance's groups are such. */
+  ONLY_PLAIN_GROUPS,
   /** Its instance is a member of a share group. */
   IN_A_SHARE_GROUP,
   /** The request is a share consumer's. */

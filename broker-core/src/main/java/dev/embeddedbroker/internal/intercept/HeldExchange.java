@@ -259,7 +259,7 @@ final class HeldExchange implements Exchange {
   }
 
   private void work() {
-    Reply<?> work = stage.next.serve(call);
+    Reply<?> work = stage.work(call);
     reply.onAbandon(work::abandon).onQueued(work::queued);
     queued.forEach(work::queued);
     if (reply.isSettled()) {

@@ -11,7 +11,9 @@ import dev.embeddedbroker.internal.fault.FaultBoard;
 import dev.embeddedbroker.internal.fault.RivalMember;
 import dev.embeddedbroker.internal.group.GroupState;
 import dev.embeddedbroker.internal.group.Groups;
+import dev.embeddedbroker.internal.hooks.Action;
 import dev.embeddedbroker.internal.hooks.Controls;
+import dev.embeddedbroker.internal.hooks.HeldInput;
 import dev.embeddedbroker.internal.hooks.Instance;
 import dev.embeddedbroker.internal.hooks.Observer;
 import dev.embeddedbroker.internal.progress.Positions;
@@ -21,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.kafka.common.message.FetchRequestData;
 import org.jspecify.annotations.Nullable;
 
 /** The stage that shows an application's requests to an {@link Observer}. */
@@ -29,9 +32,11 @@ public final class Interception implements Stage, Controls {
   final Observer observer;
   final Actions actions;
   final RefusedBatches refused = new RefusedBatches();
-  final Stage next;
+  private final Stage next;
   private final Memberships ofNoInstance = new Memberships();
   private final Set<Peer> peers = new HashSet<>();
+  private final Set<String> writtenTopics = new HashSet<>();
+  private @Nullable LaterHalf heldInput;
 
   /** What it works with. */
   public record Parts(
@@ -58,6 +63,11 @@ public final class Interception implements Stage, Controls {
       peer.whenClosed(() -> peers.remove(peer));
     }
     HeldExchange exchange = new HeldExchange(this, call, gate);
+    for (Action action : exchange.actions()) {
+      if (action.kind() == Action.Kind.WRITE) {
+        writtenTopics.add(action.name());
+      }
+    }
     observer.arrived(exchange);
     return exchange.reply;
   }
@@ -133,6 +143,16 @@ public final class Interception implements Stage, Controls {
   }
 
   @Override
+  public HeldInput holdBackInput() {
+    if (heldInput != null) {
+      heldInput.releaseAll();
+    }
+    heldInput = new LaterHalf(parts.domain, peers::contains, writtenTopics);
+    parts.domain.fetches().limitTo(heldInput);
+    return heldInput;
+  }
+
+  @Override
   public void dropConnections() {
     parts.gates.disconnect(Set.copyOf(peers)::contains);
   }
@@ -140,6 +160,14 @@ public final class Interception implements Stage, Controls {
   @Override
   public boolean hasOrphanedTransactions() {
     return parts.gates.hasOrphanedTransactions();
+  }
+
+  /** Passes an observed request on to its handler. */
+  Reply<?> work(Call<?, ?> call) {
+    if (heldInput != null && call.request() instanceof FetchRequestData fetch) {
+      heldInput.fetching(fetch, call.caller());
+    }
+    return next.serve(call);
   }
 
   Memberships membershipsOf(@Nullable Instance instance) {

@@ -65,6 +65,7 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
 
   private final @Nullable RegistryHost registry;
   private final List<Map.Entry<String, Fixture>> fixtures;
+  private volatile boolean hasBeenReset;
 
   static RunningBroker with(BrokerSpec spec, Additions additions) {
     RegistryHost registry = additions.startRegistry(spec.timeout());
@@ -244,7 +245,7 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
 
   @Override
   public Hooks hooks() {
-    return new HooksHandle(loop, verification().idle, applications());
+    return new HooksHandle(loop, verification().idle, applications(), hasBeenReset);
   }
 
   @Override
@@ -309,6 +310,7 @@ final class RunningBroker implements Broker, TestHooks, Hookable {
 
   @Override
   public void reset() {
+    hasBeenReset = true;
     nodes.forEach(NodeHandle::resumeReplication);
     nodes.forEach(NodeHandle::start);
     if (registry != null) {

@@ -1,0 +1,12 @@
+package dev.embeddedbroker.internal.hooks;
+
+/**
+ * The later half of what the test has sent, which the application's fetches do not get. Use it only
+ * on the broker's thread.
+ */
+public interface HeldInput {
+  /** Lets the next batch through, unless half of them have been let through already. */
+  void releaseOne();
+
+  void releaseAll();
+}
