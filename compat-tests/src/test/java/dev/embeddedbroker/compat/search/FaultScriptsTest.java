@@ -91,6 +91,30 @@ class FaultScriptsTest {
         .containsExactly(outcomes.split(",", -1));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "request:Fetch#1, REQUEST, TOPIC_AUTHORIZATION_FAILED",
+    "commit:billing#1, COMMIT, GROUP_AUTHORIZATION_FAILED"
+  })
+  void fetchOrCommitIsDeniedOnce(String step, StepKind kind, String error) {
+    RunResult result =
+        DirectRuns.passes(DirectRuns.with("denied before " + step, FaultScriptsTest::bill));
+    assertThat(steps(result, kind)).map(TracedStep::outcome).containsOnlyOnce(error);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"rival", "evict", "restart", "second-instance"})
+  void partitionsChangeHandsWhileAWriteIsStuck(String fault) {
+    RunResult result =
+        DirectRuns.passes(
+            DirectRuns.with(
+                "stall:6s before write:invoices#1, then " + fault + " before request:Heartbeat#1",
+                FaultScriptsTest::bill));
+    assertThat(result.trace().faults().get(1).atMillis())
+        .isLessThan(result.trace().faults().get(0).atMillis() + 6000);
+    assertThat(steps(result, StepKind.JOIN)).anyMatch(join -> join.faultsBefore() == 2);
+  }
+
   @Test
   void lateWriteOfAProducerThatIsNotIdempotentLandsBehindTheNextOne() {
     DirectRuns.passes(
@@ -247,27 +271,6 @@ class FaultScriptsTest {
             });
     assertThat(result.ending()).isEqualTo(RunResult.Ending.IMPOSSIBLE);
     assertThat(result.remark()).contains("Have it call the newest instance");
-  }
-
-  @Test
-  void trickleDeliversOneBatchAtATime() {
-    RunResult result =
-        DirectRuns.passes(
-            DirectRuns.with("trickle before request:Fetch#1", FaultScriptsTest::bill));
-    assertThat(steps(result, StepKind.READ)).map(TracedStep::count).containsExactly(1, 1, 1, 1);
-  }
-
-  @Test
-  void furtherFaultReleasesWhatATrickleHeldBack() {
-    RunResult result =
-        DirectRuns.passes(
-            DirectRuns.with(
-                "trickle before request:Fetch#1, then stall:1s after read:orders#1",
-                FaultScriptsTest::bill));
-    assertThat(steps(result, StepKind.READ))
-        .map(TracedStep::count)
-        .startsWith(1)
-        .anyMatch(count -> count > 1);
   }
 
   @Test

@@ -15,6 +15,8 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class BudgetTest {
+  private static final String PERHAPS_HELD = "(hold-back [^,]*, then )?";
+
   private final Model model = new Model();
 
   @Test
@@ -23,6 +25,7 @@ class BudgetTest {
     Verdict verdict = model.search();
     assertThat(verdict.coverage().kindsNeverTried()).isEmpty();
     assertThat(model.tried())
+        .filteredOn(each -> !each.contains("then"))
         .hasSameSizeAs(
             verdict.coverage().possible().stream().map(Strike::kind).distinct().toList());
     assertThat(verdict.text()).startsWith("No failure");
@@ -64,8 +67,8 @@ class BudgetTest {
   void eachKindOfFaultSoonStrikesWhileInputIsStillArriving() {
     long kinds =
         new Model().search().coverage().possible().stream().map(Strike::kind).distinct().count();
-    // Each kind has one run by itself, and then any fault after a trickle gets one run in ten.
-    model.set("runs", Long.toString(kinds + kinds * 10)).set("seconds", "600").search();
+    // Each kind has one run by itself, and then any fault after a trickle gets one run in 17.
+    model.set("runs", Long.toString(kinds + kinds * 17)).set("seconds", "600").search();
     assertThat(model.tried())
         .filteredOn(each -> each.startsWith("trickle before request:Fetch#1, then "))
         .anyMatch(each -> each.contains("then rival before write"))
@@ -75,15 +78,15 @@ class BudgetTest {
 
   @Test
   void defaultBudgetReachesSequencesWhenTheKindsHaveUsedUpItsTime() {
-    model.millisOfARun = 300;
+    model.millisOfARun = 250;
     model.search();
-    assertThat(model.tried()).hasSize(300);
+    assertThat(model.tried()).hasSize(400);
 
     Model slower = new Model();
     slower.millisOfARun = 1000;
     slower.search();
-    // The kind that comes last follows the two minutes.
-    assertThat(slower.now).isEqualTo(121_000);
+    // Three kinds come last, and one of them also with late input.
+    assertThat(slower.now).isEqualTo(124_000);
     assertThat(slower.tried()).anyMatch(each -> each.contains("then"));
   }
 
@@ -96,7 +99,8 @@ class BudgetTest {
           .anyMatch(each -> each.matches("trickle [^,]*, then " + second + ".*"));
       for (String first : rebalances) {
         assertThat(model.tried())
-            .anyMatch(each -> each.matches(first + "[^,]*, then " + second + "[^,]*#1"));
+            .anyMatch(
+                each -> each.matches(PERHAPS_HELD + first + "[^,]*, then " + second + "[^,]*#1"));
       }
     }
   }
@@ -109,7 +113,8 @@ class BudgetTest {
           .anyMatch(
               each ->
                   each.matches(
-                      "(rival|evict|slow-reb)[^,]*, then error:\\w+ before "
+                      PERHAPS_HELD
+                          + "(rival|evict|slow-reb)[^,]*, then error:\\w+ before "
                           + step
                           + ":billing#1"));
     }
@@ -131,7 +136,57 @@ class BudgetTest {
     model.search();
     assertThat(model.tried())
         .filteredOn(each -> each.contains("too-large-and-crash"))
-        .containsExactly(model.tried().get(model.tried().size() - 1));
+        .containsExactly(model.tried().get(model.tried().size() - 2));
+  }
+
+  @Test
+  void partitionIsAddedOnlyAfterTheLastRecordAndNeverToABrokerThatIsUsedAgain() {
+    model.millisOfARun = 1000;
+    model.search();
+    assertThat(model.tried())
+        .filteredOn(each -> each.contains("add-partition"))
+        .containsExactly("add-partition after read:orders#3");
+
+    Model reused = new Model();
+    reused.reusesTheBroker = true;
+    reused.search();
+    assertThat(reused.tried()).noneMatch(each -> each.contains("add-partition"));
+  }
+
+  @Test
+  void defaultBudgetLetsInputFollowEachFamilyOfFaults() {
+    List<Strike> possible = model.search().coverage().possible();
+    assertThat(model.requests)
+        .map(request -> request.schedule().strikes())
+        .filteredOn(strikes -> strikes.size() == 2 && strikes.get(0).type() == FaultType.HOLD_BACK)
+        .map(strikes -> strikes.get(1).family())
+        .containsAll(
+            possible.stream()
+                .filter(each -> !each.type().spreadsInput())
+                .filter(each -> each.type() != FaultType.ADD_PARTITION)
+                .filter(each -> each.type() != FaultType.TOO_LARGE_AND_CRASH)
+                .map(Strike::family)
+                .toList());
+  }
+
+  @Test
+  void defaultBudgetTakesPartitionsAwayFromUnfinishedWorkAndCrashesAfterTheNextCommit() {
+    model.marksAStep = true;
+    model.search();
+    for (String first : List.of("fail", "stall")) {
+      for (String second : List.of("rival", "evict", "restart")) {
+        assertThat(model.tried())
+            .anyMatch(
+                each ->
+                    each.matches(
+                        ".*%s[^,]*, then %s before request:Heartbeat#1".formatted(first, second)));
+      }
+    }
+    for (String first : List.of("fail", "rival")) {
+      assertThat(model.tried())
+          .anyMatch(
+              each -> each.matches(".*" + first + "[^,]*, then crash after commit:billing#1"));
+    }
   }
 
   @Test
@@ -182,11 +237,15 @@ class BudgetTest {
     Model next = new Model();
     next.memory = model.memory;
     next.search();
-    // One kind comes last.
-    assertThat(next.tried().subList(0, kinds - 1)).isEqualTo(model.tried().subList(0, kinds - 1));
-    assertThat(next.tried().subList(kinds - 1, 398))
+    // Three kinds come last.
+    assertThat(next.tried().subList(0, kinds - 3)).isEqualTo(model.tried().subList(0, kinds - 3));
+    assertThat(next.tried().subList(kinds - 3, 398))
         .filteredOn(model.tried()::contains)
-        .containsExactly("too-large-and-crash before write:invoices#1");
+        .containsExactly(
+            "hold-back before request:Fetch#1, then denied before request:Fetch#1",
+            "denied before request:Fetch#1",
+            "too-large-and-crash before write:invoices#1",
+            "add-partition after read:orders#3");
   }
 
   @Test

@@ -33,6 +33,7 @@ final class Model {
   int batches = 3;
   boolean skipsTime = true;
   boolean usesAnotherProcess;
+  boolean reusesTheBroker;
   boolean marksAStep;
   Set<Integer> timeoutsMillis = Set.of(30_000, 45_000);
   String writesAfterAFault = "";
@@ -101,7 +102,8 @@ final class Model {
             List.of(),
             List.of(),
             List.of(),
-            new Surroundings(skipsTime, true, false, usesAnotherProcess, timeoutsMillis),
+            new Surroundings(
+                skipsTime, true, false, usesAnotherProcess, reusesTheBroker, timeoutsMillis),
             100_000),
         "",
         millisOfARun);
@@ -109,7 +111,8 @@ final class Model {
 
   private List<TracedStep> work(RunRequest request, int faults, String outcome) {
     List<TracedStep> steps = new ArrayList<>();
-    Set<Trait> traits = Set.of(Trait.IN_A_GROUP, Trait.OPEN_TO_RIVALS, Trait.ACKS_ALL);
+    Set<Trait> traits =
+        Set.of(Trait.IN_A_GROUP, Trait.OPEN_TO_RIVALS, Trait.ONLY_PLAIN_GROUPS, Trait.ACKS_ALL);
     BiConsumer<StepKind, String> add =
         (kind, name) ->
             steps.add(new TracedStep(kind, name, 1, 1, 0, faults, outcome, traits, List.of()));
@@ -127,6 +130,9 @@ final class Model {
       add.accept(StepKind.WRITE, writesAfterAFault);
     }
     add.accept(StepKind.REQUEST, "Fetch");
+    if (faults > 0) {
+      add.accept(StepKind.REQUEST, "Heartbeat");
+    }
     return steps;
   }
 }

@@ -43,6 +43,7 @@ final class Recorder {
   private OptionalLong startedAt = OptionalLong.empty();
   private int instances;
   private boolean canFreeze;
+  private boolean owesACommit;
   private volatile boolean leftKafka;
   private volatile int changes;
   private volatile int changesAtLastStop = -1;
@@ -94,6 +95,11 @@ final class Recorder {
     return work;
   }
 
+  /** Whether records have been read since the last commit. */
+  boolean owesACommit() {
+    return owesACommit;
+  }
+
   boolean anyCrashed() {
     return events.stream().anyMatch(event -> event.kind() == InstanceEvent.Kind.CRASHED);
   }
@@ -134,7 +140,11 @@ final class Recorder {
       Set<Trait> ofRequest,
       List<RecordRef> records) {
     Set<Trait> traits = new HashSet<>(ofRequest);
-    for (Controls.GroupView group : hooks.controls().groupsOf(instance)) {
+    List<Controls.GroupView> groups = hooks.controls().groupsOf(instance);
+    if (!groups.isEmpty() && groups.stream().allMatch(Controls.GroupView::isOpenToRivals)) {
+      traits.add(Trait.ONLY_PLAIN_GROUPS);
+    }
+    for (Controls.GroupView group : groups) {
       traits.add(group.isShareGroup() ? Trait.IN_A_SHARE_GROUP : Trait.IN_A_GROUP);
       if (group.isOpenToRivals()) {
         traits.add(Trait.OPEN_TO_RIVALS);
@@ -155,6 +165,7 @@ final class Recorder {
       leftKafka = true;
     }
     work += kind.isWork() ? 1 : 0;
+    owesACommit = kind == StepKind.READ || (owesACommit && kind != StepKind.COMMIT);
     return entry;
   }
 
@@ -219,6 +230,7 @@ final class Recorder {
             canFreeze,
             hasRegistry,
             hooks.hasUsedAnotherProcess(),
+            hooks.isReused(),
             Set.copyOf(timeouts)),
         now());
   }

@@ -7,7 +7,6 @@ import dev.embeddedbroker.internal.hooks.Exchange;
 import dev.embeddedbroker.internal.hooks.Instance;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 import java.util.function.Predicate;
@@ -23,8 +22,6 @@ final class RequestFaults {
   // Not past a delivery's time-out: Streams then loses records by a bug of its own.
   private static final long PAST_A_STREAMS_COMMIT_MILLIS = 35_000;
   private static final long GIVES_UP_MILLIS = 10_000;
-  private static final int TRICKLED_READS = 20;
-  private static final long TRICKLE_MILLIS = 200;
   // A client asks for news of a topic this often.
   private static final long METADATA_AGE_MILLIS = 300_000;
   private static final int SERVICE_UNAVAILABLE = 503;
@@ -97,8 +94,21 @@ final class RequestFaults {
     scripts.run(target.goOn());
   }
 
-  void refuseWrites(ErrorCode error) {
-    run.filters.remove(refuseWrites(error, () -> false));
+  void tooLarge() {
+    run.filters.remove(refuseWrites(ErrorCode.MESSAGE_TOO_LARGE, () -> false));
+  }
+
+  /** A fetch or a commit that is denied once is thrown at its caller, whose turn it then is. */
+  void denied() {
+    if (target.kind() == StepKind.WRITE) {
+      run.filters.remove(refuseWrites(ErrorCode.TOPIC_AUTHORIZATION_FAILED, () -> false));
+    } else {
+      ErrorCode error =
+          target.kind() == StepKind.COMMIT
+              ? ErrorCode.GROUP_AUTHORIZATION_FAILED
+              : ErrorCode.TOPIC_AUTHORIZATION_FAILED;
+      scripts.run(() -> target.requireExchange().refuse(error));
+    }
   }
 
   /** Returns whether it committed. It is then held, so that what is unwritten stays so. */
@@ -142,35 +152,6 @@ final class RequestFaults {
           scripts.until(() -> refusals.get() > before || enough.getAsBoolean(), GIVES_UP_MILLIS);
     }
     return filter;
-  }
-
-  /**
-   * It outlasts its script, so that the next fault strikes while input is still arriving. What was
-   * held back then comes at once, in the middle of that fault.
-   */
-  void trickle() {
-    AtomicInteger reads = new AtomicInteger();
-    AtomicLong nextAt = new AtomicLong();
-    int faults = scripts.call(run.recorder::struck);
-    run.filters.add(
-        exchange -> {
-          if (!Activity.isFetch(exchange)
-              || reads.get() >= TRICKLED_READS
-              || run.recorder.struck() > faults) {
-            return false;
-          }
-          exchange.limitToOneBatch();
-          exchange.whenEnded(
-              errors -> {
-                if (!exchange.reads().isEmpty()) {
-                  reads.incrementAndGet();
-                  nextAt.set(run.recorder.now() + TRICKLE_MILLIS);
-                }
-              });
-          run.controls().schedule(exchange, nextAt.get() - run.recorder.now(), exchange::proceed);
-          return true;
-        });
-    scripts.run(target.goOn());
   }
 
   void registryOutage() {

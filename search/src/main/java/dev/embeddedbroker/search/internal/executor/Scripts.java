@@ -6,9 +6,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,7 +23,8 @@ final class Scripts {
   private static final long LOOK_MILLIS = 1000;
 
   private final Hooks hooks;
-  private final Set<Thread> running = ConcurrentHashMap.newKeySet();
+  // In the order in which they began.
+  private final List<Thread> running = new CopyOnWriteArrayList<>();
   private final List<Waiter> waiters = new ArrayList<>();
   private final CountDownLatch hurry = new CountDownLatch(1);
   private final AtomicInteger begun = new AtomicInteger();
@@ -80,14 +80,17 @@ final class Scripts {
 
   void awaitAll() {
     while (anyRuns()) {
-      for (Thread thread : running) {
-        try {
-          thread.join();
-        } catch (InterruptedException e) {
-          throw interrupted(e);
-        }
-      }
+      running.forEach(Scripts::join);
     }
+  }
+
+  /** Waits for the scripts that began after the caller's, so that no two wait for each other. */
+  void awaitLaterOnes() {
+    List<Thread> later;
+    do {
+      later = running.stream().dropWhile(each -> each != Thread.currentThread()).skip(1).toList();
+      later.forEach(Scripts::join);
+    } while (!later.isEmpty());
   }
 
   /** Ends each wait of a script, now and from now on. */
@@ -166,6 +169,14 @@ final class Scripts {
     } finally {
       endedAt = System.nanoTime();
       running.remove(Thread.currentThread());
+    }
+  }
+
+  private static void join(Thread thread) {
+    try {
+      thread.join();
+    } catch (InterruptedException e) {
+      throw interrupted(e);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.embeddedbroker.search.internal.executor;
 
-import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.hooks.Controls;
 import dev.embeddedbroker.internal.hooks.Instance;
 import dev.embeddedbroker.internal.hooks.Trait;
@@ -133,10 +132,11 @@ final class Striker {
       case OUTAGE -> request::outage;
       case STALL -> request::stall;
       case LATE -> request::late;
-      case TOO_LARGE -> () -> request.refuseWrites(ErrorCode.MESSAGE_TOO_LARGE);
-      case DENIED -> () -> request.refuseWrites(ErrorCode.TOPIC_AUTHORIZATION_FAILED);
+      case TOO_LARGE -> request::tooLarge;
+      case DENIED -> request::denied;
       case TOO_LARGE_AND_CRASH -> tooLargeAndCrash(request, new InstanceFaults(run, target));
-      case TRICKLE -> request::trickle;
+      case TRICKLE -> new InputFaults(run, target)::trickle;
+      case HOLD_BACK -> new InputFaults(run, target)::holdBack;
       case REGISTRY_OUTAGE -> request::registryOutage;
       case ADD_PARTITION -> request::addPartition;
       case MOVE_LEADER, MOVE_COORDINATOR -> request::moveLeader;

@@ -242,7 +242,9 @@ final class FindingPage {
       case CRASH_LEADER -> "the crash of a Kafka node";
       case ZOMBIE, PAUSE -> "a freeze";
       case OUTAGE -> "an outage";
-      case TOO_LARGE, DENIED -> "a refused write";
+      case TOO_LARGE, DENIED ->
+          strike.step().kind() == StepKind.WRITE ? "a refused write" : "a refused request";
+      case TRICKLE, HOLD_BACK -> "input that came late";
       case RESTART -> "a restart";
       case SECOND_INSTANCE -> "the start of another instance";
       case STALL, LATE, LATE_POLL, SLOW_THREAD -> "a delay";

@@ -34,14 +34,15 @@ public enum FaultType {
   TOO_LARGE(
       "too-large",
       "the topic began to refuse every write with MESSAGE_TOO_LARGE, until its limit was raised."),
+  DENIED("denied", "the ACL that allows it was taken away, and later given back."),
   TOO_LARGE_AND_CRASH(
       "too-large-and-crash",
       "the topic began to refuse every write with MESSAGE_TOO_LARGE. The application crashed once it had committed."
           + " A new instance took over, and the limit was raised."),
-  DENIED(
-      "denied",
-      "the topic began to refuse every write with TOPIC_AUTHORIZATION_FAILED, until its ACL was mended."),
   TRICKLE("trickle", "records began to reach the consumer one batch at a time."),
+  HOLD_BACK(
+      "hold-back",
+      "the later half of the input was held back, until any further fault had healed."),
   REGISTRY_OUTAGE("registry-outage", "the schema registry answered 503 for %s s."),
   ADD_PARTITION("add-partition", "the topic got another partition."),
   LATE_LEADER(
@@ -73,16 +74,22 @@ public enum FaultType {
     };
   }
 
-  /** Whether it refuses writes with an error that no client retries. */
+  /** Whether it refuses a request with an error that no client retries. */
   public boolean refusesForGood() {
     return this == TOO_LARGE || this == TOO_LARGE_AND_CRASH || this == DENIED;
+  }
+
+  /** Whether it only decides when the input comes, to set the scene for a further fault. */
+  public boolean spreadsInput() {
+    return this == TRICKLE || this == HOLD_BACK;
   }
 
   boolean canStrike(StepKind kind) {
     return switch (this) {
       case FAIL -> kind.isOutsideKafka();
       case LATE_POLL -> kind == StepKind.READ;
-      case TOO_LARGE, TOO_LARGE_AND_CRASH, DENIED, LATE_LEADER -> kind == StepKind.WRITE;
+      case TOO_LARGE, TOO_LARGE_AND_CRASH, LATE_LEADER -> kind == StepKind.WRITE;
+      case DENIED -> kind == StepKind.WRITE || kind == StepKind.COMMIT || kind == StepKind.REQUEST;
       case ADD_PARTITION -> kind == StepKind.WRITE || kind == StepKind.READ;
       case DISCONNECT, ERROR, LATE, MOVE_LEADER, MOVE_COORDINATOR, CRASH_LEADER ->
           !kind.isOutsideKafka();

@@ -64,6 +64,10 @@ public record Schedule(List<Strike> strikes) implements Serializable {
     return new Schedule(Stream.concat(strikes.stream(), Stream.of(next)).toList());
   }
 
+  public Schedule after(Strike earlier) {
+    return new Schedule(Stream.concat(Stream.of(earlier), strikes.stream()).toList());
+  }
+
   public Schedule without(int index) {
     List<Strike> rest = new ArrayList<>(strikes);
     rest.remove(index);
@@ -98,6 +102,9 @@ public record Schedule(List<Strike> strikes) implements Serializable {
     String name = URLDecoder.decode(Objects.toString(parts.group(5), ""), StandardCharsets.UTF_8);
     if (kind == StepKind.REQUEST) {
       name = Step.nameOf(named(text, name, Api.values(), Step::nameOf));
+      if (type == FaultType.DENIED && !name.equals(Step.nameOf(Api.FETCH))) {
+        throw mistake(text, "denied can only strike a write, a commit or request:Fetch");
+      }
     }
     return new Strike(
         type,

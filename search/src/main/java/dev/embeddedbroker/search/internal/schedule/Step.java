@@ -33,6 +33,10 @@ public record Step(StepKind kind, String name, int ordinal) implements Serializa
     return Schedule.parse(FaultType.CRASH.word() + when + text).strikes().get(0).step();
   }
 
+  public boolean isAHeartbeat() {
+    return kind == StepKind.REQUEST && name.endsWith("Heartbeat");
+  }
+
   public Step at(int other) {
     return new Step(kind, name, other);
   }

@@ -23,6 +23,25 @@ final class Breadth {
 
   /** The strikes of each kind, with the kinds of all types of fault taking turns. */
   static Map<String, Deque<Strike>> byKind(List<Strike> strikes, Random random) {
+    Map<String, Deque<Strike>> ordered = new LinkedHashMap<>();
+    for (List<Strike> kind : bySort(strikes, Strike::kind, random)) {
+      ordered.put(kind.get(0).kind(), new ArrayDeque<>(kind));
+    }
+    return ordered;
+  }
+
+  /** As {@link #byKind} in one list, but the errors at a step share their turn. */
+  static List<Strike> earliestFirst(List<Strike> strikes, Random random) {
+    Function<Strike, Object> sortOf =
+        strike ->
+            strike.type() == FaultType.ERROR
+                ? strike.family() + strike.step().series()
+                : strike.kind();
+    return inTurns(bySort(strikes, sortOf, random));
+  }
+
+  private static List<List<Strike>> bySort(
+      List<Strike> strikes, Function<Strike, Object> sortOf, Random random) {
     List<Strike> mixed = new ArrayList<>(strikes);
     Collections.shuffle(mixed, random);
     mixed.sort(
@@ -31,11 +50,7 @@ final class Breadth {
             .thenComparing(strike -> !strike.after())
             .thenComparingInt(strike -> strike.step().ordinal())
             .thenComparingInt(Breadth::placeOfItsLength));
-    Map<String, Deque<Strike>> ordered = new LinkedHashMap<>();
-    for (List<Strike> kind : inTurns(grouped(mixed, Strike::kind), each -> each.get(0).type())) {
-      ordered.put(kind.get(0).kind(), new ArrayDeque<>(kind));
-    }
-    return ordered;
+    return inTurns(grouped(mixed, sortOf), each -> each.get(0).type());
   }
 
   private static int placeOfItsLength(Strike strike) {

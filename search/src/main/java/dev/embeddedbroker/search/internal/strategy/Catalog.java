@@ -82,6 +82,10 @@ public final class Catalog {
             }
             ordinal += steps.get(index).count();
           }
+          if (mayGetAPartition(series, steps, trace)) {
+            // After the last record, since a new partition would move the keys of any further one.
+            strikes.add(new Strike(FaultType.ADD_PARTITION, "", true, series.at(ordinal - 1)));
+          }
         });
     return strikes;
   }
@@ -92,6 +96,19 @@ public final class Catalog {
         || schedule.strikes().stream().filter(strike -> strike.seconds() > 0).count() <= 1
         || schedule.strikes().stream().mapToInt(Strike::seconds).sum()
             <= longestThatNoClientNotices();
+  }
+
+  /** Streams does not survive a new partition, nor does the order of what an application writes. */
+  private boolean mayGetAPartition(Step series, List<TracedStep> steps, Trace trace) {
+    return series.kind() == StepKind.READ
+        && skipsTime
+        && trace.faults().isEmpty()
+        && !surroundings.reusesTheBroker()
+        && !excluded.contains(FaultType.ADD_PARTITION)
+        && steps.stream().allMatch(step -> step.has(Trait.ONLY_PLAIN_GROUPS))
+        && trace.steps().stream()
+            .noneMatch(
+                step -> step.kind() == StepKind.WRITE && series.counts(StepKind.READ, step.name()));
   }
 
   private static boolean isSampled(int index, int size) {
@@ -135,6 +152,9 @@ public final class Catalog {
     boolean beforeCommit = !after && (kind == StepKind.COMMIT || kind == StepKind.END_TRANSACTION);
     // The moments at which the application has records in hand.
     boolean inHand = read || beforeWrite || beforeCommit || outside;
+    // An application is idle at a heartbeat, or waits for a step that another fault has struck.
+    boolean beforeHeartbeat = simulated && !after && step.isAHeartbeat();
+    boolean beforeFetch = request && !after && seen.name().equals("Fetch");
     boolean inGroup = seen.has(Trait.IN_A_GROUP);
     boolean replicated = seen.has(Trait.REPLICATED);
     // In real time a rebalance costs seconds, so the faults that cause one get fewer places.
@@ -149,14 +169,16 @@ public final class Catalog {
       case FAIL -> outside;
       case STALL_AND_CRASH -> hasInstances && (beforeWrite || (outside && !after));
       case ZOMBIE -> hasInstances && inHand;
-      case EVICT -> inGroup && inHand;
+      case EVICT -> inGroup && (inHand || beforeHeartbeat);
       case RIVAL ->
           seen.has(Trait.OPEN_TO_RIVALS)
-              && (rebalancePlace || (simulated && kind == StepKind.JOIN));
+              && (rebalancePlace || beforeHeartbeat || (simulated && kind == StepKind.JOIN));
       case SLOW_REBALANCE -> simulated && inGroup && inHand;
-      case RESTART -> hasInstances && mayStop && (simulated ? inHand : read);
+      case RESTART -> hasInstances && mayStop && (simulated ? inHand || beforeHeartbeat : read);
       case SECOND_INSTANCE ->
-          mayStop && (inGroup || seen.has(Trait.IN_A_SHARE_GROUP)) && (simulated ? inHand : read);
+          mayStop
+              && (inGroup || seen.has(Trait.IN_A_SHARE_GROUP))
+              && (simulated ? inHand || beforeHeartbeat : read);
       case CRASH_LEADER -> replicated && beforeWrite;
       case MOVE_LEADER -> replicated && (read || beforeWrite);
       case MOVE_COORDINATOR -> replicated && beforeCommit && !seen.has(Trait.SHARED);
@@ -176,10 +198,18 @@ public final class Catalog {
           simulated
               && (beforeWrite || (!after && kind == StepKind.END_TRANSACTION))
               && !seen.has(Trait.OLD_TRANSACTION_PROTOCOL);
-      case TOO_LARGE, TOO_LARGE_AND_CRASH, DENIED -> simulated && mayStop && beforeWrite;
+      case TOO_LARGE, TOO_LARGE_AND_CRASH -> simulated && mayStop && beforeWrite;
+      case DENIED ->
+          simulated
+              && mayStop
+              && (beforeWrite
+                  || beforeFetch
+                  || (!after && kind == StepKind.COMMIT && !seen.has(Trait.SHARED)));
+      case HOLD_BACK -> simulated && beforeFetch && isFirstFetch(step);
       case TRICKLE -> request && !after && seen.name().endsWith("Fetch") && isFirstFetch(step);
       case REGISTRY_OUTAGE -> surroundings.hasRegistry() && mayStop && read;
-      // A new partition reorders keys, and the other one is a bug of Kafka's own (KAFKA-15591).
+      // A new partition has a place of its own, and the other one is a bug of Kafka's own
+      // (KAFKA-15591).
       case ADD_PARTITION, LATE_LEADER -> false;
     };
   }

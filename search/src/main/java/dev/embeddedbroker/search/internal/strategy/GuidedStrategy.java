@@ -25,13 +25,13 @@ import java.util.stream.Stream;
 
 /**
  * Goes broad first, with one fault of each kind. It then takes turns between the other single
- * faults, each length of a long one, the {@link Pairs}, a further fault in a run that showed
- * something new, and random mixes of a few faults.
+ * faults, each length of a long one, the {@link Pairs}, {@link LateInput}, a further fault in a run
+ * that showed something new, and random mixes of a few faults.
  */
 public final class GuidedStrategy implements Strategy {
   private static final int TRIES_OF_A_KIND = 3;
   private static final int MOST_IMPOSSIBLE = 6;
-  private static final int LATEST_TURN_OF_A_KIND = 290;
+  private static final int LATEST_TURN_OF_A_KIND = 390;
   private static final int LONGEST = 5;
   private static final int DRAWS = 200;
   private static final int MOST_KEPT_RUNS = 200;
@@ -43,7 +43,7 @@ public final class GuidedStrategy implements Strategy {
   private final Random random;
   private final List<Strike> possible;
   private final Map<String, Deque<Strike>> owedKinds;
-  private final Map<String, Deque<Strike>> last;
+  private final Finale finale;
   private final Map<String, Integer> triesOfKind = new HashMap<>();
   private final Set<String> kindsUnderWay = new HashSet<>();
   private final Deque<Strike> singles;
@@ -54,6 +54,7 @@ public final class GuidedStrategy implements Strategy {
   private final Novelty novelty = new Novelty();
   private final List<Lead> leads = new ArrayList<>();
   private final Pairs pairs;
+  private final LateInput lateInput;
   private final List<Supplier<Optional<Schedule>>> turns;
   private int turn;
 
@@ -82,27 +83,34 @@ public final class GuidedStrategy implements Strategy {
     this.triedEarlier = triedEarlier;
     this.possible = catalog.strikesAfter(clean);
     this.owedKinds =
-        Breadth.byKind(possible.stream().filter(each -> !comesLast(each)).toList(), random);
-    this.last =
-        Breadth.byKind(possible.stream().filter(GuidedStrategy::comesLast).toList(), random);
+        Breadth.byKind(possible.stream().filter(each -> !Finale.has(each)).toList(), random);
+    this.finale = new Finale(possible, random);
     this.singles = new ArrayDeque<>(Breadth.all(possible, random));
     this.pairs = new Pairs(possible, random);
     Pool aroundTimeOuts = poolOf(firstsOf(possible).stream().filter(Strike::isLong));
     // What becomes of a record that fails depends on its place in its batch.
     Pool failures = poolOf(possible.stream().filter(strike -> strike.type() == FaultType.FAIL));
+    this.lateInput = new LateInput(random);
+    Supplier<Optional<Schedule>> inputAfterAFault = () -> lateInput.take(this::isNew);
     this.turns =
         List.of(
-            () -> pairs.rebalanceWhileInputArrives.take(this::isNew),
+            inputAfterAFault,
+            turnOf(pairs.rebalanceWhileInputArrives),
             this::single,
-            () -> pairs.secondRebalance.take(this::isNew),
+            turnOf(failures),
+            perhapsWithLateInput(turnOf(pairs.handOverOfUnfinishedWork)),
+            inputAfterAFault,
+            perhapsWithLateInput(turnOf(pairs.secondRebalance)),
             this::extension,
-            () -> aroundTimeOuts.take(this::isNew),
-            () -> pairs.atANewStep.take(this::isNew),
-            () -> pairs.whileInputArrives.take(this::isNew),
-            this::single,
-            () -> pairs.failureInARebalance.take(this::isNew),
-            () -> failures.take(this::isNew),
-            this::mix);
+            perhapsWithLateInput(turnOf(aroundTimeOuts)),
+            inputAfterAFault,
+            perhapsWithLateInput(turnOf(pairs.failureInARebalance)),
+            turnOf(failures),
+            perhapsWithLateInput(turnOf(pairs.crashAfterTheNextCommit)),
+            inputAfterAFault,
+            turnOf(pairs.atANewStep),
+            turnOf(pairs.whileInputArrives),
+            perhapsWithLateInput(this::mix));
     novelty.of(clean);
   }
 
@@ -113,13 +121,12 @@ public final class GuidedStrategy implements Strategy {
 
   /** Whether a kind of fault has yet to have its turn. */
   public boolean owesAKind() {
-    return !owedKinds.isEmpty();
+    return !owedKinds.isEmpty() || finale.owesAPair();
   }
 
   /** Tells it that the search is about to end, so that the kinds which come last are owed. */
   public void windUp() {
-    owedKinds.putAll(last);
-    last.clear();
+    owedKinds.putAll(finale.begin(lateInput));
   }
 
   @Override
@@ -127,13 +134,13 @@ public final class GuidedStrategy implements Strategy {
     if (proposed.size() >= LATEST_TURN_OF_A_KIND) {
       windUp();
     }
-    Optional<Schedule> found = ofAnOwedKind();
+    Optional<Schedule> found = owed();
     for (int asked = 0; found.isEmpty() && asked < turns.size(); asked++) {
       found = turns.get(turn++ % turns.size()).get();
     }
     if (found.isEmpty() && owedKinds.isEmpty()) {
       windUp();
-      found = ofAnOwedKind();
+      found = owed();
     }
     found.ifPresent(proposed::add);
     return found;
@@ -164,6 +171,7 @@ public final class GuidedStrategy implements Strategy {
       List<Strike> next = catalog.strikesAfter(result.trace());
       if (schedule.size() == 1) {
         pairs.learn(first, next);
+        lateInput.learn(first, next);
       }
       if (news > 0 && schedule.size() < LONGEST) {
         leads.add(new Lead(schedule, followUps(schedule, next), news));
@@ -186,6 +194,14 @@ public final class GuidedStrategy implements Strategy {
     return Stream.concat(again, Breadth.all(firstsOf(next), random).stream()).limit(DRAWS).toList();
   }
 
+  private Supplier<Optional<Schedule>> turnOf(Pool pool) {
+    return () -> pool.take(this::isNew);
+  }
+
+  private Supplier<Optional<Schedule>> perhapsWithLateInput(Supplier<Optional<Schedule>> source) {
+    return () -> source.get().map(schedule -> lateInput.perhapsDuring(schedule, this::isNew));
+  }
+
   private Pool poolOf(Stream<Strike> strikes) {
     Pool pool = new Pool(random);
     strikes.forEach(strike -> pool.add(strike.family(), Schedule.NO_FAULT.then(strike)));
@@ -194,6 +210,10 @@ public final class GuidedStrategy implements Strategy {
 
   private static List<Strike> firstsOf(List<Strike> strikes) {
     return strikes.stream().filter(each -> each.step().ordinal() == 1).toList();
+  }
+
+  private Optional<Schedule> owed() {
+    return finale.takeAPair(this::isWorthARun).or(this::ofAnOwedKind);
   }
 
   private Optional<Schedule> ofAnOwedKind() {
@@ -264,16 +284,8 @@ public final class GuidedStrategy implements Strategy {
 
   private boolean isNew(Schedule schedule) {
     return !triedEarlier.contains(schedule)
-        && (last.isEmpty() || schedule.strikes().stream().noneMatch(GuidedStrategy::comesLast))
+        && (finale.hasBegun() || schedule.strikes().stream().noneMatch(Finale::has))
         && isWorthARun(schedule);
-  }
-
-  /**
-   * Before release 4.1.1, a producer's flush ends while a split batch is still unwritten
-   * (KAFKA-19479). That loses records in whatever relies on it, and would hide its own bugs.
-   */
-  private static boolean comesLast(Strike strike) {
-    return strike.type() == FaultType.TOO_LARGE_AND_CRASH;
   }
 
   // Time cannot be skipped while a client spins, and then a long fault would eat the budget.

@@ -16,6 +16,8 @@ final class Pairs {
   // After these the member lives on, with whatever it remembers of its partitions.
   private static final Set<FaultType> REBALANCES =
       EnumSet.of(FaultType.RIVAL, FaultType.EVICT, FaultType.SLOW_REBALANCE);
+  private static final Set<FaultType> HAND_OVERS =
+      EnumSet.of(FaultType.RIVAL, FaultType.EVICT, FaultType.RESTART, FaultType.SECOND_INSTANCE);
 
   /** A test sends all of its input first, which no application meets in production. */
   final Pool whileInputArrives;
@@ -25,8 +27,14 @@ final class Pairs {
   /** A rebalance that lands in the recovery from another. */
   final Pool secondRebalance;
 
-  /** A request that fails in the recovery from a rebalance. */
+  /** A request or a step that fails in the recovery from a rebalance. */
   final Pool failureInARebalance;
+
+  /** Partitions change hands while a record is stuck, or waits for its retry. */
+  final Pool handOverOfUnfinishedWork;
+
+  /** A commit that goes too far does no harm as long as the application lives. */
+  final Pool crashAfterTheNextCommit;
 
   /** A fault at a step that only a fault brings about, such as an abort or a dead letter. */
   final Pool atANewStep;
@@ -39,6 +47,8 @@ final class Pairs {
     rebalanceWhileInputArrives = new Pool(random);
     secondRebalance = new Pool(random);
     failureInARebalance = new Pool(random);
+    handOverOfUnfinishedWork = new Pool(random);
+    crashAfterTheNextCommit = new Pool(random);
     atANewStep = new Pool(random);
     usualSeries =
         withNoFault.stream().map(strike -> strike.step().series()).collect(Collectors.toSet());
@@ -46,13 +56,20 @@ final class Pairs {
 
   /** Takes a fault that the application survived, and all that could have struck after it. */
   void learn(Strike first, List<Strike> next) {
+    if (first.type() == FaultType.HOLD_BACK) {
+      return;
+    }
     for (Strike second : next) {
-      Schedule pair = Schedule.NO_FAULT.then(first).then(second);
+      Schedule pair = Schedule.of(first, second);
       StepKind place = second.step().kind();
       String series = second.step().series();
       boolean atOnce = second.step().ordinal() == 1;
-      if (!usualSeries.contains(series)) {
-        if (atOnce && kindsAtNewSteps.add(List.of(series, second.kind()))) {
+      if (atOnce && leavesARecordUnfinished(first) && takesPartitionsAway(first, second)) {
+        handOverOfUnfinishedWork.add(List.of(first.type(), second.type(), place), pair);
+      } else if (!usualSeries.contains(series)) {
+        if (atOnce
+            && !(second.step().isAHeartbeat() && HAND_OVERS.contains(second.type()))
+            && kindsAtNewSteps.add(List.of(series, second.kind()))) {
           atANewStep.add(series, pair);
         }
       } else if (first.type() == FaultType.TRICKLE) {
@@ -62,13 +79,46 @@ final class Pairs {
         }
       } else if (atOnce && isRebalance(first) && isRebalance(second)) {
         secondRebalance.add(List.of(first.type(), second.type(), place), pair);
-      } else if (atOnce && isRebalance(first) && failsARequestOfTheGroup(second)) {
+      } else if (atOnce && isRebalance(first) && failsAStepOfTheRecovery(second)) {
         failureInARebalance.add(second.family(), pair);
+      } else if (atOnce && isACrashAfterACommit(second) && upsetsTheOffsets(first)) {
+        crashAfterTheNextCommit.add(first.family(), pair);
       }
     }
   }
 
-  private static boolean failsARequestOfTheGroup(Strike strike) {
+  private static boolean leavesARecordUnfinished(Strike strike) {
+    StepKind place = strike.step().kind();
+    return strike.type() == FaultType.FAIL
+        || (strike.type() == FaultType.STALL
+            && !strike.after()
+            && (place == StepKind.WRITE || place.isOutsideKafka()));
+  }
+
+  /** At the next heartbeat, or as the failed step is tried again. */
+  private static boolean takesPartitionsAway(Strike first, Strike second) {
+    return HAND_OVERS.contains(second.type())
+        && !second.after()
+        && (second.step().isAHeartbeat()
+            || (first.type() == FaultType.FAIL && second.step().equals(first.step().at(1))));
+  }
+
+  private static boolean upsetsTheOffsets(Strike strike) {
+    return isRebalance(strike)
+        || strike.type() == FaultType.FAIL
+        || (strike.type() == FaultType.SECOND_INSTANCE && !strike.step().isAHeartbeat());
+  }
+
+  private static boolean isACrashAfterACommit(Strike strike) {
+    return strike.type() == FaultType.CRASH
+        && strike.after()
+        && strike.step().kind() == StepKind.COMMIT;
+  }
+
+  private static boolean failsAStepOfTheRecovery(Strike strike) {
+    if (strike.type() == FaultType.FAIL) {
+      return true;
+    }
     StepKind place = strike.step().kind();
     return (strike.type() == FaultType.ERROR || strike.type() == FaultType.DISCONNECT)
         && (place == StepKind.JOIN
@@ -77,6 +127,6 @@ final class Pairs {
   }
 
   private static boolean isRebalance(Strike strike) {
-    return REBALANCES.contains(strike.type()) && !strike.isLong();
+    return REBALANCES.contains(strike.type()) && !strike.isLong() && !strike.step().isAHeartbeat();
   }
 }

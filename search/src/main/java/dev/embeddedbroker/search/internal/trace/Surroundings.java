@@ -9,6 +9,7 @@ import java.util.Set;
  * @param skipsTime whether idle time was skipped, so that a long fault costs little
  * @param canFreeze whether the threads of an instance could be stopped
  * @param usesAnotherProcess such as a database, whose clock no skipping moves
+ * @param reusesTheBroker whether a change to a topic would outlast the run
  * @param timeoutsMillis the time-outs that the application's clients told the broker
  */
 public record Surroundings(
@@ -16,7 +17,9 @@ public record Surroundings(
     boolean canFreeze,
     boolean hasRegistry,
     boolean usesAnotherProcess,
+    boolean reusesTheBroker,
     Set<Integer> timeoutsMillis)
     implements Serializable {
-  public static final Surroundings UNKNOWN = new Surroundings(false, false, false, false, Set.of());
+  public static final Surroundings UNKNOWN =
+      new Surroundings(false, false, false, false, false, Set.of());
 }

@@ -35,7 +35,7 @@ public final class Course {
   private static final long TIME_TO_CONFIRM_MILLIS = 10_000;
   // The default budget is no promise, and on a slow machine it is spent before each kind is tried.
   private static final int MOST_OVERDUE_RUNS = 100;
-  private static final int USUAL_RUNS = 300;
+  private static final int USUAL_RUNS = 400;
   private static final long LONGEST_FOR_SEQUENCES_MILLIS = 120_000;
   private static final int MOST_LATE_RUNS = 10;
   private static final int MOST_RUNS_WITH_NO_STRIKE = 10;
@@ -284,7 +284,8 @@ public final class Course {
     Confirmation open = suspects.takeTurn();
     boolean overdue =
         elapsedMillis >= settings.millis() + TIME_TO_CONFIRM_MILLIS
-            && (settings.seconds().isPresent() || overdueRuns++ >= MOST_OVERDUE_RUNS);
+            && (settings.seconds().isPresent()
+                || (!owesSequences(elapsedMillis) && overdueRuns++ >= MOST_OVERDUE_RUNS));
     Optional<Task> task = open.next(overdue);
     if (task.isPresent()) {
       return ask(task.get(), open::observe);

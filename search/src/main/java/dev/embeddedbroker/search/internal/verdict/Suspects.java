@@ -50,7 +50,10 @@ final class Suspects {
   }
 
   // The failure that made it a suspect counts too, so that one with few replays gets more.
+  // A rare failure seldom comes as its schedule is shrunk, so a longer one may have needless
+  // faults.
   private static double promise(Confirmation suspect) {
-    return (suspect.rates().failedReplays() + 1.0) / (suspect.rates().replays() + 1);
+    Rates rates = suspect.rates();
+    return (rates.failedReplays() + 1.0) / (rates.replays() + 1) / suspect.schedule().size();
   }
 }

@@ -34,7 +34,9 @@ class ScheduleTest {
         "second-instance after read:t#1, then registry-outage:2s after read:t#1",
         "late before write:t#1, then too-large before write:t#1",
         "denied before write:t#1, then too-large-and-crash before write:t#2",
-        "late-leader before write:t#1, then add-partition after read:t#1"
+        "late-leader before write:t#1, then add-partition after read:t#1",
+        "hold-back before request:Fetch#1, then denied before request:Fetch#2",
+        "denied before commit:g#1"
       })
   void printsWhatItRead(String line) {
     assertThat(Schedule.parse(line)).hasToString(line);
@@ -88,6 +90,7 @@ class ScheduleTest {
     "fail before write:t#1, cannot strike",
     "disconnect before sql:t#1, cannot strike",
     "crash after step:pay#1, only come before",
+    "denied before request:Metadata#1, 'a write, a commit or request:Fetch'",
     "crash before request:Nothing#1, is not one of"
   })
   void namesAMistake(String line, String why) {
