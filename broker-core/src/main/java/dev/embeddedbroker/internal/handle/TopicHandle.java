@@ -128,6 +128,7 @@ public final class TopicHandle extends AbstractTopic {
   @Override
   protected StoredRecord store(
       List<NewRecord> records, int leastPartitions, Age age, IntFunction<String> failureAt) {
+    loop.waits.beforeSend(name);
     return loop.call(
         parts -> {
           StoredRecord last =

@@ -8,5 +8,7 @@ public interface HeldInput {
   /** Lets the next batch through, unless half of them have been let through already. */
   void releaseOne();
 
+  void releaseHalf();
+
   void releaseAll();
 }

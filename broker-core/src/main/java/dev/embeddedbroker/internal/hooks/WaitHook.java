@@ -20,6 +20,9 @@ public interface WaitHook {
   /** Comes before the test looks at what the application has done, or acts on it. */
   default void beforeLook() {}
 
+  /** Comes before the test sends through a topic's handle. */
+  default void beforeSend(String topic) {}
+
   /** Comes before a wait that is not ours, whose time-out cannot be made to start anew. */
   default void beforePolling() {}
 

@@ -30,6 +30,7 @@ final class LaterHalf implements HeldInput, Horizon {
   private long lastVisibleArrival = -1;
   private long offsetsAtLastCut = -1;
   private int released;
+  private boolean releasedHalf;
   private boolean over;
 
   /** Takes a live view of the topics that the application has written to, which are no input. */
@@ -71,6 +72,12 @@ final class LaterHalf implements HeldInput, Horizon {
   }
 
   @Override
+  public void releaseHalf() {
+    releasedHalf = true;
+    cut();
+  }
+
+  @Override
   public void releaseAll() {
     if (over) {
       return;
@@ -91,7 +98,7 @@ final class LaterHalf implements HeldInput, Horizon {
             .sorted()
             .toArray();
     int held = arrivals.length / 2;
-    int visible = arrivals.length - held + Math.min(released, held / 2);
+    int visible = arrivals.length - held + (releasedHalf ? held / 2 : Math.min(released, held / 2));
     if (visible > 0) {
       lastVisibleArrival = Math.max(lastVisibleArrival, arrivals[visible - 1]);
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.embeddedbroker.Api;
 import dev.embeddedbroker.NewRecord;
 import dev.embeddedbroker.StoredRecord;
+import dev.embeddedbroker.internal.hooks.RecordRef;
 import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.trace.RunResult;
@@ -14,6 +15,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The faults that decide when an application gets its input. */
 @EmbeddedBroker(skipIdleTime = true)
@@ -152,5 +155,50 @@ class InputFaultsTest {
     DirectRuns.passes(DirectRuns.with(fault, counts));
     assertThat(DirectRuns.with(HOLD_BACK + ", then " + fault, counts).failure().text())
         .contains("AtomicInteger(2)");
+  }
+
+  private static DirectRuns.Body billsInThreeRounds(Service.Plan plan) {
+    return broker -> {
+      try (var app = broker.application(address -> plan.start(address, Service::atLeastOnce))) {
+        broker.group("billing").awaitStable(1);
+        for (int from = 0; from < 12; from += 4) {
+          Planted.sendOrders(broker, from, from + 4);
+          broker.flow("orders", "invoices").assertAtLeastOnce();
+        }
+      }
+    };
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"crash", "restart", "second-instance", "evict", "rival", "slow-rebalance:6s"})
+  void soundApplicationSurvivesAFaultDuringARoundOfInput(String fault) {
+    RunResult result =
+        DirectRuns.passes(
+            DirectRuns.with(fault + " before send:orders#2", billsInThreeRounds(BILLING)));
+    assertThat(result.trace().steps())
+        .filteredOn(step -> step.kind() == StepKind.SEND)
+        .map(TracedStep::faultsBefore)
+        .containsExactly(0, 0, 1);
+  }
+
+  @Test
+  void secondInstanceGetsItsShareOfOneRoundAndOfNoOther() {
+    RunResult result =
+        DirectRuns.with("second-instance before send:orders#2", billsInThreeRounds(BILLING));
+    assertThat(reads(result))
+        .filteredOn(read -> read.instance() == 2)
+        .flatMap(TracedStep::records)
+        .map(RecordRef::key)
+        .isNotEmpty()
+        .isSubsetOf("order-4", "order-5", "order-6", "order-7");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"crash", "restart"})
+  void consumerWithNoCommitSkipsWhatIsSentWhileItIsDown(String fault) {
+    Service.Plan latest = new Service.Plan().consumer("auto.offset.reset", "latest");
+    RunResult result = DirectRuns.with(fault + " before send:orders#1", billsInThreeRounds(latest));
+    assertThat(result.failure().text()).contains("4 records", "began past them");
   }
 }

@@ -71,7 +71,9 @@ final class GroupFaults {
     if (target.kind() == StepKind.JOIN) {
       // The member is in a rebalance already, and the next is to land in it.
       scripts.pause(RIVAL_JOINS_MILLIS);
-    } else if (target.kind() == StepKind.WRITE || target.kind().isOutsideKafka()) {
+    } else if (target.kind() == StepKind.WRITE
+        || target.kind().isOutsideKafka()
+        || target.isASend()) {
       // A sticky assignor may leave the member all that it has, and then it is told nothing.
       scripts.until(
           () ->

@@ -25,6 +25,7 @@ final class HeldWaits implements WaitHook {
   private final Scripts scripts;
   private final Supervisor supervisor;
   private final Aftermath aftermath;
+  private final Sends sends;
   private final AtomicInteger failedStarts = new AtomicInteger();
   private volatile int changesAtRest = -1;
   private volatile int changesAtLastLook = -1;
@@ -32,7 +33,8 @@ final class HeldWaits implements WaitHook {
   private volatile boolean cameToRest;
   private volatile boolean endedEarly;
 
-  HeldWaits(RunState run, Supervisor supervisor) {
+  HeldWaits(RunState run, Supervisor supervisor, Sends sends) {
+    this.sends = sends;
     this.run = run;
     this.scripts = run.scripts;
     this.supervisor = supervisor;
@@ -68,6 +70,13 @@ final class HeldWaits implements WaitHook {
     Failure failure = run.failure;
     if (failure != null) {
       throw new AssertionError(failure.text());
+    }
+  }
+
+  @Override
+  public void beforeSend(String topic) {
+    if (!run.hooks.isInAnInstance()) {
+      sends.before(topic);
     }
   }
 
@@ -148,6 +157,7 @@ final class HeldWaits implements WaitHook {
     if (run.hooks.isInAnInstance()) {
       return;
     }
+    sends.testWaits();
     // An exit is no step, and the rest that it brings can come before the supervisor's next look.
     supervisor.restartExited();
     while (!isStillAtRest() && run.failure == null) {

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.search.internal.executor;
 
+import dev.embeddedbroker.internal.hooks.Action;
 import dev.embeddedbroker.internal.hooks.Exchange;
 import dev.embeddedbroker.internal.hooks.HeldInput;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -78,12 +79,16 @@ final class InputFaults {
     }
   }
 
-  /** One batch arrives as each fault strikes, and one as each member joins after that. */
+  /** One batch arrives as a fault strikes, one as a rebalance begins, and half as that ends. */
   private Predicate<Exchange> releasingDuringFaults(HeldInput held, int faults) {
     AtomicInteger seen = new AtomicInteger(faults);
     return exchange -> {
       int struck = run.recorder.struck();
-      if (seen.getAndSet(struck) < struck || (struck > faults && exchange.isNewsOfARebalance())) {
+      boolean hasJustStruck = seen.getAndSet(struck) < struck;
+      if (struck > faults
+          && exchange.actions().stream().anyMatch(each -> each.kind() == Action.Kind.JOIN)) {
+        held.releaseHalf();
+      } else if (hasJustStruck || (struck > faults && exchange.isNewsOfARebalance())) {
         held.releaseOne();
       }
       return false;

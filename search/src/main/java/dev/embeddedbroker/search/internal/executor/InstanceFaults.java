@@ -17,6 +17,7 @@ final class InstanceFaults {
   private static final long ZOMBIE_LIVES_MILLIS = 500;
   private static final int PAST_A_LEASE_SECONDS = 310;
   private static final long SLOW_STATEMENT_MILLIS = 500;
+  private static final long ROUND_OF_INPUT_MILLIS = 500;
   private static final long TOLD_TO_STOP_MILLIS = 50;
   // Time for an automatic commit, or for a heartbeat and the rebalance that it tells of.
   private static final Duration SLOW_THREAD = Duration.ofSeconds(6);
@@ -45,6 +46,7 @@ final class InstanceFaults {
     if (target.kind().isOutsideKafka()) {
       scripts.run(target.goOn());
     }
+    letTheTestSend();
     takeover.replace();
   }
 
@@ -113,20 +115,41 @@ final class InstanceFaults {
     CompletableFuture<Boolean> closed = new CompletableFuture<>();
     Scripts.daemon("close", () -> closed.complete(close(old))).start();
     // The step ends once the instance has been told to stop, so that it has records in hand.
-    scripts.pause(TOLD_TO_STOP_MILLIS);
-    scripts.run(target.goOn());
+    if (!target.isASend()) {
+      scripts.pause(TOLD_TO_STOP_MILLIS);
+      scripts.run(target.goOn());
+    }
     // A supervisor kills what does not stop.
     if (!closed.completeOnTimeout(false, run.recoveryMillis(), TimeUnit.MILLISECONDS).join()) {
       old.crash();
     }
     scripts.run(() -> run.recorder.note(old, InstanceEvent.Kind.CLOSED));
     old.timeOut();
+    letTheTestSend();
     takeover.replace();
   }
 
   void secondInstance() {
+    if (!target.isASend()) {
+      goOnOnceHeard();
+    }
+    Optional<Instance> second = takeover.startBeside();
+    if (second.isPresent()) {
+      if (target.isASend()) {
+        // A cooperative group takes a further rebalance to hand partitions over.
+        scripts.pause(LONGEST_STALL_MILLIS);
+        letTheTestSend();
+      }
+      run.awaitRest(LONGEST_REST);
+      close(second.get());
+      scripts.run(() -> run.recorder.note(second.get(), InstanceEvent.Kind.CLOSED));
+      second.get().timeOut();
+    }
+  }
+
+  /** The step is held only until the first instance hears of the second, which waits for it. */
+  private void goOnOnceHeard() {
     int news = scripts.call(() -> activity.newsOfRebalances);
-    // The step is held only until the first instance hears of the second, which waits for it.
     scripts.start(
         () -> {
           scripts.until(
@@ -134,12 +157,12 @@ final class InstanceFaults {
               LONGEST_STALL_MILLIS);
           scripts.run(target.goOn());
         });
-    Optional<Instance> second = takeover.startBeside();
-    if (second.isPresent()) {
-      run.awaitRest(LONGEST_REST);
-      close(second.get());
-      scripts.run(() -> run.recorder.note(second.get(), InstanceEvent.Kind.CLOSED));
-      second.get().timeOut();
+  }
+
+  private void letTheTestSend() {
+    if (target.isASend()) {
+      scripts.run(target.goOn());
+      scripts.pause(ROUND_OF_INPUT_MILLIS);
     }
   }
 

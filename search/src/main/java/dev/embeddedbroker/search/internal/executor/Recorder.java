@@ -160,7 +160,7 @@ final class Recorder {
     if (steps.size() < MOST_STEPS) {
       steps.add(entry);
     }
-    changes += kind == StepKind.REQUEST ? 0 : 1;
+    changes += kind.isBackground() ? 0 : 1;
     if (kind.isOutsideKafka()) {
       leftKafka = true;
     }

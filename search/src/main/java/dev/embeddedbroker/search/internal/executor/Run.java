@@ -56,7 +56,7 @@ public final class Run {
     order =
         new OrderKeeper(
             request.order(), (key, millis, action) -> run.controls().schedule(key, millis, action));
-    waits = new HeldWaits(run, supervisor);
+    waits = new HeldWaits(run, supervisor, new Sends(run, striker));
     run.hooks.attach(
         new StepObserver(run, striker, order, hookable.testClientIds()),
         waits,

@@ -9,6 +9,7 @@ import dev.embeddedbroker.search.internal.trace.Failure;
 import dev.embeddedbroker.search.internal.trace.RunRequest;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -108,6 +109,10 @@ final class RunState {
             .map(Controls.GroupView::id)
             .toList();
     return stable.containsAll(groupIds) || !controls().isConnected(instance);
+  }
+
+  Optional<Instance> newestInstance() {
+    return hooks.instances().stream().filter(Instance::isRunning).reduce((older, newer) -> newer);
   }
 
   List<String> groupIdsOf(@Nullable Instance instance) {

@@ -96,11 +96,8 @@ final class StepObserver implements Observer {
   public boolean failsOutside(OutsideStep step) {
     StepKind kind = StepKind.named(step.kind());
     // A stub that the application calls is in no instance.
-    List<Instance> running = run.hooks.instances().stream().filter(Instance::isRunning).toList();
     Instance instance =
-        step.instance() != null || running.isEmpty()
-            ? step.instance()
-            : running.get(running.size() - 1);
+        step.instance() != null ? step.instance() : run.newestInstance().orElse(null);
     CompletableFuture<Boolean> fails = new CompletableFuture<>();
     OutsideStep key = new OutsideStep(step.kind(), step.name(), false, instance);
     Runnable take = () -> takeOutside(kind, key, step.after(), fails);

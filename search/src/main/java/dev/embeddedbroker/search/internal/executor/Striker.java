@@ -82,6 +82,10 @@ final class Striker {
             awaitRecovery(instance, groupIds);
             bePatient();
           } finally {
+            if (target.isASend()) {
+              // Also if the script has failed, since the test waits for it.
+              target.goOn().run();
+            }
             run.scripts.run(() -> run.recorder.healed(number, stacks));
           }
         });

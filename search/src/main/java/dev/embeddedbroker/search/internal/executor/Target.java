@@ -49,6 +49,10 @@ record Target(
         .toList();
   }
 
+  boolean isASend() {
+    return kind() == StepKind.SEND;
+  }
+
   boolean isOfAGroup() {
     return kind() == StepKind.COMMIT || kind() == StepKind.JOIN;
   }

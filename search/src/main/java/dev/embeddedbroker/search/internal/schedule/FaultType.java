@@ -84,7 +84,18 @@ public enum FaultType {
     return this == TRICKLE || this == HOLD_BACK;
   }
 
+  /** Whether the test can go on to send while it lasts. */
+  public boolean lastsOverASend() {
+    return switch (this) {
+      case CRASH, RESTART, SECOND_INSTANCE, EVICT, RIVAL, SLOW_REBALANCE -> true;
+      default -> false;
+    };
+  }
+
   boolean canStrike(StepKind kind) {
+    if (kind == StepKind.SEND) {
+      return lastsOverASend();
+    }
     return switch (this) {
       case FAIL -> kind.isOutsideKafka();
       case LATE_POLL -> kind == StepKind.READ;

@@ -96,7 +96,7 @@ public record Schedule(List<Strike> strikes) implements Serializable {
     if (!type.canStrike(kind)) {
       throw mistake(text, type.word() + " cannot strike a step of the kind " + kind.word());
     }
-    if (after && (kind == StepKind.MARKED || onlyBefore(type))) {
+    if (after && (kind == StepKind.MARKED || kind == StepKind.SEND || onlyBefore(type))) {
       throw mistake(text, "this fault can only come before that step");
     }
     String name = URLDecoder.decode(Objects.toString(parts.group(5), ""), StandardCharsets.UTF_8);

@@ -64,6 +64,7 @@ public record Step(StepKind kind, String name, int ordinal) implements Serializa
       case REQUEST -> name + " request " + ordinal;
       case SQL -> "database write " + ordinal + " (" + quoted + ")";
       case HTTP -> "HTTP call " + ordinal + " (" + quoted + ")";
+      case SEND -> "the test's round " + ordinal + " of further input to " + quoted;
       case MARKED -> "pass " + ordinal + " of the step " + quoted;
     };
   }

@@ -2,7 +2,7 @@ package dev.embeddedbroker.search.internal.schedule;
 
 import java.util.stream.Stream;
 
-/** What an application does at a step. The words are stored in users' tests. */
+/** What an application or its test does at a step. The words are stored in users' tests. */
 public enum StepKind {
   WRITE("write"),
   COMMIT("commit"),
@@ -14,7 +14,9 @@ public enum StepKind {
   READ("read"),
   JOIN("join"),
   /** Any other request to the broker. It is named by its API. */
-  REQUEST("request");
+  REQUEST("request"),
+  /** The test begins a round of input, once it has waited for the application. */
+  SEND("send");
 
   private final String word;
 
@@ -34,8 +36,13 @@ public enum StepKind {
     return this == SQL || this == HTTP || this == MARKED;
   }
 
+  /** Whether it says nothing of how far the application has got. */
+  public boolean isBackground() {
+    return this == REQUEST || this == SEND;
+  }
+
   /** Whether it moves records or has an effect that a test could be waiting for. */
   public boolean isWork() {
-    return this != JOIN && this != REQUEST && this != COMMIT;
+    return this != JOIN && this != COMMIT && !isBackground();
   }
 }

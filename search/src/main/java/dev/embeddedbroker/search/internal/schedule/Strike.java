@@ -55,6 +55,9 @@ public record Strike(FaultType type, String detail, boolean after, Step step)
 
   /** A sentence in plain words. */
   public String describe() {
+    if (step.kind() == StepKind.SEND) {
+      return "During " + step.describe() + ", " + type.clause(detail);
+    }
     if (step.kind() == StepKind.MARKED) {
       return "At " + step.describe() + ", " + type.clause(detail);
     }

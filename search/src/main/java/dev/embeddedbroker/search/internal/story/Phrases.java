@@ -35,7 +35,7 @@ final class Phrases {
     String records = own.map(Suspect::nameOf).orElse("records");
     return switch (step.kind()) {
       case READ -> records + " from " + name;
-      case WRITE -> records + " to " + name;
+      case WRITE, SEND -> records + " to " + name;
       case COMMIT -> records + " as done";
       case END_TRANSACTION -> "a transaction";
       case JOIN -> "group " + name;
@@ -65,7 +65,11 @@ final class Phrases {
           case RESTART -> "told to shut down";
           default -> strike.type().clause(strike.detail()).replaceFirst("\\.$", "");
         };
-    return new Event(kind, instance, "", text, 1);
+    String meanwhile =
+        strike.step().kind() == StepKind.SEND
+            ? ", while the test sent more to " + Words.quoted(strike.step().name())
+            : "";
+    return new Event(kind, instance, "", text + meanwhile, 1);
   }
 
   private record Verb(String present, String past) {}
@@ -76,7 +80,7 @@ final class Phrases {
       case WRITE, SQL -> new Verb("write", "wrote");
       case COMMIT, END_TRANSACTION -> new Verb("commit", "committed");
       case JOIN -> new Verb("join", "joined");
-      case REQUEST -> new Verb("send", "sent");
+      case REQUEST, SEND -> new Verb("send", "sent");
       case HTTP -> new Verb("call", "called");
       case MARKED -> new Verb("pass", "passed");
     };

@@ -115,7 +115,7 @@ final class Story {
     Strike strike = fault.strike();
     if (strike.after() || step.kind() == StepKind.MARKED) {
       add(lineOf(index, own));
-    } else {
+    } else if (step.kind() != StepKind.SEND) {
       add(
           new Event(
               Kind.IN_VAIN,
@@ -189,7 +189,7 @@ final class Story {
     return switch (step.kind()) {
       case WRITE -> inHand && !showsKeys;
       case READ, COMMIT -> record == null;
-      case JOIN, REQUEST -> false;
+      case JOIN, REQUEST, SEND -> false;
       default -> inHand;
     };
   }

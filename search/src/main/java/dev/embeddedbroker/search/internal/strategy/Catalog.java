@@ -131,7 +131,9 @@ public final class Catalog {
   }
 
   private static boolean exists(TracedStep seen, boolean after) {
-    return after ? seen.kind() != StepKind.MARKED : seen.kind() != StepKind.READ;
+    return after
+        ? seen.kind() != StepKind.MARKED && seen.kind() != StepKind.SEND
+        : seen.kind() != StepKind.READ;
   }
 
   private boolean fits(FaultType type, TracedStep seen, Step step, boolean after) {
@@ -143,6 +145,9 @@ public final class Catalog {
     if (seen.has(Trait.CLOSING) && type != FaultType.DISCONNECT && type != FaultType.ERROR) {
       return false;
     }
+    if (kind == StepKind.SEND && !(skipsTime && type.lastsOverASend())) {
+      return false;
+    }
     boolean simulated = skipsTime;
     boolean canHoldThreads = simulated && surroundings.canFreeze() && hasInstances;
     boolean outside = kind.isOutsideKafka();
@@ -150,8 +155,8 @@ public final class Catalog {
     boolean read = kind == StepKind.READ;
     boolean beforeWrite = !after && kind == StepKind.WRITE;
     boolean beforeCommit = !after && (kind == StepKind.COMMIT || kind == StepKind.END_TRANSACTION);
-    // The moments at which the application has records in hand.
-    boolean inHand = read || beforeWrite || beforeCommit || outside;
+    // The moments at which the application has records in hand, or is about to.
+    boolean inHand = read || beforeWrite || beforeCommit || outside || kind == StepKind.SEND;
     // An application is idle at a heartbeat, or waits for a step that another fault has struck.
     boolean beforeHeartbeat = simulated && !after && step.isAHeartbeat();
     boolean beforeFetch = request && !after && seen.name().equals("Fetch");
@@ -189,7 +194,7 @@ public final class Catalog {
                   || beforeCommit
                   || (simulated
                       && (read || (!after && request && seen.name().equals("Metadata")))));
-      case STALL -> simulated && !request && kind != StepKind.JOIN;
+      case STALL -> simulated && !(after && (request || kind == StepKind.JOIN));
       case PAUSE -> canHoldThreads && inHand;
       case LATE_POLL -> canHoldThreads && read;
       case SLOW_THREAD ->

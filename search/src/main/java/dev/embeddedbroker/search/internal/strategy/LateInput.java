@@ -2,6 +2,7 @@ package dev.embeddedbroker.search.internal.strategy;
 
 import dev.embeddedbroker.search.internal.schedule.FaultType;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
+import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -30,7 +31,11 @@ final class LateInput {
   void learn(Strike first, List<Strike> next) {
     if (first.type() == FaultType.HOLD_BACK && holdBack == null) {
       holdBack = first;
-      List<Strike> faults = next.stream().filter(each -> !each.type().spreadsInput()).toList();
+      // The test sends again only once all of the input has been released.
+      List<Strike> faults =
+          next.stream()
+              .filter(each -> !each.type().spreadsInput() && each.step().kind() != StepKind.SEND)
+              .toList();
       possible = Set.copyOf(faults);
       untried.addAll(Breadth.earliestFirst(faults, random));
     }

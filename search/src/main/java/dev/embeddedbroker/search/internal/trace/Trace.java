@@ -2,7 +2,6 @@ package dev.embeddedbroker.search.internal.trace;
 
 import dev.embeddedbroker.internal.hooks.Trait;
 import dev.embeddedbroker.search.internal.schedule.Step;
-import dev.embeddedbroker.search.internal.schedule.StepKind;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -57,7 +56,7 @@ public record Trace(
     Map<Step, Integer> counts = new HashMap<>();
     List<Step> order = new ArrayList<>();
     for (TracedStep each : steps) {
-      if (each.kind() != StepKind.REQUEST) {
+      if (!each.kind().isBackground()) {
         Step series = new Step(each.kind(), each.name(), 0);
         order.add(series.at(counts.merge(series, each.count(), Integer::sum) - each.count() + 1));
       }

@@ -3,7 +3,6 @@ package dev.embeddedbroker.search.internal.verdict;
 import dev.embeddedbroker.internal.shared.text.Words;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.schedule.Step;
-import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.strategy.Catalog;
 import dev.embeddedbroker.search.internal.strategy.GuidedStrategy;
 import dev.embeddedbroker.search.internal.strategy.Names;
@@ -166,7 +165,7 @@ public final class Course {
       verdict = verdicts.ordinary(result);
     } else if (result.failed()) {
       verdict = verdicts.flaky(result, "");
-    } else if (result.trace().steps().stream().allMatch(step -> step.kind() == StepKind.REQUEST)) {
+    } else if (result.trace().steps().stream().allMatch(step -> step.kind().isBackground())) {
       verdict = verdicts.nothingToStrike();
     } else if (clean.add(result) && clean.size() == 2) {
       names = Names.learntFrom(clean.get(0).trace(), result.trace());

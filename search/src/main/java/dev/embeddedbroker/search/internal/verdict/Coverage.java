@@ -1,6 +1,5 @@
 package dev.embeddedbroker.search.internal.verdict;
 
-import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import java.util.Comparator;
 import java.util.List;
@@ -47,7 +46,7 @@ public record Coverage(List<Strike> possible, List<Attempt> attempts) {
     Map<String, List<Attempt>> bySeries =
         attempts.stream()
             .filter(each -> each.schedule().size() == 1)
-            .filter(each -> each.schedule().strikes().get(0).step().kind() != StepKind.REQUEST)
+            .filter(each -> !each.schedule().strikes().get(0).step().kind().isBackground())
             .collect(
                 Collectors.groupingBy(
                     each -> each.schedule().strikes().get(0).step().series(),

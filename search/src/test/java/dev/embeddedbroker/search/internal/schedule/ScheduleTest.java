@@ -36,7 +36,8 @@ class ScheduleTest {
         "denied before write:t#1, then too-large-and-crash before write:t#2",
         "late-leader before write:t#1, then add-partition after read:t#1",
         "hold-back before request:Fetch#1, then denied before request:Fetch#2",
-        "denied before commit:g#1"
+        "denied before commit:g#1",
+        "second-instance before send:t#2, then stall:6s before request:ListOffsets#1"
       })
   void printsWhatItRead(String line) {
     assertThat(Schedule.parse(line)).hasToString(line);
@@ -91,6 +92,8 @@ class ScheduleTest {
     "disconnect before sql:t#1, cannot strike",
     "crash after step:pay#1, only come before",
     "denied before request:Metadata#1, 'a write, a commit or request:Fetch'",
+    "disconnect before send:t#1, cannot strike",
+    "crash after send:t#1, only come before",
     "crash before request:Nothing#1, is not one of"
   })
   void namesAMistake(String line, String why) {
