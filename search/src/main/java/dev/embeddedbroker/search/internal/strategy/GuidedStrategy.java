@@ -6,9 +6,6 @@ import dev.embeddedbroker.search.internal.schedule.Strike;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Trace;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -19,7 +16,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -34,7 +30,6 @@ public final class GuidedStrategy implements Strategy {
   private static final int LATEST_TURN_OF_A_KIND = 390;
   private static final int LONGEST = 5;
   private static final int DRAWS = 200;
-  private static final int MOST_KEPT_RUNS = 200;
   private static final long MOST_REAL_MILLIS_OF_A_FAULT = 10_000;
   // Below this length, a run's time is its work and not its wait.
   private static final int TELLING_SECONDS = 5;
@@ -52,29 +47,11 @@ public final class GuidedStrategy implements Strategy {
   private final Map<FaultType, Integer> impossibleInARow = new EnumMap<>(FaultType.class);
   private final Map<FaultType, Double> realShare = new EnumMap<>(FaultType.class);
   private final Novelty novelty = new Novelty();
-  private final List<Lead> leads = new ArrayList<>();
+  private final Leads leads;
   private final Pairs pairs;
   private final LateInput lateInput;
   private final List<Supplier<Optional<Schedule>>> turns;
   private int turn;
-
-  /** A run that showed something new, and the faults that could follow its last. */
-  private static final class Lead {
-    final Schedule schedule;
-    final Deque<Strike> next;
-    final int novelty;
-    int followed;
-
-    Lead(Schedule schedule, List<Strike> next, int novelty) {
-      this.schedule = schedule;
-      this.next = new ArrayDeque<>(next);
-      this.novelty = novelty;
-    }
-
-    double promise() {
-      return novelty / (1.0 + followed) / schedule.size();
-    }
-  }
 
   /** Takes what earlier searches have tried, which is left out once each kind has had its turn. */
   public GuidedStrategy(Catalog catalog, Trace clean, long seed, Set<Schedule> triedEarlier) {
@@ -87,9 +64,10 @@ public final class GuidedStrategy implements Strategy {
     this.finale = new Finale(possible, random);
     this.singles = new ArrayDeque<>(Breadth.all(possible, random));
     this.pairs = new Pairs(possible, random);
-    Pool aroundTimeOuts = poolOf(firstsOf(possible).stream().filter(Strike::isLong));
+    Pool aroundTimeOuts = poolOf(Strikes.firstsOf(possible).stream().filter(Strike::isLong));
     // What becomes of a record that fails depends on its place in its batch.
     Pool failures = poolOf(possible.stream().filter(strike -> strike.type() == FaultType.FAIL));
+    this.leads = new Leads(random);
     this.lateInput = new LateInput(random);
     Supplier<Optional<Schedule>> inputAfterAFault = () -> lateInput.take(this::isNew);
     this.turns =
@@ -101,7 +79,7 @@ public final class GuidedStrategy implements Strategy {
             perhapsWithLateInput(turnOf(pairs.handOverOfUnfinishedWork)),
             inputAfterAFault,
             perhapsWithLateInput(turnOf(pairs.secondRebalance)),
-            this::extension,
+            () -> leads.take(this::isNew),
             perhapsWithLateInput(turnOf(aroundTimeOuts)),
             inputAfterAFault,
             perhapsWithLateInput(turnOf(pairs.failureInARebalance)),
@@ -174,24 +152,9 @@ public final class GuidedStrategy implements Strategy {
         lateInput.learn(first, next);
       }
       if (news > 0 && schedule.size() < LONGEST) {
-        leads.add(new Lead(schedule, followUps(schedule, next), news));
-        if (leads.size() > MOST_KEPT_RUNS) {
-          leads.remove(Collections.min(leads, Comparator.comparingDouble(Lead::promise)));
-        }
+        leads.add(schedule, next, news);
       }
     }
-  }
-
-  /**
-   * What made a step fail is seldom over by its first retry, so the same failure comes first. Then
-   * come the first steps of each sort, since those are the recovery.
-   */
-  private List<Strike> followUps(Schedule schedule, List<Strike> next) {
-    Strike last = schedule.strikes().get(schedule.size() - 1);
-    Stream<Strike> again =
-        Stream.of(last.at(last.step().at(1)))
-            .filter(strike -> strike.type() == FaultType.FAIL && next.contains(strike));
-    return Stream.concat(again, Breadth.all(firstsOf(next), random).stream()).limit(DRAWS).toList();
   }
 
   private Supplier<Optional<Schedule>> turnOf(Pool pool) {
@@ -208,10 +171,6 @@ public final class GuidedStrategy implements Strategy {
     return pool;
   }
 
-  private static List<Strike> firstsOf(List<Strike> strikes) {
-    return strikes.stream().filter(each -> each.step().ordinal() == 1).toList();
-  }
-
   private Optional<Schedule> owed() {
     return finale.takeAPair(this::isWorthARun).or(this::ofAnOwedKind);
   }
@@ -220,7 +179,8 @@ public final class GuidedStrategy implements Strategy {
     for (String kind : List.copyOf(owedKinds.keySet())) {
       if (!kindsUnderWay.contains(kind)) {
         Optional<Schedule> found =
-            take(Objects.requireNonNull(owedKinds.get(kind)), Schedule.NO_FAULT, this::isWorthARun);
+            Strikes.take(
+                Objects.requireNonNull(owedKinds.get(kind)), Schedule.NO_FAULT, this::isWorthARun);
         if (found.isPresent()) {
           kindsUnderWay.add(kind);
           return found;
@@ -232,26 +192,13 @@ public final class GuidedStrategy implements Strategy {
   }
 
   private Optional<Schedule> single() {
-    return take(singles, Schedule.NO_FAULT, this::isNew);
-  }
-
-  private Optional<Schedule> extension() {
-    while (!leads.isEmpty()) {
-      Lead best = Collections.max(leads, Comparator.comparingDouble(Lead::promise));
-      best.followed++;
-      Optional<Schedule> found = take(best.next, best.schedule, this::isNew);
-      if (found.isPresent()) {
-        return found;
-      }
-      leads.remove(best);
-    }
-    return Optional.empty();
+    return Strikes.take(singles, Schedule.NO_FAULT, this::isNew);
   }
 
   /** Few types at a time, so that one type can strike again and again. */
   private Optional<Schedule> mix() {
     // Steps are counted anew after each fault, and a late one would seldom come again.
-    List<Strike> early = firstsOf(possible);
+    List<Strike> early = Strikes.firstsOf(possible);
     List<FaultType> types = early.stream().map(Strike::type).distinct().toList();
     for (int draw = 0; draw < DRAWS && !types.isEmpty(); draw++) {
       List<FaultType> few = List.of(any(types), any(types), any(types));
@@ -269,17 +216,6 @@ public final class GuidedStrategy implements Strategy {
 
   private <T> T any(List<T> items) {
     return items.get(random.nextInt(items.size()));
-  }
-
-  private static Optional<Schedule> take(
-      Deque<Strike> strikes, Schedule before, Predicate<Schedule> wanted) {
-    while (!strikes.isEmpty()) {
-      Schedule schedule = before.then(strikes.remove());
-      if (wanted.test(schedule)) {
-        return Optional.of(schedule);
-      }
-    }
-    return Optional.empty();
   }
 
   private boolean isNew(Schedule schedule) {

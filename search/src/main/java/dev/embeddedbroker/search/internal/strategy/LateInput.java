@@ -42,13 +42,9 @@ final class LateInput {
   }
 
   Optional<Schedule> take(Predicate<Schedule> wanted) {
-    while (holdBack != null && !untried.isEmpty()) {
-      Schedule pair = Schedule.of(holdBack, untried.remove());
-      if (wanted.test(pair)) {
-        return Optional.of(pair);
-      }
-    }
-    return Optional.empty();
+    return holdBack == null
+        ? Optional.empty()
+        : Strikes.take(untried, Schedule.of(holdBack), wanted);
   }
 
   /** Nothing if the fault's step does not come while input is held back. */
