@@ -115,6 +115,28 @@ class FaultScriptsTest {
     assertThat(steps(result, StepKind.JOIN)).anyMatch(join -> join.faultsBefore() == 2);
   }
 
+  @ParameterizedTest
+  @CsvSource({"after read:orders#1", "before write:invoices#1"})
+  void consumerKeepsItsPlaceAndCommitsWhileItsProducerIsCutOff(String step) {
+    Service.Handler doesNotWait =
+        (service, orders) -> {
+          service.send(orders);
+          service.producer.flush();
+          service.consumer.commitSync();
+        };
+    DirectRuns.Body test =
+        broker -> {
+          Planted.sendOrders(broker, 0, 4);
+          try (var app = broker.application(address -> BILLING.start(address, doesNotWait))) {
+            broker.flow("orders", "invoices").assertAtLeastOnce();
+          }
+        };
+    RunResult result = DirectRuns.with("cut-off:121s " + step, test);
+    assertThat(result.failure().text()).contains("lost");
+    assertThat(steps(result, StepKind.JOIN)).hasSize(1);
+    DirectRuns.passes(DirectRuns.with("cut-off:121s " + step, FaultScriptsTest::bill));
+  }
+
   @Test
   void lateWriteOfAProducerThatIsNotIdempotentLandsBehindTheNextOne() {
     DirectRuns.passes(

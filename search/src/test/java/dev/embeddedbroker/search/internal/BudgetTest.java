@@ -64,16 +64,13 @@ class BudgetTest {
   }
 
   @Test
-  void eachKindOfFaultSoonStrikesWhileInputIsStillArriving() {
-    long kinds =
-        new Model().search().coverage().possible().stream().map(Strike::kind).distinct().count();
-    // Each kind has one run by itself, and then any fault after a trickle gets one run in 17.
-    model.set("runs", Long.toString(kinds + kinds * 17)).set("seconds", "600").search();
-    assertThat(model.tried())
-        .filteredOn(each -> each.startsWith("trickle before request:Fetch#1, then "))
-        .anyMatch(each -> each.contains("then rival before write"))
-        .anyMatch(each -> each.contains("then crash after commit"))
-        .anyMatch(each -> each.contains("then evict after read"));
+  void defaultBudgetTakesPartitionsAwayAsARetryTopicIsRead() {
+    model.readsAfterAFault = "retries";
+    model.search();
+    for (String fault : List.of("rival", "evict", "slow-rebalance:6s", "restart")) {
+      assertThat(model.tried())
+          .anyMatch(each -> each.endsWith(", then " + fault + " after read:retries#1"));
+    }
   }
 
   @Test

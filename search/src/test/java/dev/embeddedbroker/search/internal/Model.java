@@ -37,6 +37,7 @@ final class Model {
   boolean marksAStep;
   Set<Integer> timeoutsMillis = Set.of(30_000, 45_000);
   String writesAfterAFault = "";
+  String readsAfterAFault = "";
   IntFunction<String> groupOfRun = number -> "billing";
   Function<RunRequest, Optional<String>> failure = request -> Optional.empty();
   long now;
@@ -125,6 +126,9 @@ final class Model {
       }
       add.accept(StepKind.WRITE, "invoices" + (topics == 1 ? "" : batch % topics));
       add.accept(StepKind.COMMIT, group);
+    }
+    if (faults > 0 && !readsAfterAFault.isEmpty()) {
+      add.accept(StepKind.READ, readsAfterAFault);
     }
     if (faults > 0 && !writesAfterAFault.isEmpty()) {
       add.accept(StepKind.WRITE, writesAfterAFault);

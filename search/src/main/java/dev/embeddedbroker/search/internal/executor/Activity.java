@@ -12,6 +12,8 @@ final class Activity {
   final int number;
 
   final Set<String> groupIds = new HashSet<>();
+  final Set<String> clientIds = new HashSet<>();
+  final Set<String> consumerIds = new HashSet<>();
   int requests;
   int fetches;
   int joins;
@@ -29,6 +31,10 @@ final class Activity {
 
   void arrived(Exchange exchange, long now) {
     requests++;
+    clientIds.add(exchange.clientId());
+    if (isFetch(exchange) || isHeartbeat(exchange) || exchange.api() == Api.JOIN_GROUP) {
+      consumerIds.add(exchange.clientId());
+    }
     if (isFetch(exchange)) {
       fetches++;
       fetchedAt = now;

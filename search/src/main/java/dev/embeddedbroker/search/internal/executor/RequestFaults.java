@@ -1,11 +1,14 @@
 package dev.embeddedbroker.search.internal.executor;
 
+import dev.embeddedbroker.Api;
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.Fault;
 import dev.embeddedbroker.internal.hooks.Action;
 import dev.embeddedbroker.internal.hooks.Exchange;
 import dev.embeddedbroker.internal.hooks.Instance;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
@@ -72,6 +75,33 @@ final class RequestFaults {
     IntSupplier signs = () -> reads ? activity.fetches : activity.requests;
     int before = scripts.call(signs::getAsInt);
     scripts.until(() -> signs.getAsInt() > before, BACK_OFF_MILLIS);
+  }
+
+  /** An outage would evict the consumers too, and so make up for what the producers lose. */
+  void cutOff() {
+    Set<String> others = scripts.call(() -> new HashSet<>(activity.clientIds));
+    Predicate<Exchange> filter =
+        exchange -> {
+          boolean isCutOff =
+              exchange.instance() == target.instance()
+                  && (exchange.api() == Api.PRODUCE
+                      || (others.contains(exchange.clientId())
+                          && !activity.consumerIds.contains(exchange.clientId())));
+          if (isCutOff) {
+            exchange.hangUp();
+          }
+          return isCutOff;
+        };
+    run.filters.add(filter);
+    scripts.run(
+        () -> {
+          if (target.exchange() == null || !filter.test(target.requireExchange())) {
+            target.goOn().run();
+          }
+        });
+    scripts.pause(millis);
+    run.filters.remove(filter);
+    scripts.pause(BACK_OFF_MILLIS);
   }
 
   /** A request whose client has hung up meanwhile is lost with its connection. */

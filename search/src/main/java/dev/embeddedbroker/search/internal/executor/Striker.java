@@ -134,6 +134,7 @@ final class Striker {
       case LATE_LEADER -> request::lateLeader;
       case FAIL -> request::fail;
       case OUTAGE -> request::outage;
+      case CUT_OFF -> request::cutOff;
       case STALL -> request::stall;
       case LATE -> request::late;
       case TOO_LARGE -> request::tooLarge;

@@ -241,7 +241,7 @@ final class FindingPage {
       case EVICT, RIVAL, SLOW_REBALANCE -> "a rebalance";
       case CRASH_LEADER -> "the crash of a Kafka node";
       case ZOMBIE, PAUSE -> "a freeze";
-      case OUTAGE -> "an outage";
+      case OUTAGE, CUT_OFF -> "an outage";
       case TOO_LARGE, DENIED ->
           strike.step().kind() == StepKind.WRITE ? "a refused write" : "a refused request";
       case TRICKLE, HOLD_BACK -> "input that came late";

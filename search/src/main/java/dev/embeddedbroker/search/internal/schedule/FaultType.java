@@ -17,6 +17,8 @@ public enum FaultType {
   RIVAL(
       "rival", "another member joined the group, took a share of the partitions, and later left."),
   OUTAGE("outage", "the cluster could not be reached for %s s."),
+  CUT_OFF(
+      "cut-off", "its producers could not reach the cluster for %s s, while its consumers could."),
   MOVE_LEADER("move-leader", "another node became the leader."),
   MOVE_COORDINATOR("move-coordinator", "another node became the coordinator."),
   RESTART("restart", "the application was closed, and a new instance took over."),

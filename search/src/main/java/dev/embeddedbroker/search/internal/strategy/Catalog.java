@@ -47,6 +47,7 @@ public final class Catalog {
   private final boolean mayLoseItsPlace;
   private final boolean mayStop;
   private final boolean hasInstances;
+  private final boolean writes;
 
   /** Takes a run with no fault. */
   public Catalog(RunResult run, Names names, Set<FaultType> excluded) {
@@ -56,6 +57,7 @@ public final class Catalog {
     this.names = names;
     this.surroundings = clean.surroundings();
     this.hasInstances = clean.hasInstances();
+    this.writes = clean.steps().stream().anyMatch(step -> step.kind() == StepKind.WRITE);
     this.mayLoseItsPlace = !excluded.contains(FaultType.EVICT);
     // After a fatal error, only an application that reads its input again can make up for it.
     this.mayStop =
@@ -194,6 +196,12 @@ public final class Catalog {
                   || beforeCommit
                   || (simulated
                       && (read || (!after && request && seen.name().equals("Metadata")))));
+      // After a read, a producer may have yet to learn of its topic.
+      case CUT_OFF ->
+          simulated
+              && mayStop
+              && writes
+              && (read || kind == StepKind.WRITE || kind == StepKind.END_TRANSACTION);
       case STALL -> simulated && !(after && (request || kind == StepKind.JOIN));
       case PAUSE -> canHoldThreads && inHand;
       case LATE_POLL -> canHoldThreads && read;
@@ -229,6 +237,14 @@ public final class Catalog {
     }
     if (type == FaultType.SLOW_THREAD) {
       return SLOW_HOOKS;
+    }
+    if (type == FaultType.CUT_OFF) {
+      // Past a delivery's time-out, Streams loses records by a bug of its own.
+      boolean mayBeStreams = seen.has(Trait.IN_A_GROUP) && !seen.has(Trait.ONLY_PLAIN_GROUPS);
+      return UNTOLD_TIMEOUTS_MILLIS.stream()
+          .limit(mayBeStreams ? 1 : UNTOLD_TIMEOUTS_MILLIS.size())
+          .map(millis -> String.valueOf(millis / 1000 + 1))
+          .toList();
     }
     return type.hasLength() ? lengths(type).stream().map(String::valueOf).toList() : List.of("");
   }

@@ -87,7 +87,7 @@ public final class GuidedStrategy implements Strategy {
             perhapsWithLateInput(turnOf(pairs.crashAfterTheNextCommit)),
             inputAfterAFault,
             turnOf(pairs.atANewStep),
-            turnOf(pairs.whileInputArrives),
+            perhapsWithLateInput(turnOf(pairs.handOverInARecovery)),
             perhapsWithLateInput(this::mix));
     novelty.of(clean);
   }

@@ -20,8 +20,6 @@ final class Pairs {
       EnumSet.of(FaultType.RIVAL, FaultType.EVICT, FaultType.RESTART, FaultType.SECOND_INSTANCE);
 
   /** A test sends all of its input first, which no application meets in production. */
-  final Pool whileInputArrives;
-
   final Pool rebalanceWhileInputArrives;
 
   /** A rebalance that lands in the recovery from another. */
@@ -33,6 +31,11 @@ final class Pairs {
   /** Partitions change hands while a record is stuck, or waits for its retry. */
   final Pool handOverOfUnfinishedWork;
 
+  /**
+   * The same, as it reads what only a fault makes it read, such as a retry topic or a changelog.
+   */
+  final Pool handOverInARecovery;
+
   /** A commit that goes too far does no harm as long as the application lives. */
   final Pool crashAfterTheNextCommit;
 
@@ -43,11 +46,11 @@ final class Pairs {
   private final Set<List<String>> kindsAtNewSteps = new HashSet<>();
 
   Pairs(List<Strike> withNoFault, Random random) {
-    whileInputArrives = new Pool(random);
     rebalanceWhileInputArrives = new Pool(random);
     secondRebalance = new Pool(random);
     failureInARebalance = new Pool(random);
     handOverOfUnfinishedWork = new Pool(random);
+    handOverInARecovery = new Pool(random);
     crashAfterTheNextCommit = new Pool(random);
     atANewStep = new Pool(random);
     usualSeries =
@@ -66,6 +69,11 @@ final class Pairs {
       boolean atOnce = second.step().ordinal() == 1;
       if (atOnce && leavesARecordUnfinished(first) && takesPartitionsAway(first, second)) {
         handOverOfUnfinishedWork.add(List.of(first.type(), second.type(), place), pair);
+      } else if (atOnce
+          && place == StepKind.READ
+          && !usualSeries.contains(series)
+          && (isRebalance(second) || HAND_OVERS.contains(second.type()))) {
+        handOverInARecovery.add(second.type(), pair);
       } else if (!usualSeries.contains(series)) {
         if (atOnce
             && !(second.step().isAHeartbeat() && HAND_OVERS.contains(second.type()))
@@ -73,12 +81,11 @@ final class Pairs {
           atANewStep.add(series, pair);
         }
       } else if (first.type() == FaultType.TRICKLE) {
-        if (place != StepKind.REQUEST && place != StepKind.JOIN) {
-          (isRebalance(second) ? rebalanceWhileInputArrives : whileInputArrives)
-              .add(second.family(), pair);
+        if (place != StepKind.JOIN && isRebalance(second)) {
+          rebalanceWhileInputArrives.add(second.family(), pair);
         }
       } else if (atOnce && isRebalance(first) && isRebalance(second)) {
-        secondRebalance.add(List.of(first.type(), second.type(), place), pair);
+        secondRebalance.add(List.of(first.type(), second.type()), pair);
       } else if (atOnce && isRebalance(first) && failsAStepOfTheRecovery(second)) {
         failureInARebalance.add(second.family(), pair);
       } else if (atOnce && isACrashAfterACommit(second) && upsetsTheOffsets(first)) {

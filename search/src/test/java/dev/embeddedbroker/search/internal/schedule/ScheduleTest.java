@@ -36,7 +36,7 @@ class ScheduleTest {
         "denied before write:t#1, then too-large-and-crash before write:t#2",
         "late-leader before write:t#1, then add-partition after read:t#1",
         "hold-back before request:Fetch#1, then denied before request:Fetch#2",
-        "denied before commit:g#1",
+        "denied before commit:g#1, then cut-off:61s after end-transaction#1",
         "second-instance before send:t#2, then stall:6s before request:ListOffsets#1"
       })
   void printsWhatItRead(String line) {
