@@ -94,8 +94,8 @@ public @interface FaultTest {
 
   /**
    * After this time no further fault is tried. Unless it is set, a search takes 40 seconds. It goes
-   * on for up to two minutes if it has tried fewer than 400 schedules, and for as long as it has
-   * yet to try a kind of fault.
+   * on for up to two minutes if it has tried fewer than 400 schedules, for up to four if fewer than
+   * 100 of them were sequences, and for as long as it has yet to try a kind of fault.
    *
    * <p>Only the runs that confirm a failure go on past a time that you set.
    */

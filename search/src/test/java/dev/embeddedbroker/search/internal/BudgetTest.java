@@ -54,11 +54,11 @@ class BudgetTest {
   void everyKindIsTriedAmongManyTopicsAndRecords() {
     model.topics = 50;
     model.batches = 500;
-    model.millisOfARun = 1000;
+    model.millisOfARun = 8000;
     assertThat(model.search().coverage().kindsNeverTried()).isEmpty();
 
     Model small = new Model();
-    small.millisOfARun = 1000;
+    small.millisOfARun = 8000;
     small.search();
     assertThat(model.tried()).hasSameSizeAs(small.tried());
   }
@@ -80,11 +80,22 @@ class BudgetTest {
     assertThat(model.tried()).hasSize(400);
 
     Model slower = new Model();
-    slower.millisOfARun = 1000;
+    slower.millisOfARun = 500;
     slower.search();
     // Three kinds come last, and one of them also with late input.
-    assertThat(slower.now).isEqualTo(124_000);
-    assertThat(slower.tried()).anyMatch(each -> each.contains("then"));
+    assertThat(slower.now).isEqualTo(122_000);
+  }
+
+  @Test
+  void defaultBudgetGivesASlowApplicationUpToFourMinutesForAHundredSequences() {
+    model.millisOfARun = 1000;
+    model.search();
+    assertThat(model.tried()).filteredOn(each -> each.contains("then")).hasSize(101);
+
+    Model slower = new Model();
+    slower.millisOfARun = 2000;
+    slower.search();
+    assertThat(slower.now).isEqualTo(248_000);
   }
 
   @Test

@@ -35,7 +35,9 @@ public final class Course {
   // The default budget is no promise, and on a slow machine it is spent before each kind is tried.
   private static final int MOST_OVERDUE_RUNS = 100;
   private static final int USUAL_RUNS = 400;
-  private static final long LONGEST_FOR_SEQUENCES_MILLIS = 120_000;
+  private static final long LONGEST_FOR_USUAL_RUNS_MILLIS = 120_000;
+  private static final int LEAST_SEQUENCES = 100;
+  private static final long LONGEST_FOR_SEQUENCES_MILLIS = 240_000;
   private static final int MOST_LATE_RUNS = 10;
   private static final int MOST_RUNS_WITH_NO_STRIKE = 10;
 
@@ -58,6 +60,7 @@ public final class Course {
   private int storedTries;
   private int requests;
   private int tries;
+  private int sequences;
   private int overdueRuns;
   private int patienceSeconds;
   private int lateRuns;
@@ -226,6 +229,7 @@ public final class Course {
     Optional<Schedule> schedule = spent ? Optional.empty() : chooser.propose();
     if (schedule.isPresent()) {
       tries++;
+      sequences += schedule.get().size() > 1 ? 1 : 0;
       suspects.gaveWay();
       return ask(new Task("", schedule.get(), false, List.of()), result -> tried(chooser, result));
     }
@@ -246,7 +250,11 @@ public final class Course {
 
   /** The kinds alone fill the usual time of an application that is slow to start. */
   private boolean owesSequences(long elapsedMillis) {
-    return tries < USUAL_RUNS && elapsedMillis < LONGEST_FOR_SEQUENCES_MILLIS;
+    return tries < USUAL_RUNS
+        && elapsedMillis
+            < (sequences < LEAST_SEQUENCES
+                ? LONGEST_FOR_SEQUENCES_MILLIS
+                : LONGEST_FOR_USUAL_RUNS_MILLIS);
   }
 
   private void tried(Strategy chooser, RunResult result) {
