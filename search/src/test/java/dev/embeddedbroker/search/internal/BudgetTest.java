@@ -279,6 +279,20 @@ class BudgetTest {
   }
 
   @Test
+  void streamsGetsNoFaultThatItsCurrentReleaseDoesNotSurvive() {
+    List<FaultType> fatal = List.of(FaultType.CUT_OFF, FaultType.ADD_PARTITION);
+    assertThat(model.set("runs", "1").search().coverage().possible())
+        .map(Strike::type)
+        .containsAll(fatal);
+
+    Model streams = new Model().set("runs", "1");
+    streams.isStreams = true;
+    assertThat(streams.search().coverage().possible())
+        .map(Strike::type)
+        .doesNotContainAnyElementsOf(fatal);
+  }
+
+  @Test
   void whoLeavesOutEvictionsGetsNoFaultThatOutlastsASession() {
     model.settings = Settings.declared(1, Settings.NOT_SET, List.of("evict"), "", 1);
     assertThat(lengthsOfOutages(model)).containsExactly(2, 6);

@@ -34,6 +34,7 @@ final class Model {
   boolean skipsTime = true;
   boolean usesAnotherProcess;
   boolean reusesTheBroker;
+  boolean isStreams;
   boolean marksAStep;
   Set<Integer> timeoutsMillis = Set.of(30_000, 45_000);
   String writesAfterAFault = "";
@@ -113,7 +114,10 @@ final class Model {
   private List<TracedStep> work(RunRequest request, int faults, String outcome) {
     List<TracedStep> steps = new ArrayList<>();
     Set<Trait> traits =
-        Set.of(Trait.IN_A_GROUP, Trait.OPEN_TO_RIVALS, Trait.ONLY_PLAIN_GROUPS, Trait.ACKS_ALL);
+        isStreams
+            ? Set.of(Trait.IN_A_GROUP, Trait.ACKS_ALL)
+            : Set.of(
+                Trait.IN_A_GROUP, Trait.OPEN_TO_RIVALS, Trait.ONLY_PLAIN_GROUPS, Trait.ACKS_ALL);
     BiConsumer<StepKind, String> add =
         (kind, name) ->
             steps.add(new TracedStep(kind, name, 1, 1, 0, faults, outcome, traits, List.of()));

@@ -47,7 +47,7 @@ public final class Catalog {
   private final boolean mayLoseItsPlace;
   private final boolean mayStop;
   private final boolean hasInstances;
-  private final boolean writes;
+  private final boolean survivesAProducersTimeOut;
 
   /** Takes a run with no fault. */
   public Catalog(RunResult run, Names names, Set<FaultType> excluded) {
@@ -57,7 +57,14 @@ public final class Catalog {
     this.names = names;
     this.surroundings = clean.surroundings();
     this.hasInstances = clean.hasInstances();
-    this.writes = clean.steps().stream().anyMatch(step -> step.kind() == StepKind.WRITE);
+    // Without transactions, Streams then loses records by a bug of its own.
+    boolean mayBeStreams =
+        clean.steps().stream()
+            .anyMatch(step -> step.has(Trait.IN_A_GROUP) && !step.has(Trait.ONLY_PLAIN_GROUPS));
+    this.survivesAProducersTimeOut =
+        clean.steps().stream()
+            .filter(step -> step.kind() == StepKind.WRITE)
+            .anyMatch(write -> !mayBeStreams || write.has(Trait.TRANSACTIONAL));
     this.mayLoseItsPlace = !excluded.contains(FaultType.EVICT);
     // After a fatal error, only an application that reads its input again can make up for it.
     this.mayStop =
@@ -200,7 +207,7 @@ public final class Catalog {
       case CUT_OFF ->
           simulated
               && mayStop
-              && writes
+              && survivesAProducersTimeOut
               && (read || kind == StepKind.WRITE || kind == StepKind.END_TRANSACTION);
       case STALL -> simulated && !(after && (request || kind == StepKind.JOIN));
       case PAUSE -> canHoldThreads && inHand;
@@ -239,10 +246,7 @@ public final class Catalog {
       return SLOW_HOOKS;
     }
     if (type == FaultType.CUT_OFF) {
-      // Past a delivery's time-out, Streams loses records by a bug of its own.
-      boolean mayBeStreams = seen.has(Trait.IN_A_GROUP) && !seen.has(Trait.ONLY_PLAIN_GROUPS);
       return UNTOLD_TIMEOUTS_MILLIS.stream()
-          .limit(mayBeStreams ? 1 : UNTOLD_TIMEOUTS_MILLIS.size())
           .map(millis -> String.valueOf(millis / 1000 + 1))
           .toList();
     }
