@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.embeddedbroker.Broker;
 import dev.embeddedbroker.StoredRecord;
+import dev.embeddedbroker.internal.hooks.Trait;
 import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
@@ -135,6 +136,27 @@ class FaultScriptsTest {
     assertThat(result.failure().text()).contains("lost");
     assertThat(steps(result, StepKind.JOIN)).hasSize(1);
     DirectRuns.passes(DirectRuns.with("cut-off:121s " + step, FaultScriptsTest::bill));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"''", "crash before commit:billing#1"})
+  void commitThatComesLongAfterTheLastAssertionIsAStep(String schedule) {
+    Service.Plan slow =
+        new Service.Plan()
+            .consumer("enable.auto.commit", true)
+            .consumer("auto.commit.interval.ms", 30_000);
+    RunResult result =
+        DirectRuns.with(
+            schedule,
+            broker -> {
+              Planted.sendOrders(broker, 0, 4);
+              try (var app =
+                  broker.application(address -> slow.start(address, Service::sendAndWait))) {
+                broker.topic("invoices").awaitRecords(4);
+              }
+            });
+    assertThat(steps(DirectRuns.passes(result), StepKind.COMMIT))
+        .anyMatch(commit -> !commit.has(Trait.CLOSING));
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.embeddedbroker.internal.hooks.Trait;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import dev.embeddedbroker.search.internal.trace.Failure;
+import dev.embeddedbroker.search.internal.trace.InstanceEvent;
 import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Surroundings;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 
 /** Plays the runs of a search with no broker: an application that reads, writes and commits. */
 final class Model {
@@ -41,6 +43,7 @@ final class Model {
   String readsAfterAFault = "";
   IntFunction<String> groupOfRun = number -> "billing";
   Function<RunRequest, Optional<String>> failure = request -> Optional.empty();
+  Predicate<RunRequest> exits = request -> false;
   long now;
 
   Verdict search() {
@@ -100,7 +103,9 @@ final class Model {
         new Trace(
             steps,
             faults,
-            List.of(),
+            exits.test(request)
+                ? List.of(new InstanceEvent(1, InstanceEvent.Kind.EXITED, 0))
+                : List.of(),
             List.of(),
             List.of(),
             List.of(),

@@ -73,6 +73,16 @@ class VerdictsTest {
   }
 
   @Test
+  void summaryNamesTheFaultsAfterWhichTheApplicationHadToBeStartedAgain() {
+    model.exits = request -> request.schedule().toString().equals("evict after read:orders#1");
+    Verdict verdict = model.search();
+    assertThat(verdict.passed()).isTrue();
+    assertThat(verdict.text())
+        .contains("In 1 run the application exited", "after \"evict after read:orders#1\".");
+    assertThat(new Model().search().text()).doesNotContain("exited");
+  }
+
+  @Test
   void failureThatNoReplayRepeatsStillFailsTheTest() {
     model.failure = request -> failsIf(request.number() == 5);
     Verdict verdict = model.search();

@@ -1,6 +1,8 @@
 package dev.embeddedbroker.search.internal.executor;
 
 import dev.embeddedbroker.internal.hooks.WaitHook;
+import dev.embeddedbroker.search.internal.schedule.StepKind;
+import dev.embeddedbroker.search.internal.schedule.Strike;
 import dev.embeddedbroker.search.internal.trace.Failure;
 import java.time.Duration;
 import java.util.Collections;
@@ -19,6 +21,7 @@ final class HeldWaits implements WaitHook {
   // A test that ends sooner after a strike has not run out a wait of its own.
   private static final Duration SHORTEST_OWN_WAIT = Duration.ofSeconds(1);
   private static final Duration LONGEST_CATCHING_UP = Duration.ofSeconds(5);
+  private static final Duration SLOWEST_COMMIT = Duration.ofSeconds(35);
   private static final int MOST_FAILED_STARTS = 3;
 
   private final RunState run;
@@ -29,6 +32,7 @@ final class HeldWaits implements WaitHook {
   private final AtomicInteger failedStarts = new AtomicInteger();
   private volatile int changesAtRest = -1;
   private volatile int changesAtLastLook = -1;
+  private volatile int changesWithNoCommit = -1;
   private volatile int scriptsAtRest;
   private volatile boolean cameToRest;
   private volatile boolean endedEarly;
@@ -106,6 +110,29 @@ final class HeldWaits implements WaitHook {
     int work = run.recorder.work();
     settle();
     endedEarly |= recovering && run.recorder.work() > work;
+    if (run.hooks.skipsTime() && !run.hooks.isInAnInstance() && awaitsASlowCommit()) {
+      settle();
+    }
+  }
+
+  /**
+   * Some libraries commit long after they seem to be at rest. A run with no fault must show that
+   * commit, and a fault that is aimed at it must strike. Returns whether one came.
+   */
+  private boolean awaitsASlowCommit() {
+    List<Strike> strikes = run.request.schedule().strikes();
+    int struck = scripts.call(run.recorder::struck);
+    boolean wanted =
+        strikes.isEmpty()
+            || (struck < strikes.size() && strikes.get(struck).step().kind() == StepKind.COMMIT);
+    if (!wanted
+        || run.hooks.instances().isEmpty()
+        || changesWithNoCommit == run.recorder.changes()
+        || !scripts.call(run.recorder::owesACommit)) {
+      return false;
+    }
+    changesWithNoCommit = run.recorder.changes();
+    return scripts.until(() -> !run.recorder.owesACommit(), SLOWEST_COMMIT.toMillis());
   }
 
   @Override

@@ -44,6 +44,10 @@ public record Trace(
     return steps.stream().anyMatch(step -> step.instance() > 0);
   }
 
+  public boolean hasAnExit() {
+    return instances.stream().anyMatch(event -> event.kind() == InstanceEvent.Kind.EXITED);
+  }
+
   /** The steps that a further fault could strike. */
   public List<TracedStep> sinceLastFault() {
     return steps.stream()

@@ -7,6 +7,7 @@ import dev.embeddedbroker.search.internal.strategy.Catalog;
 import dev.embeddedbroker.search.internal.strategy.GuidedStrategy;
 import dev.embeddedbroker.search.internal.strategy.Names;
 import dev.embeddedbroker.search.internal.strategy.Strategy;
+import dev.embeddedbroker.search.internal.trace.InstanceEvent;
 import dev.embeddedbroker.search.internal.trace.Patience;
 import dev.embeddedbroker.search.internal.trace.RunRequest;
 import dev.embeddedbroker.search.internal.trace.RunResult;
@@ -49,6 +50,7 @@ public final class Course {
   private final Deque<Asked> askAgain = new ArrayDeque<>();
   private final List<RunResult> clean = new ArrayList<>();
   private final List<Attempt> attempts = new ArrayList<>();
+  private final List<Schedule> exits = new ArrayList<>();
   private final Suspects suspects = new Suspects();
   private final Map<Object, String> remarks = new LinkedHashMap<>();
   private final Replay replay;
@@ -270,6 +272,9 @@ public final class Course {
               + attempt.schedule()
               + "\" and its like. "
               + Verdicts.whyNotJudged(result));
+    } else if (result.trace().hasAnExit()) {
+      exits.add(result.struck());
+      remarks.put(InstanceEvent.Kind.EXITED, Summary.ofExits(exits));
     }
   }
 

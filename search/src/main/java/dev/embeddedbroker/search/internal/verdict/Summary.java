@@ -2,6 +2,7 @@ package dev.embeddedbroker.search.internal.verdict;
 
 import dev.embeddedbroker.internal.hooks.Trait;
 import dev.embeddedbroker.internal.shared.text.Words;
+import dev.embeddedbroker.search.internal.schedule.Schedule;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import dev.embeddedbroker.search.internal.trace.RunResult;
 import dev.embeddedbroker.search.internal.trace.Trace;
@@ -14,6 +15,7 @@ import java.util.stream.Collectors;
 /** The account that a search gives of itself when it has found nothing. */
 final class Summary {
   private static final int SHOWN_KINDS = 12;
+  private static final int SHOWN_EXITS = 5;
 
   private Summary() {}
 
@@ -58,6 +60,14 @@ final class Summary {
       lines.add("Time was not skipped, so faults that outlast a client's time-outs were left out.");
     }
     return String.join("\n", lines);
+  }
+
+  /** A restart hides an exit from the test, and the exit may be the bug. */
+  static String ofExits(List<Schedule> schedules) {
+    return "In %s the application exited, and passed because it was started again: after %s."
+        .formatted(
+            Words.count(schedules.size(), "run"),
+            Words.some(schedules.stream().map(each -> "\"" + each + "\"").toList(), SHOWN_EXITS));
   }
 
   private static String byType(List<Strike> strikes) {
