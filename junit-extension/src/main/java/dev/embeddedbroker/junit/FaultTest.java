@@ -37,7 +37,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  * fatal: {@code too-large}, {@code denied}, {@code fail}, {@code outage}, {@code zombie}, {@code
  * second-instance}, {@code registry-outage}, {@code add-partition}, and any of over 2 seconds.
  * After those it is enough that a thread dies, that a group's consumers close, or that all threads
- * end before any work is done.
+ * end before any work is done. A thread that Streams replaces does not count.
  *
  * <p>Two failures are the same if their types and their lines in your code are. A failure is a
  * finding if Fisher's exact test, on replays and runs with no fault, leaves chance at most 0.5%, or

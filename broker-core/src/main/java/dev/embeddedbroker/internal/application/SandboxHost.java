@@ -68,7 +68,18 @@ final class SandboxHost implements Host {
 
   @Override
   public boolean hasFailed() {
-    return !sandbox.failures().isEmpty();
+    return sandbox.failures().stream().anyMatch(thrown -> !streamsGoesOnAfter(thrown));
+  }
+
+  /** Streams lets a thread die that it has replaced, or whose tasks its other threads take over. */
+  private boolean streamsGoesOnAfter(Throwable thrown) {
+    return (thrown.getClass().getName().endsWith(".StreamsException")
+            || isInAStreamThread(List.of(thrown.getStackTrace())))
+        && stacks().values().stream().anyMatch(SandboxHost::isInAStreamThread);
+  }
+
+  private static boolean isInAStreamThread(List<StackTraceElement> stack) {
+    return stack.stream().anyMatch(frame -> frame.getClassName().endsWith(".StreamThread"));
   }
 
   @Override

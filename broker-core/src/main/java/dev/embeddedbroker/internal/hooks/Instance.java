@@ -57,7 +57,7 @@ public interface Instance {
   /** Whether these are the frames of a call into the object that its start returned. */
   boolean isCalledIn(StackTraceElement[] stack);
 
-  /** Whether one of its threads has died of an exception. */
+  /** Whether a thread has died of an exception, other than one that Streams does without. */
   boolean hasFailed();
 
   /** By thread name. It has none if it is not in this JVM. */

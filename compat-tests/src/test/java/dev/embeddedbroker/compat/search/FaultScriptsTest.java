@@ -24,7 +24,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.apache.kafka.streams.kstream.Consumed;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -157,6 +163,36 @@ class FaultScriptsTest {
             });
     assertThat(steps(DirectRuns.passes(result), StepKind.COMMIT))
         .anyMatch(commit -> !commit.has(Trait.CLOSING));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"REPLACE_THREAD, STARTED", "SHUTDOWN_CLIENT, STARTED EXITED STARTED"})
+  void streamsIsStartedAgainOnlyIfItHasShutDown(
+      StreamThreadExceptionResponse response, String events) {
+    RunResult result =
+        DirectRuns.with(
+            "fail before step:price#1",
+            broker -> {
+              StreamsBuilder builder = new StreamsBuilder();
+              builder.stream("orders", Consumed.with(Serdes.String(), Serdes.String()))
+                  .peek((key, order) -> broker.step("price"))
+                  .to("invoices");
+              Planted.sendOrders(broker, 0, 4);
+              try (var app =
+                  broker.application(
+                      address -> {
+                        var config = new StreamsConfig(broker.streamsConfig("billing"));
+                        var streams = new KafkaStreams(builder.build(), config);
+                        streams.setUncaughtExceptionHandler(failure -> response);
+                        streams.start();
+                        return streams;
+                      })) {
+                broker.flow("orders", "invoices").assertAtLeastOnce();
+              }
+            });
+    assertThat(DirectRuns.passes(result).trace().instances())
+        .map(event -> event.kind().name())
+        .containsExactly(events.split(" "));
   }
 
   @Test
