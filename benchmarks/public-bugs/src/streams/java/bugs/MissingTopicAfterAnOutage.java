@@ -8,8 +8,8 @@ import dev.embeddedbroker.junit.FaultTest;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Fails on release 4.4.0. A consumer that reaches no node forgets its metadata. If it then leads a
- * rebalance before it has asked for that again, Streams takes its source topic for missing, and
+ * Fails on release 4.4.0. A consumer that reaches no node forgets its metadata. A leader that waits
+ * for fresh metadata takes that for the update, so Streams takes its source topic for missing, and
  * shuts down. We know of no public report.
  */
 @EmbeddedBroker(topics = {"orders:2", "invoices"})
