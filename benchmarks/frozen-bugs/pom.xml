@@ -50,6 +50,33 @@
 
   <profiles>
     <profile>
+      <id>random</id>
+      <activation>
+        <property>
+          <name>strategy</name>
+          <value>random</value>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.build.sourceDirectory}</root>
+                    <root>${project.basedir}/../public-bugs/src/random/java</root>
+                  </compileSourceRoots>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>clients</id>
       <activation>
         <property>
