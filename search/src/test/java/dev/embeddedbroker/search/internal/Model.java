@@ -120,7 +120,7 @@ final class Model {
     List<TracedStep> steps = new ArrayList<>();
     Set<Trait> traits =
         isStreams
-            ? Set.of(Trait.IN_A_GROUP, Trait.ACKS_ALL)
+            ? Set.of(Trait.IN_A_GROUP, Trait.ACKS_ALL, Trait.TRANSACTIONAL)
             : Set.of(
                 Trait.IN_A_GROUP, Trait.OPEN_TO_RIVALS, Trait.ONLY_PLAIN_GROUPS, Trait.ACKS_ALL);
     BiConsumer<StepKind, String> add =

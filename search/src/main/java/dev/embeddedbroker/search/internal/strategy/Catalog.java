@@ -57,14 +57,12 @@ public final class Catalog {
     this.names = names;
     this.surroundings = clean.surroundings();
     this.hasInstances = clean.hasInstances();
-    // Without transactions, Streams then loses records by a bug of its own.
+    // With or without transactions, Streams then loses records by bugs of its own.
     boolean mayBeStreams =
         clean.steps().stream()
             .anyMatch(step -> step.has(Trait.IN_A_GROUP) && !step.has(Trait.ONLY_PLAIN_GROUPS));
     this.survivesAProducersTimeOut =
-        clean.steps().stream()
-            .filter(step -> step.kind() == StepKind.WRITE)
-            .anyMatch(write -> !mayBeStreams || write.has(Trait.TRANSACTIONAL));
+        !mayBeStreams && clean.steps().stream().anyMatch(step -> step.kind() == StepKind.WRITE);
     this.mayLoseItsPlace = !excluded.contains(FaultType.EVICT);
     // After a fatal error, only an application that reads its input again can make up for it.
     this.mayStop =
