@@ -293,6 +293,15 @@ class BudgetTest {
   }
 
   @Test
+  void producerIsNotCutOffFromTheAnswerToItsCommit() {
+    model.endsTransactions = true;
+    assertThat(model.set("runs", "1").search().coverage().possible())
+        .map(Strike::toString)
+        .contains("cut-off:121s before end-transaction#1")
+        .noneMatch(strike -> strike.matches("cut-off.* after end-transaction.*"));
+  }
+
+  @Test
   void whoLeavesOutEvictionsGetsNoFaultThatOutlastsASession() {
     model.settings = Settings.declared(1, Settings.NOT_SET, List.of("evict"), "", 1);
     assertThat(lengthsOfOutages(model)).containsExactly(2, 6);

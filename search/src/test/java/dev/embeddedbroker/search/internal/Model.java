@@ -38,6 +38,7 @@ final class Model {
   boolean reusesTheBroker;
   boolean isStreams;
   boolean marksAStep;
+  boolean endsTransactions;
   Set<Integer> timeoutsMillis = Set.of(30_000, 45_000);
   String writesAfterAFault = "";
   String readsAfterAFault = "";
@@ -135,6 +136,9 @@ final class Model {
       }
       add.accept(StepKind.WRITE, "invoices" + (topics == 1 ? "" : batch % topics));
       add.accept(StepKind.COMMIT, group);
+      if (endsTransactions) {
+        add.accept(StepKind.END_TRANSACTION, "");
+      }
     }
     if (faults > 0 && !readsAfterAFault.isEmpty()) {
       add.accept(StepKind.READ, readsAfterAFault);

@@ -201,12 +201,13 @@ public final class Catalog {
                   || beforeCommit
                   || (simulated
                       && (read || (!after && request && seen.name().equals("Metadata")))));
-      // After a read, a producer may have yet to learn of its topic.
+      // After a read, a producer may have yet to learn of its topic. After a transaction's commit,
+      // Spring Kafka repeats its records by a bug of its own.
       case CUT_OFF ->
           simulated
               && mayStop
               && survivesAProducersTimeOut
-              && (read || kind == StepKind.WRITE || kind == StepKind.END_TRANSACTION);
+              && (read || kind == StepKind.WRITE || (!after && kind == StepKind.END_TRANSACTION));
       case STALL -> simulated && !(after && (request || kind == StepKind.JOIN));
       case PAUSE -> canHoldThreads && inHand;
       case LATE_POLL -> canHoldThreads && read;
