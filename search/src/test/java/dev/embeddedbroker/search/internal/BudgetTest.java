@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BudgetTest {
   private static final String PERHAPS_HELD = "(hold-back [^,]*, then )?";
@@ -278,8 +280,9 @@ class BudgetTest {
     assertThat(lengthsOfOutages(real)).containsExactly(2);
   }
 
-  @Test
-  void streamsGetsNoFaultThatItsCurrentReleaseDoesNotSurvive() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void streamsGetsNoFaultThatItsCurrentReleaseDoesNotSurvive(boolean withTransactions) {
     List<FaultType> fatal = List.of(FaultType.CUT_OFF, FaultType.ADD_PARTITION);
     assertThat(model.set("runs", "1").search().coverage().possible())
         .map(Strike::type)
@@ -287,6 +290,7 @@ class BudgetTest {
 
     Model streams = new Model().set("runs", "1");
     streams.isStreams = true;
+    streams.endsTransactions = withTransactions;
     assertThat(streams.search().coverage().possible())
         .map(Strike::type)
         .doesNotContainAnyElementsOf(fatal);

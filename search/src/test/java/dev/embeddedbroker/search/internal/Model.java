@@ -16,6 +16,7 @@ import dev.embeddedbroker.search.internal.verdict.Memory;
 import dev.embeddedbroker.search.internal.verdict.Settings;
 import dev.embeddedbroker.search.internal.verdict.Verdict;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -119,11 +120,13 @@ final class Model {
 
   private List<TracedStep> work(RunRequest request, int faults, String outcome) {
     List<TracedStep> steps = new ArrayList<>();
-    Set<Trait> traits =
-        isStreams
-            ? Set.of(Trait.IN_A_GROUP, Trait.ACKS_ALL, Trait.TRANSACTIONAL)
-            : Set.of(
-                Trait.IN_A_GROUP, Trait.OPEN_TO_RIVALS, Trait.ONLY_PLAIN_GROUPS, Trait.ACKS_ALL);
+    Set<Trait> traits = EnumSet.of(Trait.IN_A_GROUP, Trait.ACKS_ALL);
+    if (!isStreams) {
+      traits.addAll(Set.of(Trait.OPEN_TO_RIVALS, Trait.ONLY_PLAIN_GROUPS));
+    }
+    if (endsTransactions) {
+      traits.add(Trait.TRANSACTIONAL);
+    }
     BiConsumer<StepKind, String> add =
         (kind, name) ->
             steps.add(new TracedStep(kind, name, 1, 1, 0, faults, outcome, traits, List.of()));
