@@ -201,6 +201,24 @@ class SkipIdleTimeTest {
   }
 
   @Test
+  void aLoopWhosePausesVaryIsNotTakenForABackOff(Broker broker) throws Exception {
+    ExecutorService pool = Executors.newSingleThreadExecutor();
+    pool.submit(
+        () -> {
+          for (int turn = 0; ; turn++) {
+            TimeUnit.SECONDS.sleep(turn % 2 == 0 ? 10 : 30);
+          }
+        });
+    try {
+      broker.awaitIdle();
+      assertThat(passed()).isLessThan(Duration.ofMinutes(5));
+    } finally {
+      pool.shutdownNow();
+      pool.awaitTermination(1, TimeUnit.MINUTES);
+    }
+  }
+
+  @Test
   @EmbeddedBroker(
       topics = {"in", "out"},
       skipIdleTime = true,

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * one wait, in a JVM whose time is simulated.
  */
 public final class Timers {
-  /** A timer that is set again and again is a loop that polls, unless each turn is longer. */
+  /** A timer that is set again and again is a loop that polls, unless its turns keep growing. */
   private static final int TURNS_OF_A_LOOP = 5;
 
   private static final long LONGEST_DELAY = TimeUnit.HOURS.toNanos(2);
@@ -32,7 +32,7 @@ public final class Timers {
 
   private static final class Turns {
     int had;
-    long lastDelay;
+    long longestDelay;
   }
 
   /**
@@ -83,10 +83,10 @@ public final class Timers {
     longest.forEach(
         (key, alarm) -> {
           Turns timer = turnsOf(alarm);
-          boolean backsOff =
-              timer.lastDelay > 0 && alarm.delay > timer.lastDelay + timer.lastDelay / 4;
+          // A loop with jitter, or one that two threads run, has longer turns again and again.
+          boolean backsOff = alarm.delay > timer.longestDelay + timer.longestDelay / 4;
           timer.had = backsOff ? 1 : timer.had + 1;
-          timer.lastDelay = alarm.delay;
+          timer.longestDelay = Math.max(timer.longestDelay, alarm.delay);
         });
     return true;
   }
