@@ -27,5 +27,7 @@ public enum Trait {
   /** Its instance is being closed. */
   CLOSING,
   /** Its instance was frozen, and another has taken over. */
-  ZOMBIE
+  ZOMBIE,
+  /** It came while the application was warming up, so no fault could strike it. */
+  WARM_UP
 }

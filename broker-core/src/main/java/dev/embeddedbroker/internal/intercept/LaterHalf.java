@@ -29,7 +29,10 @@ final class LaterHalf implements HeldInput, Horizon {
   private final Map<Partition, Long> ends = new HashMap<>();
   private long lastVisibleArrival = -1;
   private long offsetsAtLastCut = -1;
+  private int visible;
+  private int beforeTheHalves;
   private int released;
+  private boolean onlyAThird;
   private boolean releasedHalf;
   private boolean over;
 
@@ -66,6 +69,18 @@ final class LaterHalf implements HeldInput, Horizon {
   }
 
   @Override
+  public void limitToAThird() {
+    onlyAThird = true;
+  }
+
+  @Override
+  public void halveTheRest() {
+    onlyAThird = false;
+    beforeTheHalves = visible;
+    cut();
+  }
+
+  @Override
   public void releaseOne() {
     released++;
     cut();
@@ -97,13 +112,20 @@ final class LaterHalf implements HeldInput, Horizon {
             .mapToLong(Batch::arrival)
             .sorted()
             .toArray();
-    int held = arrivals.length / 2;
-    int visible = arrivals.length - held + (releasedHalf ? held / 2 : Math.min(released, held / 2));
+    visible = visibleOf(arrivals.length);
     if (visible > 0) {
       lastVisibleArrival = Math.max(lastVisibleArrival, arrivals[visible - 1]);
     }
     inputs.forEach(partition -> ends.put(partition, firstHeldOffset(partition)));
     inputs.forEach(domain.fetches()::wake);
+  }
+
+  private int visibleOf(int batches) {
+    if (onlyAThird) {
+      return batches / 3;
+    }
+    int held = Math.max(0, batches - beforeTheHalves) / 2;
+    return batches - held + (releasedHalf ? held / 2 : Math.min(released, held / 2));
   }
 
   private long firstHeldOffset(Partition partition) {

@@ -40,14 +40,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FaultScriptsTest {
   private static final Service.Plan BILLING = new Service.Plan();
 
-  private static void bill(Broker broker) {
+  static void bill(Broker broker) {
     Planted.sendOrders(broker, 0, 4);
     try (var app = broker.application(address -> BILLING.start(address, Service::atLeastOnce))) {
       broker.flow("orders", "invoices").assertAtLeastOnce();
     }
   }
 
-  private static List<TracedStep> steps(RunResult result, StepKind kind) {
+  static List<TracedStep> steps(RunResult result, StepKind kind) {
     return result.trace().steps().stream().filter(step -> step.kind() == kind).toList();
   }
 
@@ -96,17 +96,6 @@ class FaultScriptsTest {
     RunResult result = DirectRuns.passes(DirectRuns.with(schedule, FaultScriptsTest::bill));
     assertThat(steps(result, StepKind.WRITE).stream().map(TracedStep::outcome).distinct())
         .containsExactly(outcomes.split(",", -1));
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "request:Fetch#1, REQUEST, TOPIC_AUTHORIZATION_FAILED",
-    "commit:billing#1, COMMIT, GROUP_AUTHORIZATION_FAILED"
-  })
-  void fetchOrCommitIsDeniedOnce(String step, StepKind kind, String error) {
-    RunResult result =
-        DirectRuns.passes(DirectRuns.with("denied before " + step, FaultScriptsTest::bill));
-    assertThat(steps(result, kind)).map(TracedStep::outcome).containsOnlyOnce(error);
   }
 
   @ParameterizedTest

@@ -9,6 +9,7 @@ import dev.embeddedbroker.internal.hooks.RecordRef;
 import dev.embeddedbroker.junit.EmbeddedBroker;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.trace.RunResult;
+import dev.embeddedbroker.search.internal.trace.Trace;
 import dev.embeddedbroker.search.internal.trace.TracedStep;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -16,12 +17,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The faults that decide when an application gets its input. */
 @EmbeddedBroker(skipIdleTime = true)
 class InputFaultsTest {
   private static final String HOLD_BACK = "hold-back before request:Fetch#1";
+  private static final String WARM_UP = "warm-up before request:Fetch#1";
   private static final Service.Plan BILLING = new Service.Plan();
 
   private static DirectRuns.Body bills(int orders, Service.Plan plan) {
@@ -118,6 +121,50 @@ class InputFaultsTest {
             });
     long struckAt = result.trace().faults().get(0).atMillis();
     assertThat(recordsReadBefore(struckAt + 6000, result)).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"9, '3 3 3'", "4, '1 2 1'", "2, '1 1'", "1, '1'"})
+  void warmUpCutsTheInputInThree(int orders, String fetches) {
+    assertThat(reads(DirectRuns.with(WARM_UP, bills(orders, BILLING))))
+        .map(read -> String.valueOf(read.count()))
+        .containsExactly(fetches.split(" "));
+  }
+
+  @Test
+  void stepsCountOnlyFromTheEndOfAWarmUp() {
+    RunResult result =
+        DirectRuns.passes(
+            DirectRuns.with(WARM_UP + ", then crash before write:invoices#1", bills(9, BILLING)));
+    Trace trace = result.trace();
+    assertThat(trace.steps().subList(0, trace.faults().get(1).stepIndex()))
+        .filteredOn(step -> step.kind() == StepKind.COMMIT)
+        .map(TracedStep::count)
+        .containsExactly(3);
+    assertThat(recordsReadBefore(trace.faults().get(1).healedAtMillis(), result)).isLessThan(9);
+
+    assertThat(DirectRuns.with(WARM_UP, bills(9, BILLING)).trace().sinceLastFault())
+        .filteredOn(step -> step.kind() == StepKind.READ)
+        .hasSize(2);
+  }
+
+  @Test
+  void seekToAStaleOffsetShowsOnlyAfterAWarmUp() {
+    Service.Plan rewindsTooFar =
+        new Service.Plan()
+            .onFailure(service -> service.consumer.seekToBeginning(service.consumer.assignment()));
+    DirectRuns.Body test =
+        broker -> {
+          Planted.sendOrders(broker, 0, 6);
+          try (var app =
+              broker.application(address -> rewindsTooFar.start(address, Service::atLeastOnce))) {
+            broker.flow("orders", "invoices").assertExactlyOnce();
+          }
+        };
+    String fault = ", then denied before write:invoices#1";
+    DirectRuns.passes(DirectRuns.with(HOLD_BACK + fault, test));
+    assertThat(DirectRuns.with(WARM_UP + fault, test).failure().text())
+        .contains("2 records were repeated");
   }
 
   @Test

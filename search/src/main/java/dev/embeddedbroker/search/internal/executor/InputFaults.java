@@ -60,12 +60,35 @@ final class InputFaults {
 
   /** What comes after the further faults shows whether the application still does its work. */
   void holdBack() {
+    holdUntilHealed(scripts.call(run.controls()::holdBackInput), target.goOn());
+  }
+
+  /**
+   * In production a fault meets an application that has offsets, caches and state from earlier
+   * records. Call it on the broker's thread, so that no further step counts. Returns the script.
+   */
+  Runnable beginAWarmUp() {
+    HeldInput held = run.controls().holdBackInput();
+    held.limitToAThird();
+    run.recorder.setWarmingUp(true);
+    return () -> {
+      scripts.run(target.goOn());
+      awaitsAFault(scripts.call(run.recorder::struck));
+      holdUntilHealed(
+          held,
+          () -> {
+            run.recorder.setWarmingUp(false);
+            held.halveTheRest();
+          });
+    };
+  }
+
+  private void holdUntilHealed(HeldInput held, Runnable begin) {
     int faults = scripts.call(run.recorder::struck);
-    HeldInput held = scripts.call(run.controls()::holdBackInput);
     Predicate<Exchange> duringFaults = releasingDuringFaults(held, faults);
     run.filters.add(duringFaults);
     try {
-      scripts.run(target.goOn());
+      scripts.run(begin);
       int struck = faults;
       while (awaitsAFault(struck)) {
         struck = awaitHealed();

@@ -44,6 +44,7 @@ final class Recorder {
   private int instances;
   private boolean canFreeze;
   private boolean owesACommit;
+  private boolean warmingUp;
   private volatile boolean leftKafka;
   private volatile int changes;
   private volatile int changesAtLastStop = -1;
@@ -104,6 +105,15 @@ final class Recorder {
     return events.stream().anyMatch(event -> event.kind() == InstanceEvent.Kind.CRASHED);
   }
 
+  boolean isWarmingUp() {
+    return warmingUp;
+  }
+
+  void setWarmingUp(boolean on) {
+    warmingUp = on;
+    requestsByApi.clear();
+  }
+
   int struck() {
     return faults.size();
   }
@@ -152,6 +162,9 @@ final class Recorder {
     }
     if (of(instance).isZombie) {
       traits.add(Trait.ZOMBIE);
+    }
+    if (warmingUp) {
+      traits.add(Trait.WARM_UP);
     }
     Entry entry =
         new Entry(

@@ -3,14 +3,10 @@ package dev.embeddedbroker.search.internal.executor;
 import dev.embeddedbroker.Api;
 import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.Fault;
-import dev.embeddedbroker.internal.hooks.Action;
 import dev.embeddedbroker.internal.hooks.Exchange;
-import dev.embeddedbroker.internal.hooks.Instance;
 import dev.embeddedbroker.search.internal.schedule.StepKind;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 
@@ -19,12 +15,7 @@ final class RequestFaults {
   // Lets the requests behind it pile up, as a slow answer does.
   private static final long SLOW_ERROR_MILLIS = 30;
   // A client backs off for up to a second before it connects again, and again before it asks.
-  private static final long BACK_OFF_MILLIS = 2500;
-  private static final int QUICK_REFUSALS = 20;
-  private static final long SLOW_REFUSAL_MILLIS = 1000;
-  // Not past a delivery's time-out: Streams then loses records by a bug of its own.
-  private static final long PAST_A_STREAMS_COMMIT_MILLIS = 35_000;
-  private static final long GIVES_UP_MILLIS = 10_000;
+  static final long BACK_OFF_MILLIS = 2500;
   // A client asks for news of a topic this often.
   private static final long METADATA_AGE_MILLIS = 300_000;
   private static final int SERVICE_UNAVAILABLE = 503;
@@ -122,66 +113,6 @@ final class RequestFaults {
     scripts.run(target.requireExchange()::hangUp);
     scripts.until(() -> activity.writes > writes, BACK_OFF_MILLIS);
     scripts.run(target.goOn());
-  }
-
-  void tooLarge() {
-    run.filters.remove(refuseWrites(ErrorCode.MESSAGE_TOO_LARGE, () -> false));
-  }
-
-  /** A fetch or a commit that is denied once is thrown at its caller, whose turn it then is. */
-  void denied() {
-    if (target.kind() == StepKind.WRITE) {
-      run.filters.remove(refuseWrites(ErrorCode.TOPIC_AUTHORIZATION_FAILED, () -> false));
-    } else {
-      ErrorCode error =
-          target.kind() == StepKind.COMMIT
-              ? ErrorCode.GROUP_AUTHORIZATION_FAILED
-              : ErrorCode.TOPIC_AUTHORIZATION_FAILED;
-      scripts.run(() -> target.requireExchange().refuse(error));
-    }
-  }
-
-  /** Returns whether it committed. It is then held, so that what is unwritten stays so. */
-  boolean refuseWritesUntilACommit() {
-    int commits = scripts.call(() -> activity.commits);
-    Predicate<Exchange> filter =
-        refuseWrites(ErrorCode.MESSAGE_TOO_LARGE, () -> activity.commits > commits);
-    Instance instance = target.requireInstance();
-    boolean committed = scripts.call(() -> activity.commits > commits && instance.isRunning());
-    if (committed) {
-      scripts.run(instance::hold);
-    }
-    run.filters.remove(filter);
-    return committed;
-  }
-
-  /** Returns once the application has given up, or has had time to commit. */
-  private Predicate<Exchange> refuseWrites(ErrorCode error, BooleanSupplier enough) {
-    String topic = target.requireAction().name();
-    AtomicInteger refusals = new AtomicInteger();
-    Predicate<Exchange> filter =
-        exchange -> {
-          boolean refused =
-              exchange.actions().stream()
-                  .anyMatch(each -> each.kind() == Action.Kind.WRITE && each.name().equals(topic));
-          if (refused) {
-            // A slow answer lets time pass for an application that tries again at once.
-            long delay = refusals.incrementAndGet() > QUICK_REFUSALS ? SLOW_REFUSAL_MILLIS : 0;
-            run.controls().schedule(exchange, delay, () -> exchange.refuse(error));
-          }
-          return refused;
-        };
-    run.filters.add(filter);
-    scripts.run(target.goOn());
-    long endsAt = scripts.call(run.recorder::now) + PAST_A_STREAMS_COMMIT_MILLIS;
-    boolean keepsTrying = true;
-    while (keepsTrying
-        && scripts.call(() -> run.recorder.now() < endsAt && !enough.getAsBoolean())) {
-      int before = refusals.get();
-      keepsTrying =
-          scripts.until(() -> refusals.get() > before || enough.getAsBoolean(), GIVES_UP_MILLIS);
-    }
-    return filter;
   }
 
   void registryOutage() {

@@ -32,7 +32,7 @@ final class Striker {
   /** Counts a step, and gives the fault that is due at it. */
   Optional<Strike> count(StepKind kind, String name, int count) {
     List<Strike> strikes = run.request.schedule().strikes();
-    if (ended || run.recorder.struck() == strikes.size()) {
+    if (ended || run.recorder.isWarmingUp() || run.recorder.struck() == strikes.size()) {
       return Optional.empty();
     }
     Strike next = strikes.get(run.recorder.struck());
@@ -137,11 +137,14 @@ final class Striker {
       case CUT_OFF -> request::cutOff;
       case STALL -> request::stall;
       case LATE -> request::late;
-      case TOO_LARGE -> request::tooLarge;
-      case DENIED -> request::denied;
-      case TOO_LARGE_AND_CRASH -> tooLargeAndCrash(request, new InstanceFaults(run, target));
+      case UNAVAILABLE -> new Refusals(run, target)::unavailable;
+      case TOO_LARGE -> new Refusals(run, target)::tooLarge;
+      case DENIED -> new Refusals(run, target)::denied;
+      case TOO_LARGE_AND_CRASH ->
+          tooLargeAndCrash(new Refusals(run, target), new InstanceFaults(run, target));
       case TRICKLE -> new InputFaults(run, target)::trickle;
       case HOLD_BACK -> new InputFaults(run, target)::holdBack;
+      case WARM_UP -> new InputFaults(run, target).beginAWarmUp();
       case REGISTRY_OUTAGE -> request::registryOutage;
       case ADD_PARTITION -> request::addPartition;
       case MOVE_LEADER, MOVE_COORDINATOR -> request::moveLeader;
@@ -160,9 +163,9 @@ final class Striker {
     };
   }
 
-  private static Runnable tooLargeAndCrash(RequestFaults request, InstanceFaults instance) {
+  private static Runnable tooLargeAndCrash(Refusals refusals, InstanceFaults instance) {
     return () -> {
-      if (request.refuseWritesUntilACommit()) {
+      if (refusals.refuseWritesUntilACommit()) {
         instance.crash();
       }
     };

@@ -241,10 +241,10 @@ final class FindingPage {
       case EVICT, RIVAL, SLOW_REBALANCE -> "a rebalance";
       case CRASH_LEADER -> "the crash of a Kafka node";
       case ZOMBIE, PAUSE -> "a freeze";
-      case OUTAGE, CUT_OFF -> "an outage";
+      case OUTAGE, CUT_OFF, UNAVAILABLE -> "an outage";
       case TOO_LARGE, DENIED ->
           strike.step().kind() == StepKind.WRITE ? "a refused write" : "a refused request";
-      case TRICKLE, HOLD_BACK -> "input that came late";
+      case TRICKLE, HOLD_BACK, WARM_UP -> "input that came late";
       case RESTART -> "a restart";
       case SECOND_INSTANCE -> "the start of another instance";
       case STALL, LATE, LATE_POLL, SLOW_THREAD -> "a delay";

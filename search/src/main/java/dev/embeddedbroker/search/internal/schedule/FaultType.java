@@ -1,5 +1,7 @@
 package dev.embeddedbroker.search.internal.schedule;
 
+import java.util.List;
+
 /** What can happen at a step. The words are stored in users' tests. */
 public enum FaultType {
   CRASH("crash", "the application crashed. A new instance took over."),
@@ -19,6 +21,7 @@ public enum FaultType {
   OUTAGE("outage", "the cluster could not be reached for %s s."),
   CUT_OFF(
       "cut-off", "its producers could not reach the cluster for %s s, while its consumers could."),
+  UNAVAILABLE("unavailable", "each such request began to get a retriable error, for %s s."),
   MOVE_LEADER("move-leader", "another node became the leader."),
   MOVE_COORDINATOR("move-coordinator", "another node became the coordinator."),
   RESTART("restart", "the application was closed, and a new instance took over."),
@@ -45,6 +48,10 @@ public enum FaultType {
   HOLD_BACK(
       "hold-back",
       "the later half of the input was held back, until any further fault had healed."),
+  WARM_UP(
+      "warm-up",
+      "the application got only a third of the input, and finished it. Steps count from then."
+          + " The later half of the rest was held back, until any further fault had healed."),
   REGISTRY_OUTAGE("registry-outage", "the schema registry answered 503 for %s s."),
   ADD_PARTITION("add-partition", "the topic got another partition."),
   LATE_LEADER(
@@ -83,7 +90,7 @@ public enum FaultType {
 
   /** Whether it only decides when the input comes, to set the scene for a further fault. */
   public boolean spreadsInput() {
-    return this == TRICKLE || this == HOLD_BACK;
+    return this == TRICKLE || this == HOLD_BACK || this == WARM_UP;
   }
 
   /** Whether the test can go on to send while it lasts. */
@@ -103,10 +110,22 @@ public enum FaultType {
       case LATE_POLL -> kind == StepKind.READ;
       case TOO_LARGE, TOO_LARGE_AND_CRASH, LATE_LEADER -> kind == StepKind.WRITE;
       case DENIED -> kind == StepKind.WRITE || kind == StepKind.COMMIT || kind == StepKind.REQUEST;
+      case UNAVAILABLE -> kind == StepKind.COMMIT || kind == StepKind.REQUEST;
       case ADD_PARTITION -> kind == StepKind.WRITE || kind == StepKind.READ;
       case DISCONNECT, ERROR, LATE, MOVE_LEADER, MOVE_COORDINATOR, CRASH_LEADER ->
           !kind.isOutsideKafka();
       default -> true;
+    };
+  }
+
+  /**
+   * The only APIs whose requests it can strike as a step {@code request}; none if it has no limit.
+   */
+  public List<String> apis() {
+    return switch (this) {
+      case DENIED -> List.of("Fetch");
+      case UNAVAILABLE -> List.of("OffsetFetch", "ListOffsets", "InitProducerId");
+      default -> List.of();
     };
   }
 

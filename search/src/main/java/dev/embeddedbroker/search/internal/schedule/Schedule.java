@@ -102,8 +102,9 @@ public record Schedule(List<Strike> strikes) implements Serializable {
     String name = URLDecoder.decode(Objects.toString(parts.group(5), ""), StandardCharsets.UTF_8);
     if (kind == StepKind.REQUEST) {
       name = Step.nameOf(named(text, name, Api.values(), Step::nameOf));
-      if (type == FaultType.DENIED && !name.equals(Step.nameOf(Api.FETCH))) {
-        throw mistake(text, "denied can only strike a write, a commit or request:Fetch");
+      if (!type.apis().isEmpty() && !type.apis().contains(name)) {
+        throw mistake(
+            text, type.word() + " can strike no request but " + String.join(", ", type.apis()));
       }
     }
     return new Strike(
@@ -114,7 +115,10 @@ public record Schedule(List<Strike> strikes) implements Serializable {
   }
 
   private static boolean onlyBefore(FaultType type) {
-    return type == FaultType.LATE || type.refusesForGood() || type == FaultType.LATE_LEADER;
+    return type == FaultType.LATE
+        || type == FaultType.UNAVAILABLE
+        || type.refusesForGood()
+        || type == FaultType.LATE_LEADER;
   }
 
   private static String detail(String text, FaultType type, String given) {

@@ -34,6 +34,9 @@ public record Strike(FaultType type, String detail, boolean after, Step step)
           + when()
           + (step.kind() == StepKind.REQUEST ? step.series() : step.kind().word());
     }
+    if (type == FaultType.UNAVAILABLE && step.kind() == StepKind.REQUEST) {
+      return family() + ":" + step.name();
+    }
     // Each sort of transaction is found just done, half done and undone.
     boolean byName =
         step.kind() == StepKind.SQL

@@ -1,6 +1,5 @@
 package dev.embeddedbroker.search.internal.strategy;
 
-import dev.embeddedbroker.ErrorCode;
 import dev.embeddedbroker.internal.hooks.Trait;
 import dev.embeddedbroker.search.internal.schedule.FaultType;
 import dev.embeddedbroker.search.internal.schedule.Schedule;
@@ -16,35 +15,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Lists the faults that could strike the steps of a run, and that a sound application survives. */
 public final class Catalog {
   /** Of a long series of requests, this many are struck: the first ones, and some spread evenly. */
   private static final int MOST_OF_A_SERIES = 8;
 
-  private static final int SHORT_SECONDS = 2;
-  // Longer than a consumer's automatic commit takes to come.
-  private static final int PAST_A_COMMIT_SECONDS = 6;
-  // The defaults of the time-outs that no request tells: of a blocking call, and of a delivery.
-  private static final List<Integer> UNTOLD_TIMEOUTS_MILLIS = List.of(60_000, 120_000);
-  // A client at its defaults retries for longer than this, so its caller notices nothing.
-  private static final int RETRIED_SECONDS = 31;
-  // A client that gives up this soon has been tuned, and it costs little to outlast it.
-  private static final int TUNED_TIMEOUT_MILLIS = 5000;
-
-  // The first hooks after a step are in the code that handles it, and later ones in what that sets
-  // off.
-  private static final List<String> SLOW_HOOKS = List.of("1", "2", "4", "8", "16", "32", "64");
-
   private final Set<FaultType> excluded;
   private final Names names;
   private final Surroundings surroundings;
+  private final Details details;
   private final boolean skipsTime;
-  private final boolean mayLoseItsPlace;
   private final boolean mayStop;
   private final boolean hasInstances;
   private final boolean survivesAProducersTimeOut;
@@ -63,13 +45,18 @@ public final class Catalog {
             .anyMatch(step -> step.has(Trait.IN_A_GROUP) && !step.has(Trait.ONLY_PLAIN_GROUPS));
     this.survivesAProducersTimeOut =
         !mayBeStreams && clean.steps().stream().anyMatch(step -> step.kind() == StepKind.WRITE);
-    this.mayLoseItsPlace = !excluded.contains(FaultType.EVICT);
+    boolean mayLoseItsPlace = !excluded.contains(FaultType.EVICT);
     // After a fatal error, only an application that reads its input again can make up for it.
     this.mayStop =
         hasInstances
             && mayLoseItsPlace
             && !excluded.contains(FaultType.CRASH)
             && clean.steps().stream().anyMatch(step -> step.kind() == StepKind.READ);
+    this.details = new Details(surroundings, skipsTime, mayLoseItsPlace, mayStop);
+  }
+
+  Names names() {
+    return names;
   }
 
   /** Each strike that could come after the trace's last fault, the earliest of a series first. */
@@ -102,7 +89,7 @@ public final class Catalog {
     return mayStop
         || schedule.strikes().stream().filter(strike -> strike.seconds() > 0).count() <= 1
         || schedule.strikes().stream().mapToInt(Strike::seconds).sum()
-            <= longestThatNoClientNotices();
+            <= details.longestThatNoClientNotices();
   }
 
   /** Streams does not survive a new partition, nor does the order of what an application writes. */
@@ -130,7 +117,8 @@ public final class Catalog {
     for (FaultType type : FaultType.values()) {
       for (boolean after : new boolean[] {true, false}) {
         if (!excluded.contains(type) && exists(seen, after) && fits(type, seen, step, after)) {
-          details(type, seen, after)
+          details
+              .of(type, seen, after)
               .forEach(detail -> strikes.add(new Strike(type, detail, after, step)));
         }
       }
@@ -167,6 +155,8 @@ public final class Catalog {
     // An application is idle at a heartbeat, or waits for a step that another fault has struck.
     boolean beforeHeartbeat = simulated && !after && step.isAHeartbeat();
     boolean beforeFetch = request && !after && seen.name().equals("Fetch");
+    boolean beforeOffsets = !after && kind == StepKind.COMMIT && !seen.has(Trait.SHARED);
+    boolean beforeItsApi = request && !after && type.apis().contains(seen.name());
     boolean inGroup = seen.has(Trait.IN_A_GROUP);
     boolean replicated = seen.has(Trait.REPLICATED);
     // In real time a rebalance costs seconds, so the faults that cause one get fewer places.
@@ -208,6 +198,11 @@ public final class Catalog {
               && mayStop
               && survivesAProducersTimeOut
               && (read || kind == StepKind.WRITE || (!after && kind == StepKind.END_TRANSACTION));
+      case UNAVAILABLE ->
+          simulated
+              && mayStop
+              && (beforeOffsets || beforeItsApi)
+              && (survivesAProducersTimeOut || !isAProducers(seen));
       case STALL -> simulated && !(after && (request || kind == StepKind.JOIN));
       case PAUSE -> canHoldThreads && inHand;
       case LATE_POLL -> canHoldThreads && read;
@@ -218,13 +213,8 @@ public final class Catalog {
               && (beforeWrite || (!after && kind == StepKind.END_TRANSACTION))
               && !seen.has(Trait.OLD_TRANSACTION_PROTOCOL);
       case TOO_LARGE, TOO_LARGE_AND_CRASH -> simulated && mayStop && beforeWrite;
-      case DENIED ->
-          simulated
-              && mayStop
-              && (beforeWrite
-                  || beforeFetch
-                  || (!after && kind == StepKind.COMMIT && !seen.has(Trait.SHARED)));
-      case HOLD_BACK -> simulated && beforeFetch && isFirstFetch(step);
+      case DENIED -> simulated && mayStop && (beforeWrite || beforeOffsets || beforeItsApi);
+      case HOLD_BACK, WARM_UP -> simulated && beforeFetch && isFirstFetch(step);
       case TRICKLE -> request && !after && seen.name().endsWith("Fetch") && isFirstFetch(step);
       case REGISTRY_OUTAGE -> surroundings.hasRegistry() && mayStop && read;
       // A new partition has a place of its own, and the other one is a bug of Kafka's own
@@ -233,59 +223,11 @@ public final class Catalog {
     };
   }
 
+  private static boolean isAProducers(TracedStep step) {
+    return step.has(Trait.TRANSACTIONAL) || step.name().equals("InitProducerId");
+  }
+
   private static boolean isFirstFetch(Step step) {
     return step.ordinal() == 1 && !step.name().equals("OffsetFetch");
-  }
-
-  private List<String> details(FaultType type, TracedStep seen, boolean after) {
-    if (type == FaultType.ERROR) {
-      return RetriableErrors.at(seen, after).stream().map(ErrorCode::name).toList();
-    }
-    if (type == FaultType.SLOW_THREAD) {
-      return SLOW_HOOKS;
-    }
-    if (type == FaultType.CUT_OFF) {
-      return UNTOLD_TIMEOUTS_MILLIS.stream()
-          .map(millis -> String.valueOf(millis / 1000 + 1))
-          .toList();
-    }
-    return type.hasLength() ? lengths(type).stream().map(String::valueOf).toList() : List.of("");
-  }
-
-  /** A short one, and those that end just before and just after each time-out. */
-  private SortedSet<Integer> lengths(FaultType type) {
-    SortedSet<Integer> lengths = new TreeSet<>();
-    if (type == FaultType.OUTAGE || !skipsTime) {
-      lengths.add(SHORT_SECONDS);
-    }
-    for (int timeout : surroundings.timeoutsMillis()) {
-      if (timeout <= TUNED_TIMEOUT_MILLIS && type == FaultType.OUTAGE) {
-        lengths.add(2 * timeout / 1000 + SHORT_SECONDS);
-      }
-    }
-    if (!skipsTime) {
-      return lengths;
-    }
-    lengths.add(PAST_A_COMMIT_SECONDS);
-    if (type == FaultType.SLOW_REBALANCE || type == FaultType.REGISTRY_OUTAGE) {
-      lengths.add(RETRIED_SECONDS);
-    } else {
-      Stream.concat(surroundings.timeoutsMillis().stream(), UNTOLD_TIMEOUTS_MILLIS.stream())
-          .map(millis -> millis / 1000)
-          .flatMap(seconds -> Stream.of(seconds - 1, seconds + 1))
-          .filter(seconds -> seconds > 0 && seconds <= Schedule.LONGEST_SECONDS)
-          .forEach(lengths::add);
-    }
-    return mayStop ? lengths : lengths.headSet(longestThatIsRetried() + 1);
-  }
-
-  private int longestThatIsRetried() {
-    return mayLoseItsPlace ? longestThatNoClientNotices() : PAST_A_COMMIT_SECONDS;
-  }
-
-  private int longestThatNoClientNotices() {
-    return surroundings.timeoutsMillis().stream().allMatch(each -> each >= 30_000)
-        ? RETRIED_SECONDS
-        : PAST_A_COMMIT_SECONDS;
   }
 }

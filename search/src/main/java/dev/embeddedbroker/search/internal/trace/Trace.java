@@ -1,6 +1,5 @@
 package dev.embeddedbroker.search.internal.trace;
 
-import dev.embeddedbroker.internal.hooks.Trait;
 import dev.embeddedbroker.search.internal.schedule.Step;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -50,9 +49,7 @@ public record Trace(
 
   /** The steps that a further fault could strike. */
   public List<TracedStep> sinceLastFault() {
-    return steps.stream()
-        .filter(step -> step.faultsBefore() == faults.size() && !step.has(Trait.ZOMBIE))
-        .toList();
+    return steps.stream().filter(step -> step.comesAfter(faults.size())).toList();
   }
 
   /** The first record of each step, counted from the start of the run, without other requests. */

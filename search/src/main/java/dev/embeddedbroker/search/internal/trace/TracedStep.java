@@ -32,6 +32,11 @@ public record TracedStep(
   public static final String NO_ANSWER = "no answer";
   public static final String FAILED = "failed";
 
+  /** Whether it counts toward the step of the fault that follows that many. */
+  public boolean comesAfter(int faults) {
+    return faultsBefore == faults && !has(Trait.ZOMBIE) && !has(Trait.WARM_UP);
+  }
+
   public boolean has(Trait trait) {
     return traits.contains(trait);
   }

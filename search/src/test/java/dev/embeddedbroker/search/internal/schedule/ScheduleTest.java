@@ -36,6 +36,8 @@ class ScheduleTest {
         "denied before write:t#1, then too-large-and-crash before write:t#2",
         "late-leader before write:t#1, then add-partition after read:t#1",
         "hold-back before request:Fetch#1, then denied before request:Fetch#2",
+        "warm-up before request:Fetch#1, then unavailable:61s before commit:g#1",
+        "unavailable:6s before request:ListOffsets#1",
         "denied before commit:g#1, then cut-off:61s after end-transaction#1",
         "second-instance before send:t#2, then stall:6s before request:ListOffsets#1"
       })
@@ -91,7 +93,9 @@ class ScheduleTest {
     "fail before write:t#1, cannot strike",
     "disconnect before sql:t#1, cannot strike",
     "crash after step:pay#1, only come before",
-    "denied before request:Metadata#1, 'a write, a commit or request:Fetch'",
+    "denied before request:Metadata#1, 'no request but Fetch'",
+    "unavailable:61s before request:Fetch#1, 'no request but OffsetFetch'",
+    "unavailable:61s after commit:g#1, 'only come before'",
     "disconnect before send:t#1, cannot strike",
     "crash after send:t#1, only come before",
     "crash before request:Nothing#1, is not one of"
