@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BudgetTest {
-  private static final String PERHAPS_HELD = "(hold-back [^,]*, then )?";
+  private static final String PERHAPS_HELD = "((hold-back|warm-up) [^,]*, then )?";
 
   private final Model model = new Model();
 
@@ -146,7 +146,7 @@ class BudgetTest {
     model.search();
     assertThat(model.tried())
         .filteredOn(each -> each.contains("too-large-and-crash"))
-        .containsExactly(model.tried().get(model.tried().size() - 2));
+        .containsExactly(model.tried().get(model.tried().size() - 1));
   }
 
   @Test
@@ -168,7 +168,7 @@ class BudgetTest {
     List<Strike> possible = model.search().coverage().possible();
     assertThat(model.requests)
         .map(request -> request.schedule().strikes())
-        .filteredOn(strikes -> strikes.size() == 2 && strikes.get(0).type() == FaultType.HOLD_BACK)
+        .filteredOn(strikes -> strikes.size() == 2 && strikes.get(0).type() == FaultType.WARM_UP)
         .map(strikes -> strikes.get(1).family())
         .containsAll(
             possible.stream()
@@ -213,8 +213,17 @@ class BudgetTest {
   @Test
   void firstLongLatePollOutlastsEveryTimeOut() {
     model.timeoutsMillis = Set.of(45_000, 300_000);
-    model.set("runs", "20").search();
+    model.millisOfARun = 8000;
+    model.search();
     assertThat(model.tried()).contains("late-poll:301s after read:orders#1");
+  }
+
+  @Test
+  void findingIsOfAnEverydayFaultIfASevereOneFailsTheTestToo() {
+    List<String> kinds =
+        List.of("denied before write", "long outage before write", "crash after join");
+    model.failure = request -> kinds.stream().filter(kind -> Model.has(request, kind)).findFirst();
+    assertThat(model.search().finding().schedule()).hasToString("crash after join:billing#1");
   }
 
   @Test
@@ -252,10 +261,10 @@ class BudgetTest {
     assertThat(next.tried().subList(kinds - 3, 398))
         .filteredOn(model.tried()::contains)
         .containsExactly(
-            "hold-back before request:Fetch#1, then denied before request:Fetch#1",
+            "warm-up before request:Fetch#1, then denied before request:Fetch#1",
+            "add-partition after read:orders#3",
             "denied before request:Fetch#1",
-            "too-large-and-crash before write:invoices#1",
-            "add-partition after read:orders#3");
+            "too-large-and-crash before write:invoices#1");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.embeddedbroker.search.internal.strategy;
 
 import dev.embeddedbroker.search.internal.schedule.FaultType;
+import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,14 +20,31 @@ final class Breadth {
   // A fault of this length outlasts most time-outs at once, so it is the first long one.
   private static final int PAST_A_DELIVERY_SECONDS = 121;
 
+  /** A search ends at its first finding, which is to be one that production meets often. */
+  private enum Rank {
+    EVERYDAY,
+    SEVERE,
+    /** Kafka's clients retry these, so the application's code seldom sees them. */
+    HIDDEN;
+
+    static Rank of(Strike strike) {
+      if (strike.isLong() || strike.type().refusesForGood()) {
+        return SEVERE;
+      }
+      return strike.type() == FaultType.ERROR && strike.step().kind() == StepKind.REQUEST
+          ? HIDDEN
+          : EVERYDAY;
+    }
+  }
+
   private Breadth() {}
 
-  /** The strikes of each kind, with the kinds of all types of fault taking turns. */
+  /** The strikes of each kind, rank by rank. In a rank, all types of fault take turns. */
   static Map<String, Deque<Strike>> byKind(List<Strike> strikes, Random random) {
     Map<String, Deque<Strike>> ordered = new LinkedHashMap<>();
-    for (List<Strike> kind : bySort(strikes, Strike::kind, random)) {
-      ordered.put(kind.get(0).kind(), new ArrayDeque<>(kind));
-    }
+    bySort(strikes, Strike::kind, random).stream()
+        .sorted(Comparator.comparing(kind -> Rank.of(kind.get(0))))
+        .forEach(kind -> ordered.put(kind.get(0).kind(), new ArrayDeque<>(kind)));
     return ordered;
   }
 

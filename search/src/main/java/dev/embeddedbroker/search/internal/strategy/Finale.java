@@ -30,7 +30,7 @@ final class Finale {
       // Before 4.1.1, a producer's flush ends while a split batch is unwritten (KAFKA-19479).
       case TOO_LARGE_AND_CRASH -> true;
       // Some libraries stop polling for good, and leave it to a health check to notice.
-      case DENIED -> strike.step().kind() == StepKind.REQUEST;
+      case DENIED, UNAVAILABLE -> strike.step().kind() == StepKind.REQUEST;
       // A test may have named the partitions that it expects.
       case ADD_PARTITION -> true;
       default -> false;
@@ -51,7 +51,7 @@ final class Finale {
     kinds.values().stream()
         .map(Deque::getFirst)
         .filter(strike -> strike.type() == FaultType.DENIED)
-        .forEach(strike -> lateInput.during(Schedule.of(strike)).ifPresent(pairs::add));
+        .forEach(strike -> lateInput.during(Schedule.of(strike)).findFirst().ifPresent(pairs::add));
     return kinds;
   }
 

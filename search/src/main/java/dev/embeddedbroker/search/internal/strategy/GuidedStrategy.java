@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 
 /**
  * Goes broad first, with one fault of each kind. It then takes turns between the other single
- * faults, each length of a long one, the {@link Pairs}, {@link LateInput}, a further fault in a run
- * that showed something new, and random mixes of a few faults.
+ * faults, each length of a long one, the {@link Pairs}, {@link LateInput}, {@link UnevenCommits}, a
+ * further fault in a run that showed something new, and random mixes of a few faults.
  */
 public final class GuidedStrategy implements Strategy {
   private static final int TRIES_OF_A_KIND = 3;
@@ -31,8 +31,6 @@ public final class GuidedStrategy implements Strategy {
   private static final int LONGEST = 5;
   private static final int DRAWS = 200;
   private static final long MOST_REAL_MILLIS_OF_A_FAULT = 10_000;
-  // Below this length, a run's time is its work and not its wait.
-  private static final int TELLING_SECONDS = 5;
 
   private final Catalog catalog;
   private final Random random;
@@ -50,6 +48,7 @@ public final class GuidedStrategy implements Strategy {
   private final Leads leads;
   private final Pairs pairs;
   private final LateInput lateInput;
+  private final UnevenCommits unevenCommits;
   private final List<Supplier<Optional<Schedule>>> turns;
   private int turn;
 
@@ -69,9 +68,11 @@ public final class GuidedStrategy implements Strategy {
     Pool failures = poolOf(possible.stream().filter(strike -> strike.type() == FaultType.FAIL));
     this.leads = new Leads(random);
     this.lateInput = new LateInput(random);
+    this.unevenCommits = new UnevenCommits(clean, catalog.names(), random);
     Supplier<Optional<Schedule>> inputAfterAFault = () -> lateInput.take(this::isNew);
     this.turns =
         List.of(
+            turnOf(unevenCommits.crashes),
             inputAfterAFault,
             turnOf(pairs.rebalanceWhileInputArrives),
             this::single,
@@ -88,7 +89,8 @@ public final class GuidedStrategy implements Strategy {
             inputAfterAFault,
             turnOf(pairs.atANewStep),
             perhapsWithLateInput(turnOf(pairs.handOverInARecovery)),
-            perhapsWithLateInput(this::mix));
+            perhapsWithLateInput(this::mix),
+            inputAfterAFault);
     novelty.of(clean);
   }
 
@@ -140,7 +142,8 @@ public final class GuidedStrategy implements Strategy {
     } else if (judged && result.allStruck()) {
       impossibleInARow.remove(first.type());
     }
-    if (schedule.size() == 1 && first.seconds() >= TELLING_SECONDS && result.allStruck()) {
+    // With a short fault, a run's time is its work and not its wait.
+    if (schedule.size() == 1 && first.isLong() && result.allStruck()) {
       realShare.put(
           first.type(), (double) result.realMillis() / Math.max(1, result.trace().millis()));
     }
@@ -150,6 +153,9 @@ public final class GuidedStrategy implements Strategy {
       if (schedule.size() == 1) {
         pairs.learn(first, next);
         lateInput.learn(first, next);
+      }
+      if (schedule.size() < LONGEST) {
+        unevenCommits.learn(schedule, result.trace(), next);
       }
       if (news > 0 && schedule.size() < LONGEST) {
         leads.add(schedule, next, news);

@@ -6,22 +6,29 @@ import dev.embeddedbroker.search.internal.schedule.StepKind;
 import dev.embeddedbroker.search.internal.schedule.Strike;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
- * Faults that strike while half of the input is held back. An application that a fault has left
+ * Faults that strike while some of the input is held back. An application that a fault has left
  * stuck, or with wrong state, shows that only if more input comes.
  */
 final class LateInput {
+  // A warm-up is nearer to production, but the steps of a start come only after a hold-back.
+  private static final List<FaultType> BY_PREFERENCE =
+      List.of(FaultType.WARM_UP, FaultType.HOLD_BACK);
+
   private final Random random;
+  private final Map<FaultType, Hold> holds = new EnumMap<>(FaultType.class);
   private final Deque<Strike> untried = new ArrayDeque<>();
-  private Set<Strike> possible = Set.of();
-  private @Nullable Strike holdBack;
+
+  private record Hold(Strike strike, Set<Strike> possible) {}
 
   LateInput(Random random) {
     this.random = random;
@@ -29,33 +36,38 @@ final class LateInput {
 
   /** Takes a fault that the application survived, and all that could have struck after it. */
   void learn(Strike first, List<Strike> next) {
-    if (first.type() == FaultType.HOLD_BACK && holdBack == null) {
-      holdBack = first;
+    if (BY_PREFERENCE.contains(first.type()) && !holds.containsKey(first.type())) {
       // The test sends again only once all of the input has been released.
       List<Strike> faults =
           next.stream()
               .filter(each -> !each.type().spreadsInput() && each.step().kind() != StepKind.SEND)
               .toList();
-      possible = Set.copyOf(faults);
+      holds.put(first.type(), new Hold(first, Set.copyOf(faults)));
       untried.addAll(Breadth.earliestFirst(faults, random));
     }
   }
 
+  /** Each hold adds the faults once, so a fault that comes again follows the other hold. */
   Optional<Schedule> take(Predicate<Schedule> wanted) {
-    return holdBack == null
-        ? Optional.empty()
-        : Strikes.take(untried, Schedule.of(holdBack), wanted);
+    Optional<Schedule> found = Optional.empty();
+    while (found.isEmpty() && !untried.isEmpty()) {
+      found = during(Schedule.of(untried.remove())).filter(wanted).findFirst();
+    }
+    return found;
   }
 
-  /** Nothing if the fault's step does not come while input is held back. */
-  Optional<Schedule> during(Schedule schedule) {
-    return Optional.ofNullable(holdBack)
-        .filter(any -> possible.contains(schedule.strikes().get(0)))
-        .map(schedule::after);
+  /** After each hold in which its first step comes. */
+  Stream<Schedule> during(Schedule schedule) {
+    return BY_PREFERENCE.stream()
+        .flatMap(type -> Stream.ofNullable(holds.get(type)))
+        .filter(hold -> hold.possible().contains(schedule.strikes().get(0)))
+        .map(hold -> schedule.after(hold.strike()));
   }
 
-  /** Only every other time, since some bugs need all of the input at once. */
+  /** Not every time, since some bugs need all of the input at once. */
   Schedule perhapsDuring(Schedule schedule, Predicate<Schedule> wanted) {
-    return during(schedule).filter(any -> random.nextBoolean()).filter(wanted).orElse(schedule);
+    List<Schedule> choices =
+        Stream.concat(Stream.of(schedule), during(schedule).filter(wanted)).toList();
+    return choices.get(random.nextInt(choices.size()));
   }
 }
