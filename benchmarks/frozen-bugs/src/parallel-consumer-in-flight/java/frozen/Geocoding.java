@@ -1,0 +1,36 @@
+package frozen;
+
+import io.confluent.parallelconsumer.ParallelConsumerOptions;
+import io.confluent.parallelconsumer.ParallelStreamProcessor;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** Asks a map service where each order goes, for many orders at once. */
+final class Geocoding {
+  private Geocoding() {}
+
+  static AutoCloseable start(Map<String, Object> config, UnaryOperator<String> maps) {
+    var consumer =
+        new KafkaConsumer<>(
+            Settings.consumer(config), new StringDeserializer(), new StringDeserializer());
+    var producer =
+        new KafkaProducer<>(
+            Settings.producer(config), new StringSerializer(), new StringSerializer());
+    var processor =
+        ParallelStreamProcessor.createEosStreamProcessor(
+            ParallelConsumerOptions.<String, String>builder()
+                .consumer(consumer)
+                .producer(producer)
+                .build());
+    processor.subscribe(List.of("orders"));
+    processor.pollAndProduce(
+        order -> new ProducerRecord<>("places", order.key(), maps.apply(order.key())));
+    return processor;
+  }
+}
