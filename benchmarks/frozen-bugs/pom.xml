@@ -50,11 +50,10 @@
 
   <profiles>
     <profile>
-      <id>random</id>
+      <id>peer</id>
       <activation>
         <property>
-          <name>strategy</name>
-          <value>random</value>
+          <name>peer.sources</name>
         </property>
       </activation>
       <build>
@@ -67,7 +66,7 @@
                 <configuration>
                   <compileSourceRoots>
                     <root>${project.build.sourceDirectory}</root>
-                    <root>${project.basedir}/../public-bugs/src/random/java</root>
+                    <root>${peer.sources}</root>
                   </compileSourceRoots>
                 </configuration>
               </execution>
