@@ -150,6 +150,19 @@ class BudgetTest {
   }
 
   @Test
+  void crashIsAimedAtACommitThatWentTooFarButNotAtTheBugOfOlderClients() {
+    model.commitsTooSoon =
+        request ->
+            Model.has(request, "denied before write")
+                || Model.has(request, "too-large before write");
+    model.search();
+    assertThat(model.tried())
+        .anyMatch(
+            each -> each.matches("denied before write[^,]*, then crash after commit:billing#[45]"))
+        .noneMatch(each -> each.matches("too-large [^,]*, then crash after commit:billing#[45]"));
+  }
+
+  @Test
   void partitionIsAddedOnlyAfterTheLastRecordAndNeverToABrokerThatIsUsedAgain() {
     model.millisOfARun = 1000;
     model.search();

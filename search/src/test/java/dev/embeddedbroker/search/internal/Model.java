@@ -40,6 +40,7 @@ final class Model {
   boolean isStreams;
   boolean marksAStep;
   boolean endsTransactions;
+  Predicate<RunRequest> commitsTooSoon = request -> false;
   Set<Integer> timeoutsMillis = Set.of(30_000, 45_000);
   String writesAfterAFault = "";
   String readsAfterAFault = "";
@@ -139,6 +140,10 @@ final class Model {
       }
       add.accept(StepKind.WRITE, "invoices" + (topics == 1 ? "" : batch % topics));
       add.accept(StepKind.COMMIT, group);
+      if (batch == batches - 1 && commitsTooSoon.test(request)) {
+        add.accept(StepKind.COMMIT, group);
+        add.accept(StepKind.COMMIT, group);
+      }
       if (endsTransactions) {
         add.accept(StepKind.END_TRANSACTION, "");
       }

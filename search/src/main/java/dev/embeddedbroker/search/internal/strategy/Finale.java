@@ -37,6 +37,11 @@ final class Finale {
     };
   }
 
+  /** Whether a crash after it would be {@code too-large-and-crash} by another name. */
+  static boolean hasACrashAfter(Schedule schedule) {
+    return schedule.strikes().stream().anyMatch(strike -> strike.type() == FaultType.TOO_LARGE);
+  }
+
   boolean hasBegun() {
     return begun;
   }

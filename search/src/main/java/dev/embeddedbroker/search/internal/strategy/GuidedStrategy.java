@@ -154,7 +154,7 @@ public final class GuidedStrategy implements Strategy {
         pairs.learn(first, next);
         lateInput.learn(first, next);
       }
-      if (schedule.size() < LONGEST) {
+      if (schedule.size() < LONGEST && !Finale.hasACrashAfter(schedule)) {
         unevenCommits.learn(schedule, result.trace(), next);
       }
       if (news > 0 && schedule.size() < LONGEST) {
