@@ -145,8 +145,8 @@ public @interface EmbeddedBroker {
    *       first assertion that nothing comes and its check at the end look 2 hours ahead.
    *   <li>So does a wall-clock punctuator of Kafka Streams, but a wait stays for five at most.
    *   <li>A sleep, a timed wait or a task that runs once gets one turn, if its delay is at most 2
-   *       hours. If it is set again, it gets five in a row, and more while its delay grows past
-   *       all earlier ones.
+   *       hours. If it is set again, it gets five in a row, and more while its delay grows past all
+   *       earlier ones.
    *   <li>The upkeep of Kafka's clients, connection pools, HTTP servers and clients, and Micrometer
    *       gets none.
    * </ul>

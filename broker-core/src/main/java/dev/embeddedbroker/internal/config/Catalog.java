@@ -1,5 +1,6 @@
 package dev.embeddedbroker.internal.config;
 
+import dev.embeddedbroker.internal.shared.text.ClassPathFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -96,7 +97,7 @@ public final class Catalog {
   }
 
   private static String read(String table) {
-    try (InputStream in = Objects.requireNonNull(Catalog.class.getResourceAsStream(table), table)) {
+    try (InputStream in = ClassPathFiles.open(Catalog.class, table)) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r", "");
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Objects;
 
 /** What all pages share. Each is one file with no script, and its policy forbids every request. */
 public final class Page {
@@ -32,7 +31,7 @@ public final class Page {
 
   /** Reads a style sheet that lies beside a class. */
   public static String style(Class<?> beside, String name) {
-    try (InputStream in = Objects.requireNonNull(beside.getResourceAsStream(name), name)) {
+    try (InputStream in = ClassPathFiles.open(beside, name)) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

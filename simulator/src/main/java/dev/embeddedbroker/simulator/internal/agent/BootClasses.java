@@ -1,7 +1,6 @@
 package dev.embeddedbroker.simulator.internal.agent;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Method;
 import java.util.ArrayDeque;
@@ -9,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
@@ -94,9 +92,8 @@ final class BootClasses {
   }
 
   static byte[] bytesOf(String name) throws IOException {
-    try (InputStream in = BootClasses.class.getResourceAsStream("/" + name + ".class")) {
-      return Objects.requireNonNull(in, name).readAllBytes();
-    }
+    return ClassFiles.read(BootClasses.class, name)
+        .orElseThrow(() -> new IOException("No class " + name));
   }
 
   private static boolean areDefined() {

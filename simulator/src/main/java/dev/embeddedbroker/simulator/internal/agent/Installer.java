@@ -1,7 +1,6 @@
 package dev.embeddedbroker.simulator.internal.agent;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -114,8 +113,8 @@ public final class Installer {
   }
 
   private static Optional<byte[]> bytesOf(Class<?> type) {
-    try (InputStream in = type.getResourceAsStream("/" + nameOf(type) + ".class")) {
-      return in == null ? Optional.empty() : Optional.of(in.readAllBytes());
+    try {
+      return ClassFiles.read(type, nameOf(type));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.kit.internal.targets;
 
+import dev.embeddedbroker.internal.shared.text.ClassPathFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URISyntaxException;
@@ -35,7 +36,7 @@ final class TestFiles {
   private static void readCopy(URL resource, Consumer<Path> reader) throws IOException {
     Path copy =
         Files.createTempFile("embedded-broker-", "-" + resource.getPath().replaceFirst(".*/", ""));
-    try (InputStream in = resource.openStream()) {
+    try (InputStream in = ClassPathFiles.open(resource)) {
       Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
       reader.accept(copy);
     } finally {
