@@ -58,7 +58,8 @@ public final class Inputs {
         + Words.some(topics.stream().map(Words::quoted).toList(), 5)
         + " have had no reader, so nothing has been shown. "
         + (skipped
-            ? "A consumer came later and began past them, as auto.offset.reset=latest makes it. Call awaitStable on its group before you send."
+            ? "A consumer reads there, but got none of them. Either it has stopped fetching, or it began past them, as"
+                + " auto.offset.reset=latest makes it. For the latter, call awaitStable on its group before you send."
             : "Is the application running, and does it read that topic? If nobody is meant to, read the records back through the topic's handle first.");
   }
 
