@@ -19,6 +19,7 @@ final class LoopTime implements RealTime {
   private final BrokerThread thread;
   private final Loop loop;
   private long alarmDue = NO_ALARM;
+  private long alarmsSet;
   private long stoodStill;
   private long lastReading = Long.MIN_VALUE;
 
@@ -54,15 +55,19 @@ final class LoopTime implements RealTime {
   public void wakeAfter(long delayMillis) {
     long delay = Math.min(delayMillis, LONGEST_ALARM_MILLIS);
     alarmDue = elapsedMillis() + delay;
+    long number = ++alarmsSet;
     thread.setAlarm(
         delay,
         () -> {
-          elapsedMillis();
-          alarmDue = NO_ALARM;
+          // The JVM may also stop while the timers run, so this alarm counts until the next is set.
+          alarmDue = elapsedMillis();
           try {
             brokerTime.runDue();
           } catch (RuntimeException | Error bug) {
             loop.keepBug(bug);
+          }
+          if (alarmsSet == number) {
+            alarmDue = NO_ALARM;
           }
           loop.changed();
         });
