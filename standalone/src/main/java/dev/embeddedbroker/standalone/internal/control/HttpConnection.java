@@ -14,6 +14,7 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.io.ByteArrayOutputStream;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
@@ -28,8 +29,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
   private static final int MOST_QUEUED_REQUESTS = 1000;
-  // A client may close its own side, as netcat does, and still read the answer.
-  private static final long SECONDS_AFTER_END_OF_INPUT = 1;
+  private static final long LOOK_MILLIS = 100;
+  private static final int LOOKS_AT_A_WAIT = 10;
+  private static final Set<Thread.State> WAITING =
+      Set.of(Thread.State.WAITING, Thread.State.TIMED_WAITING);
 
   private final ExecutorService thread =
       new ThreadPoolExecutor(
@@ -40,6 +43,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
   private ByteArrayOutputStream body = new ByteArrayOutputStream();
   private boolean keepAlive;
   private int heldBytes;
+  private volatile @Nullable Thread answering;
 
   /** What becomes of a request, which is known before its body is read. */
   record Route(int mostMegabytes, Function<byte[], FullHttpResponse> answer) {}
@@ -79,9 +83,26 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
   public void userEventTriggered(ChannelHandlerContext context, Object event) {
     if (event instanceof ChannelInputShutdownEvent && !thread.isShutdown()) {
       closeAfterAnswers(context);
+      closeIfACallWaits(context, 0);
+    }
+  }
+
+  /**
+   * A client may close its own side, as netcat does, and still read the answer. So a call may work
+   * for as long as it needs, but may wait for only a second.
+   */
+  private void closeIfACallWaits(ChannelHandlerContext context, int looks) {
+    Thread caller = answering;
+    boolean waits = caller != null && WAITING.contains(caller.getState());
+    if (looks == LOOKS_AT_A_WAIT) {
+      context.close();
+    } else if (context.channel().isOpen()) {
       context
           .executor()
-          .schedule(() -> context.close(), SECONDS_AFTER_END_OF_INPUT, TimeUnit.SECONDS);
+          .schedule(
+              () -> closeIfACallWaits(context, waits ? looks + 1 : looks),
+              LOOK_MILLIS,
+              TimeUnit.MILLISECONDS);
     }
   }
 
@@ -131,11 +152,14 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
     }
   }
 
-  private static FullHttpResponse answer(Route found, byte[] whole) {
+  private FullHttpResponse answer(Route found, byte[] whole) {
+    answering = Thread.currentThread();
     try {
       return found.answer.apply(whole);
     } catch (RuntimeException | Error failure) {
       return HttpAnswers.failure(failure);
+    } finally {
+      answering = null;
     }
   }
 

@@ -27,9 +27,11 @@ class HttpPortTest {
               new HttpConnection.Route(
                   1,
                   body ->
-                      request.uri().equals("/wait")
-                          ? waitForEver()
-                          : HttpAnswers.json("got " + new String(body, UTF_8))));
+                      switch (request.uri()) {
+                        case "/wait" -> waitForEver();
+                        case "/work" -> workForTwoSeconds();
+                        default -> HttpAnswers.json("got " + new String(body, UTF_8));
+                      }));
 
   @AfterEach
   void close() {
@@ -78,12 +80,30 @@ class HttpPortTest {
   }
 
   @Test
+  void slowWorkIsAnsweredAfterTheClientHasClosedItsSide() throws IOException {
+    try (Socket client = connect()) {
+      write(client, "POST /work HTTP/1.1\r\n\r\n");
+      client.shutdownOutput();
+
+      assertThat(rest(client)).contains("worked");
+    }
+  }
+
+  @Test
   void whatIsNotHttpIsRefused() throws IOException {
     try (Socket client = connect()) {
       write(client, "two words\r\n\r\n");
 
       assertThat(rest(client)).startsWith("HTTP/1.1 400").contains("This is not HTTP");
     }
+  }
+
+  private static FullHttpResponse workForTwoSeconds() {
+    long end = System.nanoTime() + 2_000_000_000L;
+    while (System.nanoTime() < end) {
+      Thread.yield();
+    }
+    return HttpAnswers.json("worked");
   }
 
   private FullHttpResponse waitForEver() {
