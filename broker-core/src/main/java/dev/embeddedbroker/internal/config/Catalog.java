@@ -1,10 +1,6 @@
 package dev.embeddedbroker.internal.config;
 
 import dev.embeddedbroker.internal.shared.text.ClassPathFiles;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -63,7 +59,7 @@ public final class Catalog {
   /** The cells of each line of a table beside this class. */
   static List<String[]> rows(String table) {
     List<String[]> rows = new ArrayList<>();
-    for (String line : read(table).split("\n")) {
+    for (String line : ClassPathFiles.text(Catalog.class, table).replace("\r", "").split("\n")) {
       if (!line.isEmpty() && !line.startsWith("#")) {
         rows.add(line.split("\t"));
       }
@@ -94,14 +90,6 @@ public final class Catalog {
 
   private static List<String> items(String cell) {
     return cell.isEmpty() ? List.of() : List.of(cell.split(","));
-  }
-
-  private static String read(String table) {
-    try (InputStream in = ClassPathFiles.open(Catalog.class, table)) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r", "");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static final class BrokerTable {

@@ -4,6 +4,7 @@ import dev.embeddedbroker.internal.cluster.ClusterTopic;
 import dev.embeddedbroker.internal.fault.FaultBoard;
 import dev.embeddedbroker.internal.report.Facts;
 import dev.embeddedbroker.internal.report.LastRecords;
+import dev.embeddedbroker.internal.shared.text.ClassPathFiles;
 import dev.embeddedbroker.internal.shared.text.Markup;
 import dev.embeddedbroker.internal.shared.text.Page;
 import dev.embeddedbroker.internal.shared.text.Words;
@@ -25,7 +26,7 @@ final class HtmlReport {
 
   static String of(Facts facts) {
     return Page.of(
-        TITLE, Page.style(HtmlReport.class, "timeline.css"), new HtmlReport(facts).body());
+        TITLE, ClassPathFiles.text(HtmlReport.class, "timeline.css"), new HtmlReport(facts).body());
   }
 
   private Markup body() {

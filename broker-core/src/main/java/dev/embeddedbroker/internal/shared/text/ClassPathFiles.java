@@ -2,8 +2,10 @@ package dev.embeddedbroker.internal.shared.text;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLConnection;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /**
@@ -13,10 +15,16 @@ import java.util.Objects;
 public final class ClassPathFiles {
   private ClassPathFiles() {}
 
-  public static InputStream open(Class<?> beside, String name) throws IOException {
-    return open(Objects.requireNonNull(beside.getResource(name), name));
+  /** Reads a file of ours that lies beside a class. */
+  public static String text(Class<?> beside, String name) {
+    try (InputStream in = open(Objects.requireNonNull(beside.getResource(name), name))) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
+  // The simulator has its own, so that an ordinary test need not load it.
   public static InputStream open(URL resource) throws IOException {
     URLConnection connection = resource.openConnection();
     connection.setUseCaches(false);

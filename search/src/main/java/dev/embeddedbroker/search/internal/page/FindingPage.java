@@ -1,5 +1,6 @@
 package dev.embeddedbroker.search.internal.page;
 
+import dev.embeddedbroker.internal.shared.text.ClassPathFiles;
 import dev.embeddedbroker.internal.shared.text.Markup;
 import dev.embeddedbroker.internal.shared.text.Page;
 import dev.embeddedbroker.internal.shared.text.Words;
@@ -37,7 +38,7 @@ final class FindingPage {
   static String of(String test, Finding finding) {
     return Page.of(
         "Failed: " + test,
-        Page.style(FindingPage.class, "finding.css"),
+        ClassPathFiles.text(FindingPage.class, "finding.css"),
         new FindingPage(finding).body(test));
   }
 

@@ -1,5 +1,6 @@
 package dev.embeddedbroker.search.internal.page;
 
+import dev.embeddedbroker.internal.shared.text.ClassPathFiles;
 import dev.embeddedbroker.internal.shared.text.Markup;
 import dev.embeddedbroker.internal.shared.text.Page;
 import dev.embeddedbroker.internal.shared.text.Words;
@@ -67,7 +68,7 @@ final class GridPage {
     String word = verdict.passed() ? "Passed" : "Failed";
     return Page.of(
         word + ": " + test,
-        Page.style(GridPage.class, "grid.css"),
+        ClassPathFiles.text(GridPage.class, "grid.css"),
         new GridPage(verdict).body(word, test));
   }
 
