@@ -34,9 +34,13 @@ final class LateInput {
     this.random = random;
   }
 
+  static boolean isAHold(Strike strike) {
+    return BY_PREFERENCE.contains(strike.type());
+  }
+
   /** Takes a fault that the application survived, and all that could have struck after it. */
   void learn(Strike first, List<Strike> next) {
-    if (BY_PREFERENCE.contains(first.type()) && !holds.containsKey(first.type())) {
+    if (isAHold(first) && !holds.containsKey(first.type())) {
       // The test sends again only once all of the input has been released.
       List<Strike> faults =
           next.stream()

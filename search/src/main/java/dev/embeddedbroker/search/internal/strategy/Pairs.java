@@ -59,7 +59,7 @@ final class Pairs {
 
   /** Takes a fault that the application survived, and all that could have struck after it. */
   void learn(Strike first, List<Strike> next) {
-    if (first.type() == FaultType.HOLD_BACK || first.type() == FaultType.WARM_UP) {
+    if (LateInput.isAHold(first)) {
       return;
     }
     for (Strike second : next) {
